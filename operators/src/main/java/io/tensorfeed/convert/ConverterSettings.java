@@ -1,0 +1,47 @@
+package io.tensorfeed.convert;
+
+import io.tensorfeed.recipe.Recipe;
+import io.tensorfeed.settings.Backend;
+import io.tensorfeed.settings.GpuSettings;
+import io.tensorfeed.settings.InvalidSettingException;
+import io.tensorfeed.settings.Limits;
+import java.io.Serializable;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+
+/**
+ * All that a {@link Converter} needs to know.
+ *
+ * @param recipes every one that matches a frame runs, in this order
+ */
+public record ConverterSettings(List<Recipe> recipes, Backend backend, Limits limits, GpuSettings gpu)
+        implements Serializable {
+
+    public ConverterSettings {
+        recipes = List.copyOf(recipes);
+        Set<String> names = new HashSet<>();
+        for (Recipe recipe : recipes) {
+            if (!names.add(recipe.name())) {
+                throw new InvalidSettingException("recipes", "two recipes are named " + recipe.name());
+            }
+        }
+    }
+
+    /** These recipes, with everything else at its default. */
+    public static ConverterSettings of(Recipe... recipes) {
+        return new ConverterSettings(List.of(recipes), Backend.AUTO, Limits.DEFAULT, GpuSettings.DEFAULT);
+    }
+
+    public ConverterSettings withBackend(Backend backend) {
+        return new ConverterSettings(recipes, backend, limits, gpu);
+    }
+
+    public ConverterSettings withLimits(Limits limits) {
+        return new ConverterSettings(recipes, backend, limits, gpu);
+    }
+
+    public ConverterSettings withGpu(GpuSettings gpu) {
+        return new ConverterSettings(recipes, backend, limits, gpu);
+    }
+}

@@ -1,0 +1,7 @@
+package io.tensorfeed.recipe;
+
+/** Where a letterboxed picture sits. */
+public enum Align {
+    CENTER,
+    TOP_LEFT
+}

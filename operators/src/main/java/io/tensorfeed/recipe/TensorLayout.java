@@ -1,0 +1,7 @@
+package io.tensorfeed.recipe;
+
+/** The order of a tensor's axes. */
+public enum TensorLayout {
+    CHW,
+    HWC
+}

@@ -1,0 +1,32 @@
+package io.tensorfeed.schemas;
+
+/** The codes that this release reports. Errors are listed in the order in which they are tested. */
+public enum FindingCode {
+    UNREADABLE_RECORD(Finding.ERROR),
+    UNKNOWN_FORMAT(Finding.ERROR),
+    BAD_METADATA(Finding.ERROR),
+    BAD_DIMENSIONS(Finding.ERROR),
+    TOO_LARGE(Finding.ERROR),
+    PLANE_COUNT(Finding.ERROR),
+    BATCH_INDEX(Finding.ERROR),
+    PITCH_TOO_SMALL(Finding.ERROR),
+    PLANE_OUT_OF_BOUNDS(Finding.ERROR),
+    PLANES_OVERLAP(Finding.ERROR),
+    AMBIGUOUS_LAYOUT(Finding.ERROR),
+    CROP_OUT_OF_BOUNDS(Finding.ERROR),
+    CHECKSUM_MISMATCH(Finding.ERROR),
+    CORRUPT_IMAGE(Finding.ERROR),
+    REGION_CLIPPED(Finding.WARNING),
+    NO_RECIPE(Finding.WARNING),
+    KEY_MISMATCH(Finding.WARNING);
+
+    private final String severity;
+
+    FindingCode(String severity) {
+        this.severity = severity;
+    }
+
+    public String severity() {
+        return severity;
+    }
+}
