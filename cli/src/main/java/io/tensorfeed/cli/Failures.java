@@ -1,0 +1,78 @@
+package io.tensorfeed.cli;
+
+import io.tensorfeed.engine.BackendUnavailableException;
+import io.tensorfeed.job.config.ConfigException;
+import io.tensorfeed.settings.InvalidSettingException;
+import java.io.PrintWriter;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.NoSuchFileException;
+import java.util.ArrayList;
+import java.util.List;
+import picocli.CommandLine;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.UnmatchedArgumentException;
+
+/** Turns what went wrong into one message on standard error and an exit status. */
+final class Failures {
+    private static final String PREFIX = "tensorfeed: ";
+    private static final int MAX_CAUSES = 16;
+
+    private Failures() {}
+
+    static int wrongCall(ParameterException mistake) {
+        CommandLine command = mistake.getCommandLine();
+        PrintWriter err = command.getErr();
+        err.println(PREFIX + mistake.getMessage());
+        UnmatchedArgumentException.printSuggestions(mistake, err);
+        err.println("See '" + command.getCommandSpec().qualifiedName() + " --help'.");
+        err.flush();
+        return ExitStatus.WRONG_CALL;
+    }
+
+    static int report(Throwable failure, PrintWriter err) {
+        if (System.getenv("TENSORFEED_DEBUG") != null) {
+            failure.printStackTrace(err);
+        }
+        List<Throwable> chain = new ArrayList<>();
+        for (Throwable link = failure; link != null && chain.size() < MAX_CAUSES; link = link.getCause()) {
+            chain.add(link);
+        }
+        // Flink wraps what a task throws, so a user's mistake may lie anywhere in the chain.
+        Throwable mistake =
+                chain.stream().filter(Failures::isMistake).findFirst().orElse(null);
+        err.println(PREFIX + (mistake == null ? summary(failure, chain.get(chain.size() - 1)) : describe(mistake)));
+        err.flush();
+        return mistake == null ? ExitStatus.FAILED : ExitStatus.WRONG_CALL;
+    }
+
+    private static boolean isMistake(Throwable failure) {
+        return failure instanceof ConfigException
+                || failure instanceof BackendUnavailableException
+                || failure instanceof InvalidSettingException;
+    }
+
+    private static String summary(Throwable failure, Throwable root) {
+        String outer = describe(failure);
+        String inner = describe(root);
+        if (inner.contains(outer) || outer.equals(root.toString())) {
+            return inner;
+        }
+        return outer.contains(inner) ? outer : outer + ": " + inner;
+    }
+
+    /** Some of the JDK's exceptions say what happened only through their type. */
+    static String describe(Throwable failure) {
+        String message = failure.getMessage();
+        if (failure instanceof NoSuchFileException) {
+            return message + ": no such file or directory";
+        } else if (failure instanceof AccessDeniedException) {
+            return message + ": permission denied";
+        } else if (failure instanceof FileAlreadyExistsException) {
+            return message + ": a file is in the way";
+        } else if (failure instanceof OutOfMemoryError) {
+            return "out of memory (" + message + "); raise the heap, as in TENSORFEED_JAVA_OPTS=-Xmx4g";
+        }
+        return message == null || failure instanceof Error ? failure.toString() : message;
+    }
+}

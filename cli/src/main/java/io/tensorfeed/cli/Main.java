@@ -1,0 +1,74 @@
+package io.tensorfeed.cli;
+
+import java.io.PrintWriter;
+import java.nio.charset.StandardCharsets;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ScopeType;
+
+/**
+ * The {@code tensorfeed} command. A subcommand returns an {@link ExitStatus}, or throws: picocli's {@code
+ * ParameterException} for a wrong call, and anything else with a message that is fit to show.
+ */
+@Command(
+        name = "tensorfeed",
+        description = "Turns camera frames from Kafka into model-ready tensors.",
+        synopsisSubcommandLabel = "COMMAND",
+        subcommands = {
+            CommandLine.HelpCommand.class,
+        },
+        footerHeading = "%nExamples:%n",
+        footer = {
+            "  tensorfeed demo",
+            "  tensorfeed up --config tensorfeed.yaml",
+            "  tensorfeed convert frames.jsonl --config tensorfeed.yaml --out tensors",
+            "  tensorfeed convert --help"
+        },
+        exitCodeListHeading = "%nExit status:%n",
+        exitCodeList = {
+            "0:Done.",
+            "1:Done but frames were rejected, or the run failed.",
+            "2:A wrong call or configuration."
+        })
+public final class Main {
+    @Option(
+            names = {"-h", "--help"},
+            usageHelp = true,
+            scope = ScopeType.INHERIT,
+            description = "Show this help.")
+    boolean help;
+
+    private Main() {}
+
+    public static void main(String[] args) {
+        // UTF-8 whatever the locale: under C, Java 17 would print a stream id's other letters as question marks.
+        System.exit(run(
+                new PrintWriter(System.out, true, StandardCharsets.UTF_8),
+                new PrintWriter(System.err, true, StandardCharsets.UTF_8),
+                args));
+    }
+
+    /** Runs a command and returns its exit status. */
+    public static int run(PrintWriter out, PrintWriter err, String... args) {
+        CommandLine command = new CommandLine(new Main())
+                .setOut(out)
+                .setErr(err)
+                .setCaseInsensitiveEnumValuesAllowed(true)
+                .setExpandAtFiles(false)
+                .setParameterExceptionHandler((mistake, given) -> Failures.wrongCall(mistake))
+                .setExecutionExceptionHandler((failure, failed, parsed) -> Failures.report(failure, err));
+        try {
+            if (args.length == 0) {
+                command.usage(err);
+                return ExitStatus.WRONG_CALL;
+            }
+            return command.execute(args);
+        } catch (OutOfMemoryError | LinkageError failure) {
+            return Failures.report(failure, err);
+        } finally {
+            out.flush();
+            err.flush();
+        }
+    }
+}

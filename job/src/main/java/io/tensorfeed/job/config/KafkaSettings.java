@@ -1,0 +1,39 @@
+package io.tensorfeed.job.config;
+
+import java.io.Serializable;
+import java.util.Map;
+import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How to reach Kafka. Any value may be a secret, so {@link #toString} shows only the keys.
+ *
+ * @param properties for every client; {@code consumer} and {@code producer} override them at one end
+ */
+public record KafkaSettings(
+        @Nullable String bootstrap,
+        Map<String, String> properties,
+        Map<String, String> consumer,
+        Map<String, String> producer)
+        implements Serializable {
+
+    public static final KafkaSettings NONE = new KafkaSettings(null, Map.of(), Map.of(), Map.of());
+
+    public KafkaSettings {
+        properties = Map.copyOf(properties);
+        consumer = Map.copyOf(consumer);
+        producer = Map.copyOf(producer);
+    }
+
+    public KafkaSettings withBootstrap(String bootstrap) {
+        return new KafkaSettings(bootstrap, properties, consumer, producer);
+    }
+
+    @Override
+    public String toString() {
+        return "KafkaSettings[bootstrap=" + (bootstrap == null ? "unset" : "set")
+                + ", properties=" + new TreeSet<>(properties.keySet())
+                + ", consumer=" + new TreeSet<>(consumer.keySet())
+                + ", producer=" + new TreeSet<>(producer.keySet()) + "]";
+    }
+}

@@ -1,0 +1,17 @@
+package io.tensorfeed.job.config;
+
+import java.io.Serializable;
+import java.util.List;
+
+/**
+ * The topics that the job reads and writes.
+ *
+ * @param tensors for recipes that name no topic of their own
+ */
+public record Topics(List<String> frames, String tensors, String events) implements Serializable {
+    public static final Topics DEFAULT = new Topics(List.of("frames"), "tensors", "frame-events");
+
+    public Topics {
+        frames = List.copyOf(frames);
+    }
+}
