@@ -1,0 +1,96 @@
+package io.tensorfeed.schemas;
+
+import org.apache.avro.Schema;
+import org.jspecify.annotations.Nullable;
+
+/** Turns a {@link Frame} into Avro's single-object encoding of {@code Frame.avsc}, and back. Thread-safe. */
+public final class FrameCodec {
+    private FrameCodec() {}
+
+    public static Schema schema() {
+        return RecordType.FRAME.schema();
+    }
+
+    /** Copies {@code data} once, into the array that it returns. */
+    public static byte[] encode(Frame frame) {
+        return new RecordWriter(RecordType.FRAME)
+                .string(frame.streamId())
+                .int64(frame.sequence())
+                .int64(frame.generation())
+                .optional(frame.captureTimeMicros(), RecordWriter::int64)
+                .string(frame.format())
+                .int32(frame.width())
+                .int32(frame.height())
+                .array(frame.planes(), FrameCodec::writePlane)
+                .int32(frame.batchIndex())
+                .int32(frame.batchSize())
+                .int64(frame.batchStride())
+                .optional(frame.colorMatrix(), RecordWriter::string)
+                .optional(frame.colorRange(), RecordWriter::string)
+                .optional(frame.crop(), RecordWriter::rect)
+                .int32(frame.rotation())
+                .bool(frame.mirror())
+                .array(frame.regions(), FrameCodec::writeRegion)
+                .optional(frame.crc32c(), RecordWriter::int64)
+                .map(frame.attributes(), RecordWriter::string)
+                .end(frame.data());
+    }
+
+    /** The frame's {@code data} is a window on {@code bytes}, which must not change while the frame is in use. */
+    public static Frame decode(byte @Nullable [] bytes) throws UnreadableRecordException {
+        RecordReader in = new RecordReader(RecordType.FRAME, bytes);
+        return in.end(new Frame(
+                in.string("streamId"),
+                in.int64("sequence"),
+                in.int64("generation"),
+                in.optional("captureTimeMicros", in::int64),
+                in.string("format"),
+                in.int32("width"),
+                in.int32("height"),
+                in.array("planes", field -> readPlane(in)),
+                in.int32("batchIndex"),
+                in.int32("batchSize"),
+                in.int64("batchStride"),
+                in.optional("colorMatrix", in::string),
+                in.optional("colorRange", in::string),
+                in.optional("crop", in::rect),
+                in.int32("rotation"),
+                in.bool("mirror"),
+                in.array("regions", field -> readRegion(in)),
+                in.optional("crc32c", in::int64),
+                in.map("attributes", in::string),
+                in.bytes("data")));
+    }
+
+    private static void writePlane(RecordWriter out, Plane plane) {
+        out.int64(plane.offset())
+                .int32(plane.pitch())
+                .int32(plane.pixelStride())
+                .optional(plane.extent(), RecordWriter::int64);
+    }
+
+    private static Plane readPlane(RecordReader in) throws UnreadableRecordException {
+        return new Plane(
+                in.int64("planes.offset"),
+                in.int32("planes.pitch"),
+                in.int32("planes.pixelStride"),
+                in.optional("planes.extent", in::int64));
+    }
+
+    private static void writeRegion(RecordWriter out, Region region) {
+        out.int32(region.x())
+                .int32(region.y())
+                .int32(region.width())
+                .int32(region.height())
+                .optional(region.id(), RecordWriter::string);
+    }
+
+    private static Region readRegion(RecordReader in) throws UnreadableRecordException {
+        return new Region(
+                in.int32("regions.x"),
+                in.int32("regions.y"),
+                in.int32("regions.width"),
+                in.int32("regions.height"),
+                in.optional("regions.id", in::string));
+    }
+}

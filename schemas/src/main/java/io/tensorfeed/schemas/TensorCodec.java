@@ -1,0 +1,94 @@
+package io.tensorfeed.schemas;
+
+import org.apache.avro.Schema;
+import org.jspecify.annotations.Nullable;
+
+/** Turns a {@link Tensor} into Avro's single-object encoding of {@code Tensor.avsc}, and back. Thread-safe. */
+public final class TensorCodec {
+    private TensorCodec() {}
+
+    public static Schema schema() {
+        return RecordType.TENSOR.schema();
+    }
+
+    /** Copies {@code data} once, into the array that it returns. */
+    public static byte[] encode(Tensor tensor) {
+        return fields(tensor).end(tensor.data());
+    }
+
+    /** The length of what {@link #encode} would return, found without copying {@code data}. */
+    public static int encodedSize(Tensor tensor) {
+        return fields(tensor).sizeWith(tensor.data());
+    }
+
+    /** The tensor's {@code data} is a window on {@code bytes}, which must not change while the tensor is in use. */
+    public static Tensor decode(byte @Nullable [] bytes) throws UnreadableRecordException {
+        RecordReader in = new RecordReader(RecordType.TENSOR, bytes);
+        return in.end(new Tensor(
+                in.string("streamId"),
+                in.int64("sequence"),
+                in.int64("generation"),
+                in.optional("captureTimeMicros", in::int64),
+                in.map("attributes", in::string),
+                in.optional("source", in::source),
+                in.int32("index"),
+                in.int32("count"),
+                in.string("recipe"),
+                in.string("recipeHash"),
+                in.optional("region", in::int32),
+                in.optional("regionId", in::string),
+                in.string("dtype"),
+                in.string("layout"),
+                in.array("shape", in::int32),
+                in.string("channels"),
+                in.float32("divisor"),
+                in.array("mean", in::float32),
+                in.array("std", in::float32),
+                in.int32("pictureWidth"),
+                in.int32("pictureHeight"),
+                in.optional("crop", in::rect),
+                in.int32("rotation"),
+                in.bool("mirror"),
+                in.float64("scaleX"),
+                in.float64("scaleY"),
+                in.float64("offsetX"),
+                in.float64("offsetY"),
+                in.array("warnings", in::string),
+                in.string("encoding"),
+                in.bytes("data")));
+    }
+
+    private static RecordWriter fields(Tensor tensor) {
+        return new RecordWriter(RecordType.TENSOR)
+                .string(tensor.streamId())
+                .int64(tensor.sequence())
+                .int64(tensor.generation())
+                .optional(tensor.captureTimeMicros(), RecordWriter::int64)
+                .map(tensor.attributes(), RecordWriter::string)
+                .optional(tensor.source(), RecordWriter::source)
+                .int32(tensor.index())
+                .int32(tensor.count())
+                .string(tensor.recipe())
+                .string(tensor.recipeHash())
+                .optional(tensor.region(), RecordWriter::int32)
+                .optional(tensor.regionId(), RecordWriter::string)
+                .string(tensor.dtype())
+                .string(tensor.layout())
+                .array(tensor.shape(), RecordWriter::int32)
+                .string(tensor.channels())
+                .float32(tensor.divisor())
+                .array(tensor.mean(), RecordWriter::float32)
+                .array(tensor.std(), RecordWriter::float32)
+                .int32(tensor.pictureWidth())
+                .int32(tensor.pictureHeight())
+                .optional(tensor.crop(), RecordWriter::rect)
+                .int32(tensor.rotation())
+                .bool(tensor.mirror())
+                .float64(tensor.scaleX())
+                .float64(tensor.scaleY())
+                .float64(tensor.offsetX())
+                .float64(tensor.offsetY())
+                .array(tensor.warnings(), RecordWriter::string)
+                .string(tensor.encoding());
+    }
+}
