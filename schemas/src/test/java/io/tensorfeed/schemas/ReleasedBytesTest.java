@@ -1,0 +1,50 @@
+package io.tensorfeed.schemas;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.tensorfeed.schemas.Samples.Sample;
+import java.util.HexFormat;
+import java.util.Map;
+import org.apache.avro.SchemaNormalization;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** These bytes are in users' topics. A new schema version adds entries; these must stay, and stay readable. */
+class ReleasedBytesTest {
+    private static final Map<String, Long> FINGERPRINTS =
+            Map.of("Frame", 0x6ecb9176589f1834L, "Tensor", 0x2b311151ab9f1015L, "FrameEvent", 0x8da28561fc2f42afL);
+
+    private static final Map<String, String> RECORDS = Map.of(
+            "Frame",
+            "c30134189f587691cb6e0c646f636b2d31feffffffffffffffff010e028080f28183898506086e763132801ef0100420"
+                    + "ff1f0402804012802000000002088080808040020a6274373039020866756c6c02020406089c040104090c0e10020864"
+                    + "6f6f7212141618000002feffffff1f0408736974650e4b72616bc3b377027a000006010203",
+            "Tensor",
+            "c30115109fab5111312b0c646f636b2d31520e02010408736974650e4b72616bc3b377027a0000020c6672616d657306"
+                    + "80c8afa0250204106465746563746f722030313233343536373839616263646566020a0208646f6f720e666c6f617431"
+                    + "360663687706060402000662677200007f4306cdcccc3dcdcc4c3e9a99993e0006cdcccc3e0000003f9a99193f00f010"
+                    + "801e0202040608b40101000000000000d03f000000000000e03f000000000000f8bf0000000000806140021c52454749"
+                    + "4f4e5f434c4950504544000672617706040506",
+            "FrameEvent",
+            "c301af422ffc6185a28d0a6672616d65020c646f636b2d310252020e02010408736974650e4b72616bc3b377027a0000"
+                    + "020c6672616d65730680c8afa0251061636365707465640402410e7761726e696e67087465787402106465746563746f"
+                    + "72020a020202801e02d81d124e4f5f5245434950450e7761726e696e67086e6f6e650000000000000210646574656374"
+                    + "6f72020a0e666c6f61743136066368770606040200000000000000d03f000000000000e03f000000000000f8bf000000"
+                    + "000080614000020863756461020a4750552030020c6e766a706567020a746f74616ca41300");
+
+    @ParameterizedTest
+    @MethodSource("io.tensorfeed.schemas.Samples#all")
+    void theFingerprintIsAsReleased(Sample<?> sample) {
+        assertThat(SchemaNormalization.parsingFingerprint64(sample.schema()))
+                .isEqualTo(FINGERPRINTS.get(sample.schema().getName()));
+    }
+
+    @ParameterizedTest
+    @MethodSource("io.tensorfeed.schemas.Samples#all")
+    void theReleasedBytesAreStillReadAndWritten(Sample<?> sample) throws Exception {
+        byte[] released = HexFormat.of().parseHex(RECORDS.get(sample.schema().getName()));
+
+        assertThat(sample.decoder().decode(released)).isEqualTo(sample.value());
+        assertThat(sample.bytes()).isEqualTo(released);
+    }
+}

@@ -1,0 +1,115 @@
+package io.tensorfeed.schemas.client;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.tensorfeed.schemas.Frame;
+import io.tensorfeed.schemas.FrameCodec;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Properties;
+import java.util.stream.IntStream;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.clients.consumer.MockConsumer;
+import org.apache.kafka.clients.producer.MockProducer;
+import org.apache.kafka.common.PartitionInfo;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.errors.SerializationException;
+import org.apache.kafka.common.serialization.ByteArraySerializer;
+import org.junit.jupiter.api.Test;
+
+class ClientTest {
+    private static final TopicPartition FIRST = new TopicPartition("out", 0);
+    private static final TopicPartition SECOND = new TopicPartition("out", 1);
+
+    private final MockConsumer<byte[], byte[]> kafka = new MockConsumer<>("earliest");
+
+    @Test
+    void aFrameIsKeyedByItsStreamIdAndLeavesPartitionAndTimeToKafka() throws Exception {
+        var sent = new MockProducer<>(true, null, new ByteArraySerializer(), new ByteArraySerializer());
+        Frame frame =
+                Frame.builder("café", 1, "gray8", 1, 1).captureTimeMicros(5L).build();
+
+        try (FrameProducer producer = new FrameProducer(sent, "frames")) {
+            producer.send(frame).get();
+        }
+
+        assertThat(sent.closed()).isTrue();
+        assertThat(sent.history()).singleElement().satisfies(record -> {
+            assertThat(record.topic()).isEqualTo("frames");
+            assertThat(new String(record.key(), UTF_8)).isEqualTo("café");
+            assertThat(record.partition()).isNull();
+            assertThat(record.timestamp()).isNull();
+            assertThat(FrameCodec.decode(record.value())).isEqualTo(frame);
+        });
+    }
+
+    @Test
+    void theUsersSettingsWinWhetherInheritedOrNotStrings() {
+        Properties inherited = new Properties();
+        inherited.setProperty("auto.offset.reset", "latest");
+        Properties user = new Properties(inherited);
+        user.put("receive.buffer.bytes", 4096);
+
+        assertThat(ClientDefaults.consumer(user))
+                .containsEntry("auto.offset.reset", "latest")
+                .containsEntry("receive.buffer.bytes", 4096)
+                .containsEntry("isolation.level", "read_committed");
+        assertThat(user).hasSize(1);
+    }
+
+    @Test
+    void withNoGroupEveryPartitionIsReadEvenOneAddedLater() {
+        RecordConsumer<Long> consumer = sequences(1);
+        assertThat(consumer.poll(Duration.ZERO)).isEmpty();
+        assertThat(kafka.assignment()).containsExactly(FIRST);
+
+        partitions(2);
+        consumer.poll(Duration.ZERO);
+
+        assertThat(kafka.assignment()).containsExactlyInAnyOrder(FIRST, SECOND);
+    }
+
+    @Test
+    void aMissingTopicIsNamed() {
+        assertThatThrownBy(() -> sequences(0).poll(Duration.ZERO)).hasMessage("the topic out does not exist");
+    }
+
+    @Test
+    void anUnreadableRecordIsReportedOnceAndCostsNoOther() {
+        RecordConsumer<Long> consumer = sequences(1);
+        List<byte[]> log = List.of(encoded(10), "{}".getBytes(UTF_8), encoded(12));
+        // The mock forgets its records at each poll, so the log is offered again each time.
+        for (int poll = 0; poll < 3; poll++) {
+            kafka.schedulePollTask(() -> IntStream.range(0, log.size())
+                    .forEach(offset -> kafka.addRecord(new ConsumerRecord<>("out", 0, offset, null, log.get(offset)))));
+        }
+
+        assertThat(consumer.poll(Duration.ZERO)).containsExactly(10L);
+        assertThatThrownBy(() -> consumer.poll(Duration.ZERO))
+                .isInstanceOf(SerializationException.class)
+                .hasMessageContainingAll("out-0 at offset 1", "JSON");
+        assertThat(consumer.poll(Duration.ZERO)).containsExactly(12L);
+    }
+
+    private RecordConsumer<Long> sequences(int partitions) {
+        partitions(partitions);
+        kafka.updateBeginningOffsets(Map.of(FIRST, 0L, SECOND, 0L));
+        return new RecordConsumer<>(
+                kafka, List.of("out"), false, bytes -> FrameCodec.decode(bytes).sequence());
+    }
+
+    private void partitions(int count) {
+        kafka.updatePartitions(
+                "out",
+                IntStream.range(0, count)
+                        .mapToObj(index -> new PartitionInfo("out", index, null, null, null))
+                        .toList());
+    }
+
+    private static byte[] encoded(long sequence) {
+        return FrameCodec.encode(Frame.builder("cam", sequence, "gray8", 1, 1).build());
+    }
+}
