@@ -1,0 +1,200 @@
+package io.tensorfeed.convert;
+
+import io.tensorfeed.cpu.CpuEngine;
+import io.tensorfeed.engine.BackendUnavailableException;
+import io.tensorfeed.engine.Engine;
+import io.tensorfeed.engine.FatalDeviceException;
+import io.tensorfeed.engine.Outcome;
+import io.tensorfeed.engine.TensorArrays;
+import io.tensorfeed.layout.RejectedFrameException;
+import io.tensorfeed.settings.Backend;
+import io.tensorfeed.settings.Slot;
+import io.tensorfeed.settings.Spelling;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Validates frames and converts them, several at a time.
+ *
+ * <p>Each input gets one result. Results reach the consumer in the inputs' order, on the calling thread, inside
+ * {@link #submit}, {@link #poll} and {@link #drain}. A frame's data must not change until its result has come. Use a
+ * converter from one thread at a time; any method may throw {@link FatalDeviceException}.
+ */
+public final class Converter implements AutoCloseable {
+    /** Bounds the results that need no engine and only wait for their turn. */
+    private static final int MAX_PENDING = 256;
+
+    private static final Outcome.Converted NO_TENSORS = new Outcome.Converted(List.of(), null, Map.of());
+
+    private sealed interface Pending {}
+
+    private record Finished(FrameResult result) implements Pending {}
+
+    private record InEngine(Admitted admitted) implements Pending {}
+
+    private final Engine engine;
+    private final TensorArrays arrays;
+    private final boolean recycling;
+    private final @Nullable String cudaProblem;
+    private final Consumer<FrameResult> out;
+    private final Admission admission;
+    private final Results results;
+    private final Deque<Pending> pending = new ArrayDeque<>();
+    private boolean closed;
+
+    Converter(
+            ConverterSettings settings,
+            Engine engine,
+            TensorArrays arrays,
+            boolean recycling,
+            @Nullable String cudaProblem,
+            Consumer<FrameResult> out) {
+        this.engine = engine;
+        this.arrays = arrays;
+        this.recycling = recycling;
+        this.cudaProblem = cudaProblem;
+        this.out = out;
+        this.admission = new Admission(settings);
+        this.results = new Results(settings.limits(), Spelling.of(engine.backend()), engine.device());
+    }
+
+    /**
+     * Opens a converter whose results are the consumer's to keep.
+     *
+     * @throws BackendUnavailableException if the settings ask for CUDA and it cannot run here
+     */
+    public static Converter open(ConverterSettings settings, Slot slot, Consumer<FrameResult> out) {
+        return start(settings, slot, false, out);
+    }
+
+    /** As {@link #open}, but faster: a tensor's data is valid only until the consumer returns, and is not to be written. */
+    public static Converter openRecycling(ConverterSettings settings, Slot slot, Consumer<FrameResult> out) {
+        return start(settings, slot, true, out);
+    }
+
+    private static Converter start(
+            ConverterSettings settings, Slot slot, boolean recycling, Consumer<FrameResult> out) {
+        TensorArrays arrays = new TensorArrays();
+        String cudaProblem = null;
+        if (settings.backend() != Backend.CPU) {
+            try {
+                throw new BackendUnavailableException("this build has no CUDA engine for " + slot.id(), null);
+            } catch (BackendUnavailableException e) {
+                if (settings.backend() == Backend.CUDA) {
+                    throw e;
+                }
+                cudaProblem = e.getMessage();
+            }
+        }
+        return new Converter(settings, new CpuEngine(arrays), arrays, recycling, cudaProblem, out);
+    }
+
+    /** Takes an input, waiting for older ones while the engine is full. A bad frame gets a rejection, not an exception. */
+    public void submit(FrameInput input) {
+        if (closed) {
+            throw new IllegalStateException("the converter is closed");
+        }
+        pending.add(begin(input));
+        poll();
+        while (pending.size() > MAX_PENDING) {
+            deliverOldest(true);
+        }
+    }
+
+    /** Delivers what is finished, and moves the rest along. Never waits; call it while frames are in flight. */
+    public void poll() {
+        boolean delivered = true;
+        while (delivered && !pending.isEmpty()) {
+            delivered = deliverOldest(false);
+        }
+    }
+
+    /** Waits until every input has had its result. */
+    public void drain() {
+        while (!pending.isEmpty()) {
+            deliverOldest(true);
+        }
+    }
+
+    /** How many inputs have not had their result. */
+    public int inFlight() {
+        return pending.size();
+    }
+
+    /** {@code cpu} or {@code cuda}. */
+    public String backend() {
+        return Spelling.of(engine.backend());
+    }
+
+    /** The GPU's name and number; null on the CPU. */
+    public @Nullable String device() {
+        return engine.device();
+    }
+
+    /** Why {@link Backend#AUTO} took the CPU; otherwise null. */
+    public @Nullable String cudaProblem() {
+        return cudaProblem;
+    }
+
+    /** How many JPEG frames have not had the backend's best decoder. Any thread may ask. */
+    public long decoderFallbacks() {
+        return engine.decoderFallbacks();
+    }
+
+    /** Releases everything. Inputs still in flight get no result: {@link #drain} first. */
+    @Override
+    public void close() {
+        if (!closed) {
+            closed = true;
+            pending.clear();
+            engine.close();
+        }
+    }
+
+    private Pending begin(FrameInput input) {
+        if (input instanceof FrameInput.Refused refused) {
+            return new Finished(results.rejected(input, refused.error()));
+        }
+        Admitted admitted;
+        try {
+            admitted = admission.admit((FrameInput.Parsed) input);
+        } catch (RejectedFrameException e) {
+            return new Finished(results.rejected(input, e.finding()));
+        }
+        if (admitted.targets().isEmpty()) {
+            return new Finished(results.accepted(admitted, NO_TENSORS));
+        }
+        while (!engine.offer(admitted.work())) {
+            deliverOldest(true);
+        }
+        return new InEngine(admitted);
+    }
+
+    private boolean deliverOldest(boolean wait) {
+        if (pending.getFirst() instanceof Finished finished) {
+            pending.removeFirst();
+            out.accept(finished.result());
+            return true;
+        }
+        Outcome outcome = wait ? engine.take() : engine.poll();
+        if (outcome == null) {
+            return false;
+        }
+        Admitted admitted = ((InEngine) pending.removeFirst()).admitted();
+        if (outcome instanceof Outcome.Converted converted) {
+            out.accept(results.accepted(admitted, converted));
+            for (int index = 0; recycling && index < converted.tensors().size(); index++) {
+                arrays.giveBack(
+                        admitted.work().cuts().get(index).plan(),
+                        converted.tensors().get(index));
+            }
+        } else {
+            out.accept(results.rejected(admitted.input(), ((Outcome.Rejected) outcome).error()));
+        }
+        return true;
+    }
+}

@@ -1,0 +1,155 @@
+package io.tensorfeed.convert;
+
+import io.tensorfeed.engine.Decoder;
+import io.tensorfeed.engine.Micros;
+import io.tensorfeed.engine.Outcome;
+import io.tensorfeed.layout.Utf8;
+import io.tensorfeed.layout.View;
+import io.tensorfeed.recipe.Recipe;
+import io.tensorfeed.recipe.Span;
+import io.tensorfeed.recipe.Target;
+import io.tensorfeed.recipe.Values;
+import io.tensorfeed.schemas.ByteSlice;
+import io.tensorfeed.schemas.Finding;
+import io.tensorfeed.schemas.Frame;
+import io.tensorfeed.schemas.FrameEvent;
+import io.tensorfeed.schemas.Source;
+import io.tensorfeed.schemas.Tensor;
+import io.tensorfeed.settings.Limits;
+import io.tensorfeed.settings.Spelling;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Writes the event and the tensor records for what became of a frame. */
+final class Results {
+    private final Limits limits;
+    private final String backend;
+    private final @Nullable String device;
+    private final Map<String, String> hashes = new HashMap<>();
+
+    Results(Limits limits, String backend, @Nullable String device) {
+        this.limits = limits;
+        this.backend = backend;
+        this.device = device;
+    }
+
+    FrameResult rejected(FrameInput input, Finding error) {
+        return new FrameResult(
+                event(input, FrameEvent.REJECTED, List.of(error), List.of(), null, Map.of()),
+                List.of(),
+                input.envelope());
+    }
+
+    FrameResult accepted(Admitted admitted, Outcome.Converted outcome) {
+        List<String> codes =
+                admitted.warnings().stream().map(Finding::code).distinct().toList();
+        List<Tensor> tensors = IntStream.range(0, outcome.tensors().size())
+                .mapToObj(index ->
+                        tensor(admitted, index, codes, outcome.tensors().get(index)))
+                .toList();
+        Map<String, Long> timings = new LinkedHashMap<>();
+        timings.put("validate", admitted.validateMicros());
+        timings.putAll(outcome.timings());
+        timings.put("total", Micros.since(admitted.arrivedAt()));
+        FrameEvent event =
+                event(admitted.input(), FrameEvent.ACCEPTED, admitted.warnings(), tensors, outcome.decoder(), timings);
+        return new FrameResult(event, tensors, admitted.input().envelope());
+    }
+
+    private FrameEvent event(
+            FrameInput input,
+            String status,
+            List<Finding> findings,
+            List<Tensor> tensors,
+            @Nullable Decoder decoder,
+            Map<String, Long> timings) {
+        Source source = input.envelope().source();
+        if (!(input instanceof FrameInput.Parsed parsed)) {
+            return new FrameEvent(
+                    FrameEvent.KIND_FRAME,
+                    null,
+                    null,
+                    null,
+                    null,
+                    Map.of(),
+                    source,
+                    status,
+                    findings,
+                    List.of(),
+                    backend,
+                    device,
+                    null,
+                    timings);
+        }
+        Frame frame = parsed.frame();
+        // Whatever the frame was rejected for, what is past its limit stays out, so that the event is small.
+        Map<String, String> attributes =
+                Utf8.length(frame.attributes()) > limits.maxAttributeBytes() ? Map.of() : frame.attributes();
+        return new FrameEvent(
+                FrameEvent.KIND_FRAME,
+                Utf8.prefix(frame.streamId(), limits.maxStreamIdBytes()),
+                frame.sequence(),
+                frame.generation(),
+                captureTime(parsed),
+                attributes,
+                source,
+                status,
+                findings,
+                tensors.stream().map(Tensor::summary).toList(),
+                backend,
+                device,
+                decoder == null ? null : Spelling.of(decoder),
+                timings);
+    }
+
+    private Tensor tensor(Admitted admitted, int index, List<String> warnings, byte[] data) {
+        Frame frame = admitted.input().frame();
+        View picture = admitted.work().frame().picture();
+        Target target = admitted.targets().get(index);
+        Recipe recipe = target.recipe();
+        Values values = recipe.values();
+        Span x = target.geometry().across();
+        Span y = target.geometry().down();
+        return new Tensor(
+                frame.streamId(),
+                frame.sequence(),
+                frame.generation(),
+                captureTime(admitted.input()),
+                frame.attributes(),
+                admitted.input().envelope().source(),
+                index,
+                admitted.targets().size(),
+                recipe.name(),
+                hashes.computeIfAbsent(recipe.name(), name -> recipe.hash()),
+                target.region(),
+                target.regionId(),
+                Spelling.of(values.dtype()),
+                Spelling.of(values.layout()),
+                admitted.work().cuts().get(index).plan().shape(),
+                Spelling.of(values.channels()),
+                values.divisor(),
+                values.mean(),
+                values.std(),
+                picture.width(),
+                picture.height(),
+                frame.crop(),
+                frame.rotation(),
+                frame.mirror(),
+                x.scale(),
+                y.scale(),
+                x.offset(target.window().x()),
+                y.offset(target.window().y()),
+                warnings,
+                Tensor.RAW,
+                ByteSlice.of(data));
+    }
+
+    private static @Nullable Long captureTime(FrameInput.Parsed input) {
+        Long declared = input.frame().captureTimeMicros();
+        return declared != null ? declared : input.envelope().timestampMicros();
+    }
+}

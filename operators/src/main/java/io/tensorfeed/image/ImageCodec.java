@@ -1,0 +1,24 @@
+package io.tensorfeed.image;
+
+import io.tensorfeed.schemas.ByteSlice;
+import java.util.Optional;
+
+/** The compressed formats. */
+public enum ImageCodec {
+    JPEG,
+    PNG;
+
+    /** Reads only as far as the image's size; empty where it is not to be found. */
+    public Optional<ImageSize> size(ByteSlice data) {
+        try {
+            return Optional.of(this == JPEG ? new JpegParser(data).readSize() : PngFile.readSize(data));
+        } catch (CorruptImageException e) {
+            return Optional.empty();
+        }
+    }
+
+    /** Reads the image's structure to its end, without decoding a pixel. */
+    public ImageFile read(ByteSlice data) throws CorruptImageException {
+        return this == JPEG ? new JpegParser(data).readFile() : PngFile.read(data);
+    }
+}

@@ -1,0 +1,11 @@
+package io.tensorfeed.image;
+
+/** A compressed image whose structure is whole. */
+public sealed interface ImageFile permits JpegFile, PngFile {
+    int width();
+
+    int height();
+
+    /** Checks the compressed pixels and decodes them, on the calling thread. */
+    DecodedImage decode() throws CorruptImageException;
+}

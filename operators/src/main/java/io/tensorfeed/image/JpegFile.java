@@ -1,0 +1,45 @@
+package io.tensorfeed.image;
+
+import io.tensorfeed.schemas.ByteSlice;
+import java.nio.ByteBuffer;
+import java.util.List;
+
+/**
+ * A JPEG's structure.
+ *
+ * @param pieces the file as decoders get it: with no metadata, no stray bytes, nothing after the end marker, and the
+ *     standard Huffman tables where its own are missing
+ */
+public record JpegFile(
+        int width,
+        int height,
+        boolean progressive,
+        JpegColor color,
+        List<JpegComponent> components,
+        List<JpegScan> scans,
+        List<ByteSlice> pieces)
+        implements ImageFile {
+
+    public int cleanLength() {
+        return pieces.stream().mapToInt(ByteSlice::length).sum();
+    }
+
+    /** Writes the {@link #cleanLength} bytes of the pieces at {@code index}. */
+    public void writeClean(ByteBuffer target, int index) {
+        for (ByteSlice piece : pieces) {
+            target.put(index, piece.array(), piece.offset(), piece.length());
+            index += piece.length();
+        }
+    }
+
+    /** Walks every Huffman code. Decoders fill in what is missing without a word, so this is what finds it. */
+    public void checkScans() throws CorruptImageException {
+        ScanCheck.check(this);
+    }
+
+    @Override
+    public DecodedImage decode() throws CorruptImageException {
+        checkScans();
+        return HostJpegDecoder.decode(this);
+    }
+}

@@ -1,0 +1,25 @@
+package io.tensorfeed.image;
+
+import io.tensorfeed.schemas.ByteSlice;
+import java.util.List;
+
+/**
+ * One pass of Huffman-coded data over some components and coefficients.
+ *
+ * @param blocks the blocks of one unit (MCU), in order
+ * @param units how many units the scan has
+ * @param restartInterval units between restart markers; {@code units} where there are no markers
+ * @param refines whether a progressive scan adds a bit to coefficients that were sent before
+ */
+public record JpegScan(
+        List<Block> blocks,
+        int units,
+        int restartInterval,
+        int firstCoefficient,
+        int lastCoefficient,
+        boolean refines,
+        ByteSlice data) {
+
+    /** A block's component, by index, and its tables. A table that the scan does not use is empty. */
+    public record Block(int component, HuffmanTable dc, HuffmanTable ac) {}
+}

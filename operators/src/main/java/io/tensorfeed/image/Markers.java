@@ -1,0 +1,35 @@
+package io.tensorfeed.image;
+
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteOrder;
+
+/** Finds the bytes of 0xFF in a JPEG's coded data, each of which starts a marker or stands for itself. */
+final class Markers {
+    static final int FIRST_RESTART = 0xd0;
+
+    private static final VarHandle LONGS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
+    private static final long LOW_BITS = 0x0101010101010101L;
+
+    private Markers() {}
+
+    static boolean isRestart(int marker) {
+        return (marker & 0xf8) == FIRST_RESTART;
+    }
+
+    /** The index of the first 0xFF from {@code from} on, or {@code end}. It looks at eight bytes at a time. */
+    static int nextPrefix(byte[] bytes, int from, int end) {
+        int at = from;
+        for (; at + Long.BYTES <= end; at += Long.BYTES) {
+            long word = (long) LONGS.get(bytes, at);
+            long found = (~word - LOW_BITS) & word & (LOW_BITS << 7);
+            if (found != 0) {
+                return at + (Long.numberOfTrailingZeros(found) >>> 3);
+            }
+        }
+        while (at < end && bytes[at] != -1) {
+            at++;
+        }
+        return at;
+    }
+}

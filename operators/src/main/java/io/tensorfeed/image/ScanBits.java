@@ -1,0 +1,73 @@
+package io.tensorfeed.image;
+
+/** A scan's bits with the stuffing and the restart markers taken out, and where each restart interval ends. */
+public final class ScanBits {
+    /** Zeros after the last bit, so that a reader may load whole words. */
+    public static final int PADDING = 16;
+
+    private final byte[] bytes;
+    private final int[] ends;
+
+    private ScanBits(byte[] bytes, int[] ends) {
+        this.bytes = bytes;
+        this.ends = ends;
+    }
+
+    public static ScanBits of(JpegScan scan) throws CorruptImageException {
+        byte[] source = scan.data().array();
+        int end = scan.data().offset() + scan.data().length();
+        int intervals = (scan.units() - 1) / scan.restartInterval() + 1;
+        // A marker takes two bytes, so this bounds what a small file can make us allocate.
+        int[] ends = new int[Math.min(intervals, scan.data().length() / 2 + 1)];
+        byte[] bytes = new byte[scan.data().length() + PADDING];
+        int length = 0;
+        int markers = 0;
+        int at = scan.data().offset();
+        while (at < end) {
+            int prefix = Markers.nextPrefix(source, at, end);
+            System.arraycopy(source, at, bytes, length, prefix - at);
+            length += prefix - at;
+            at = prefix + 1;
+            // The scan's data never ends in a prefix, and a prefix before another is only fill.
+            if (at < end && source[at] != -1) {
+                int marker = source[at++] & 0xff;
+                if (marker == 0) {
+                    bytes[length++] = -1;
+                } else if (marker != Markers.FIRST_RESTART + markers % 8) {
+                    throw damaged("restart marker " + markers + " is out of order");
+                } else if (markers++ < intervals - 1) {
+                    ends[markers - 1] = length;
+                }
+            }
+        }
+        // Some encoders also put a marker after the last interval.
+        if (markers != intervals - 1 && markers != intervals) {
+            throw damaged("it has " + markers + " restart markers for " + intervals + " intervals");
+        }
+        ends[intervals - 1] = length;
+        return new ScanBits(bytes, ends);
+    }
+
+    static CorruptImageException damaged(String problem) {
+        return new CorruptImageException("the JPEG's coded data is damaged: " + problem
+                + "; bytes were lost or changed between the encoder and here");
+    }
+
+    /** The bits, followed by at least {@link #PADDING} zeros. Read only. */
+    public byte[] bytes() {
+        return bytes;
+    }
+
+    public int intervals() {
+        return ends.length;
+    }
+
+    /** The index of the byte after an interval. */
+    public int end(int interval) {
+        return ends[interval];
+    }
+
+    public int length() {
+        return ends[ends.length - 1];
+    }
+}

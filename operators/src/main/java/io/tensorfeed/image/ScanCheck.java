@@ -1,0 +1,183 @@
+package io.tensorfeed.image;
+
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteOrder;
+import java.util.HashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Decides whether a JPEG's coded data is whole, by walking its Huffman codes without making a pixel: every code must
+ * exist, and each restart interval must hold exactly its blocks. Both backends go by this verdict.
+ */
+final class ScanCheck {
+    /** Webcams leave a few stray bytes before a marker, with the picture intact. More means that blocks went astray. */
+    private static final int STRAY_BEFORE_RESTART = 8;
+
+    private static final int STRAY_AT_END = 64;
+    private static final int SIXTEEN_ZEROS = 0xf0;
+    private static final VarHandle LONGS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.BIG_ENDIAN);
+
+    private final JpegScan scan;
+    private final ScanBits bits;
+    private final byte[] bytes;
+    private long position;
+    private long intervalEnd;
+    private int unit;
+
+    /** Progressive only: how many more blocks have no new coefficient in this scan. */
+    private int emptyBlocks;
+
+    private ScanCheck(JpegScan scan) throws CorruptImageException {
+        this.scan = scan;
+        this.bits = ScanBits.of(scan);
+        this.bytes = bits.bytes();
+    }
+
+    static void check(JpegFile jpeg) throws CorruptImageException {
+        // By component, a bit for each coefficient of each block that is not zero: refinement scans depend on it.
+        Map<Integer, long[]> nonZero = new HashMap<>();
+        for (JpegScan scan : jpeg.scans()) {
+            new ScanCheck(scan)
+                    .walk(
+                            scan.firstCoefficient() == 0
+                                    ? null
+                                    : nonZero.computeIfAbsent(
+                                            scan.blocks().get(0).component(), component -> new long[scan.units()]));
+        }
+    }
+
+    private void walk(long @Nullable [] nonZero) throws CorruptImageException {
+        for (int interval = 0; interval < bits.intervals(); interval++) {
+            intervalEnd = 8L * bits.end(interval);
+            emptyBlocks = 0;
+            for (int last = Math.min(scan.units(), unit + scan.restartInterval()); unit < last; unit++) {
+                if (nonZero == null) {
+                    for (JpegScan.Block block : scan.blocks()) {
+                        blockFromDc(block);
+                    }
+                } else {
+                    HuffmanTable table = scan.blocks().get(0).ac();
+                    nonZero[unit] = scan.refines() ? refineBand(table, nonZero[unit]) : firstBand(table, nonZero[unit]);
+                }
+            }
+            checkStray(interval == bits.intervals() - 1 ? STRAY_AT_END : STRAY_BEFORE_RESTART);
+            position = intervalEnd;
+        }
+    }
+
+    private void checkStray(int allowed) throws CorruptImageException {
+        int from = (int) ((position + 7) / 8);
+        int to = (int) (intervalEnd / 8);
+        for (int at = from + allowed; at < to; at++) {
+            if (bytes[at] != 0) {
+                throw ScanBits.damaged((to - from) + " bytes are left over after unit " + unit + " of " + scan.units());
+            }
+        }
+    }
+
+    /** A whole sequential block, or the DC coefficient of a progressive one. */
+    private void blockFromDc(JpegScan.Block block) throws CorruptImageException {
+        skip(scan.refines() ? 1 : symbol(block.dc()));
+        int k = 1;
+        while (k <= scan.lastCoefficient()) {
+            int symbol = symbol(block.ac());
+            if ((symbol & 15) == 0 && symbol != SIXTEEN_ZEROS) {
+                return;
+            }
+            k += symbol >> 4;
+            if ((symbol & 15) != 0) {
+                requireInBand(k);
+                skip(symbol & 15);
+            }
+            k++;
+        }
+    }
+
+    private long firstBand(HuffmanTable table, long nonZero) throws CorruptImageException {
+        for (int k = scan.firstCoefficient(); emptyBlocks == 0 && k <= scan.lastCoefficient(); k++) {
+            int symbol = symbol(table);
+            k += symbol >> 4;
+            if ((symbol & 15) != 0) {
+                requireInBand(k);
+                skip(symbol & 15);
+                nonZero |= 1L << k;
+            } else if (symbol != SIXTEEN_ZEROS) {
+                emptyBlocks = runOfBlocks(symbol >> 4);
+            }
+        }
+        emptyBlocks = Math.max(0, emptyBlocks - 1);
+        return nonZero;
+    }
+
+    /** Runs count only coefficients that are still zero; each other one that is passed has a bit of correction. */
+    private long refineBand(HuffmanTable table, long nonZero) throws CorruptImageException {
+        int k = scan.firstCoefficient();
+        while (emptyBlocks == 0 && k <= scan.lastCoefficient()) {
+            int symbol = symbol(table);
+            int size = symbol & 15;
+            if (size == 0 && symbol != SIXTEEN_ZEROS) {
+                emptyBlocks = runOfBlocks(symbol >> 4);
+                break;
+            }
+            if (size > 1) {
+                throw impossibleCode();
+            }
+            skip(size);
+            for (int zeros = symbol >> 4; k <= scan.lastCoefficient(); k++) {
+                if ((nonZero >>> k & 1) != 0) {
+                    skip(1);
+                } else if (zeros-- == 0) {
+                    break;
+                }
+            }
+            if (size == 1) {
+                requireInBand(k);
+                nonZero |= 1L << k;
+            }
+            k++;
+        }
+        if (emptyBlocks > 0) {
+            skip(Long.bitCount(nonZero & (-1L << k) & (-1L >>> (63 - scan.lastCoefficient()))));
+            emptyBlocks--;
+        }
+        return nonZero;
+    }
+
+    private int runOfBlocks(int extraBits) throws CorruptImageException {
+        int run = (1 << extraBits) + (window() >>> (16 - extraBits));
+        skip(extraBits);
+        return run;
+    }
+
+    private void requireInBand(int coefficient) throws CorruptImageException {
+        if (coefficient > scan.lastCoefficient()) {
+            throw impossibleCode();
+        }
+    }
+
+    private int window() {
+        return (int) ((long) LONGS.get(bytes, (int) (position >>> 3)) << (position & 7) >>> 48);
+    }
+
+    private int symbol(HuffmanTable table) throws CorruptImageException {
+        int code = table.decode(window());
+        if (code < 0) {
+            throw impossibleCode();
+        }
+        skip(code >> 8);
+        return code & 0xff;
+    }
+
+    private void skip(int count) throws CorruptImageException {
+        position += count;
+        if (position > intervalEnd) {
+            throw ScanBits.damaged("it runs out in unit " + unit + " of " + scan.units());
+        }
+    }
+
+    private CorruptImageException impossibleCode() {
+        return ScanBits.damaged("unit " + unit + " of " + scan.units() + " has an impossible code");
+    }
+}

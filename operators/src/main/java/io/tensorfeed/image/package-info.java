@@ -1,0 +1,2 @@
+/** Internal: reads the structure of JPEG and PNG files, checks them, and decodes them on the host. */
+package io.tensorfeed.image;

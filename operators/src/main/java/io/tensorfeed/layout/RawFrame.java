@@ -1,0 +1,39 @@
+package io.tensorfeed.layout;
+
+import io.tensorfeed.schemas.ByteSlice;
+import io.tensorfeed.schemas.Plane;
+import java.util.List;
+
+/** Pixels whose every row is proved to lie inside {@link #array}. */
+public final class RawFrame implements ValidFrame {
+    private final Raster raster;
+    private final View picture;
+    private final ByteSlice entry;
+    private final List<Plane> planes;
+
+    RawFrame(Raster raster, View picture, ByteSlice entry, List<Plane> planes) {
+        this.raster = raster;
+        this.picture = picture;
+        this.entry = entry;
+        this.planes = planes;
+    }
+
+    @Override
+    public View picture() {
+        return picture;
+    }
+
+    public Raster raster() {
+        return raster;
+    }
+
+    public byte[] array() {
+        return entry.array();
+    }
+
+    /** The index in {@link #array} of a row's first byte. */
+    public int rowStart(int plane, int row) {
+        Plane declared = planes.get(plane);
+        return (int) (entry.offset() + declared.offset() + (long) row * declared.pitch());
+    }
+}

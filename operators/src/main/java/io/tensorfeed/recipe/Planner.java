@@ -1,0 +1,26 @@
+package io.tensorfeed.recipe;
+
+import io.tensorfeed.layout.View;
+import java.util.HashMap;
+import java.util.Map;
+
+/** Makes the plans of recipes with distinct names, and keeps the recent ones. For one thread. */
+public final class Planner {
+    private static final long CACHE_BYTES = 16 << 20;
+
+    private record Key(String recipe, int width, int height) {}
+
+    private final Map<String, ValueTable> tables = new HashMap<>();
+    private final BoundedCache<Key, Plan> plans = new BoundedCache<>(CACHE_BYTES, Plan::heapBytes);
+
+    public Cut cut(View picture, Target target) {
+        Recipe recipe = target.recipe();
+        Plan plan = plans.get(
+                new Key(recipe.name(), target.window().width(), target.window().height()),
+                () -> new Plan(
+                        recipe,
+                        tables.computeIfAbsent(recipe.name(), name -> new ValueTable(recipe.values())),
+                        target.geometry()));
+        return new Cut(picture.window(target.window()), plan);
+    }
+}
