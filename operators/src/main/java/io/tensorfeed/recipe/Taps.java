@@ -6,6 +6,7 @@ import java.util.List;
 /** For each kept output of one axis, the run of source samples that it reads and their weights. Immutable. */
 public final class Taps {
     /** One output's taps: as reals, and as the integers of the library that is reproduced. */
+    @SuppressWarnings("ArrayRecordComponent") // Copied at once, and never compared.
     record Run(int first, double[] exact, int[] fixed) {}
 
     private final int[] first;
