@@ -1,0 +1,62 @@
+package io.tensorfeed.flink;
+
+import io.tensorfeed.convert.Envelope;
+import io.tensorfeed.convert.FrameResult;
+import io.tensorfeed.schemas.FrameEvent;
+import io.tensorfeed.schemas.FrameEventCodec;
+import io.tensorfeed.schemas.Tensor;
+import io.tensorfeed.schemas.TensorCodec;
+import io.tensorfeed.schemas.UnreadableRecordException;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.flink.api.common.typeutils.SimpleTypeSerializerSnapshot;
+import org.apache.flink.api.common.typeutils.TypeSerializerSnapshot;
+import org.apache.flink.core.memory.DataInputView;
+import org.apache.flink.core.memory.DataOutputView;
+
+/** Writes the event, then the tensors. */
+final class FrameResultSerializer extends ValueSerializer<FrameResult> {
+    private static final long serialVersionUID = 1L;
+
+    @Override
+    public FrameResult createInstance() {
+        return new FrameResult(FrameInputSerializer.rejection(List.of()), List.of(), Envelope.NONE);
+    }
+
+    @Override
+    Envelope envelope(FrameResult result) {
+        return result.envelope();
+    }
+
+    @Override
+    void writeRecords(FrameResult result, DataOutputView out) throws IOException {
+        writeBytes(FrameEventCodec.encode(result.event()), out);
+        out.writeInt(result.tensors().size());
+        for (Tensor tensor : result.tensors()) {
+            writeBytes(TensorCodec.encode(tensor), out);
+        }
+    }
+
+    @Override
+    FrameResult readRecords(Envelope envelope, DataInputView in) throws IOException, UnreadableRecordException {
+        FrameEvent event = FrameEventCodec.decode(readBytes(in));
+        List<Tensor> tensors = new ArrayList<>();
+        for (int left = in.readInt(); left > 0; left--) {
+            tensors.add(TensorCodec.decode(readBytes(in)));
+        }
+        return new FrameResult(event, tensors, envelope);
+    }
+
+    @Override
+    public TypeSerializerSnapshot<FrameResult> snapshotConfiguration() {
+        return new Snapshot();
+    }
+
+    /** Savepoints name this class, so it must keep its name. */
+    public static final class Snapshot extends SimpleTypeSerializerSnapshot<FrameResult> {
+        public Snapshot() {
+            super(FrameResultSerializer::new);
+        }
+    }
+}

@@ -1,0 +1,16 @@
+package io.tensorfeed.flink;
+
+import io.tensorfeed.convert.FrameInput;
+import io.tensorfeed.convert.FrameResult;
+import org.apache.flink.api.common.typeinfo.TypeInformation;
+
+/** Flink types for the operator's input and output. A chained edge passes their values on without a copy. */
+public final class TensorfeedTypes {
+    public static final TypeInformation<FrameInput> FRAME_INPUT =
+            new ValueType<>(FrameInput.class, new FrameInputSerializer());
+
+    public static final TypeInformation<FrameResult> FRAME_RESULT =
+            new ValueType<>(FrameResult.class, new FrameResultSerializer());
+
+    private TensorfeedTypes() {}
+}
