@@ -1,0 +1,183 @@
+package io.tensorfeed.job.config;
+
+import io.tensorfeed.job.config.text.TextFiles;
+import io.tensorfeed.job.config.text.Words;
+import io.tensorfeed.recipe.Recipe;
+import io.tensorfeed.schemas.Text;
+import io.tensorfeed.settings.Backend;
+import io.tensorfeed.settings.GpuSettings;
+import io.tensorfeed.settings.InvalidSettingException;
+import io.tensorfeed.settings.Limits;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Pattern;
+
+/** Reads a configuration file, and stops at its first fault with the line and what to change. */
+public final class ConfigLoader {
+    private static final List<String> KEYS = List.of(
+            "recipes",
+            "name",
+            "backend",
+            "parallelism",
+            "kafka",
+            "topics",
+            "start",
+            "delivery",
+            "checkpointInterval",
+            "limits",
+            "gpu");
+    private static final List<String> LIMIT_KEYS =
+            List.of("maxSide", "maxDataBytes", "maxRegions", "maxStreamIdBytes", "maxAttributeBytes", "maxTensorBytes");
+    private static final List<String> GPU_KEYS = List.of("chunkBytes", "depth", "jpegBatch", "maxMemoryBytes");
+
+    /** It becomes a consumer group, a transactional id and a part of metrics' names. */
+    private static final Pattern NAME = Pattern.compile("[A-Za-z0-9][A-Za-z0-9._-]{0,127}");
+
+    // Flink's own bounds.
+    private static final int MAX_PARALLELISM = 1 << 15;
+    private static final Duration MIN_CHECKPOINT_INTERVAL = Duration.ofMillis(10);
+
+    private static final Duration MAX_CHECKPOINT_INTERVAL = Duration.ofHours(24);
+
+    private ConfigLoader() {}
+
+    public static JobConfig load(Path file, Map<String, String> environment) throws ConfigException {
+        return load(file, new Variables(environment::get));
+    }
+
+    /** For commands that never reach Kafka: its section is checked, but needs no variables and is left out. */
+    public static JobConfig loadWithoutKafka(Path file) throws ConfigException {
+        return load(file, new Variables(name -> name)).withKafka(KafkaSettings.NONE);
+    }
+
+    /** Reads text that is in no file. Paths in it start at {@code baseDirectory}. */
+    public static JobConfig parse(String yaml, Path baseDirectory, Map<String, String> environment)
+            throws ConfigException {
+        Setting root = new YamlDocument("configuration").parse(TextFiles.withoutMark(yaml));
+        return read(root, baseDirectory, new Variables(environment::get));
+    }
+
+    private static JobConfig load(Path file, Variables variables) throws ConfigException {
+        String yaml;
+        try {
+            yaml = TextFiles.read(file, YamlDocument.MAX_CHARS);
+        } catch (IOException e) {
+            throw new ConfigException("cannot read the configuration " + file + ": " + TextFiles.reason(e));
+        }
+        return read(new YamlDocument(file.toString()).parse(yaml), file.resolveSibling(""), variables);
+    }
+
+    private static JobConfig read(Setting root, Path directory, Variables variables) throws ConfigException {
+        Section job = Section.of(root, ConfigLoader::topLevelKey);
+        Limits limits = job.get("limits", ConfigLoader::limits, Limits.DEFAULT);
+        Topics topics = job.get("topics", TopicsSection::read, Topics.DEFAULT);
+        List<Recipe> recipes = new ArrayList<>();
+        Map<String, String> recipeTopics = new HashMap<>();
+        Section named = Section.of(job.require("recipes"), ConfigLoader::recipeName);
+        for (var entry : named.entries().entrySet()) {
+            Section recipe = Section.of(entry.getValue(), RecipeSection.KEYS);
+            recipes.add(new RecipeSection(recipe).read(entry.getKey(), directory, limits));
+            recipe.ifPresent(
+                    "topic", s -> TopicsSection.output(s, topics), topic -> recipeTopics.put(entry.getKey(), topic));
+        }
+        if (recipes.isEmpty()) {
+            throw job.error("recipes", "name at least one recipe, as in \"detector: {preset: yolo}\"");
+        }
+        return new JobConfig(
+                job.get("name", ConfigLoader::name, JobConfig.DEFAULT_NAME),
+                recipes,
+                recipeTopics,
+                job.has("backend") ? job.require("backend").choice(Backend.class, Map.of("gpu", Backend.CUDA)) : null,
+                limits,
+                job.get("gpu", ConfigLoader::gpu, GpuSettings.DEFAULT),
+                job.get("kafka", s -> KafkaSection.read(s, variables), KafkaSettings.NONE),
+                topics,
+                job.get("start", s -> s.choice(Start.class), Start.COMMITTED),
+                job.get("delivery", s -> s.choice(Delivery.class), Delivery.AT_LEAST_ONCE),
+                job.get("checkpointInterval", ConfigLoader::checkpointInterval, JobConfig.DEFAULT_CHECKPOINT_INTERVAL),
+                job.has("parallelism") ? parallelism(job.require("parallelism")) : null);
+    }
+
+    /** A key of the user's own may hold anchors, unless it looks like a slip for one of ours. */
+    private static String topLevelKey(String typed, Setting entry) throws ConfigException {
+        if (typed.startsWith("x-")
+                || (entry.isAliased() && Words.nearest(typed, KEYS).isEmpty())) {
+            return typed;
+        }
+        if (Words.key(typed, RecipeSection.KEYS).isPresent()
+                && Words.nearest(typed, KEYS).isEmpty()) {
+            throw entry.error(typed + " is a recipe's key; indent it under a recipe's name in recipes");
+        }
+        return Section.known(typed, entry, KEYS);
+    }
+
+    private static String recipeName(String typed, Setting entry) throws ConfigException {
+        if (!entry.isMapping() && Words.key(typed, RecipeSection.KEYS).isPresent()) {
+            throw entry.error(typed + " is a recipe's key; indent it under a recipe's name");
+        }
+        if (typed.chars().anyMatch(Character::isISOControl)) {
+            throw entry.error("the name " + Text.quote(typed) + " holds a control character");
+        }
+        return typed;
+    }
+
+    private static String name(Setting setting) throws ConfigException {
+        String name = setting.text();
+        if (!NAME.matcher(name).matches()) {
+            throw setting.error(Text.quote(name) + " cannot name a deployment; use up to 128 of the characters a-z,"
+                    + " A-Z, 0-9, '.', '_' and '-', beginning with a letter or digit");
+        }
+        return name;
+    }
+
+    private static int parallelism(Setting setting) throws ConfigException {
+        int parallelism = setting.integer();
+        if (parallelism < 1 || parallelism > MAX_PARALLELISM) {
+            throw setting.error("must be from 1 to " + MAX_PARALLELISM + ", not " + parallelism);
+        }
+        return parallelism;
+    }
+
+    private static Duration checkpointInterval(Setting setting) throws ConfigException {
+        Duration interval = setting.duration();
+        if (interval.compareTo(MIN_CHECKPOINT_INTERVAL) < 0 || interval.compareTo(MAX_CHECKPOINT_INTERVAL) > 0) {
+            throw setting.error("must be from 10ms to 24h, not " + Text.quote(setting.text()));
+        }
+        return interval;
+    }
+
+    private static Limits limits(Setting setting) throws ConfigException {
+        Section section = Section.of(setting, LIMIT_KEYS);
+        Limits usual = Limits.DEFAULT;
+        try {
+            return new Limits(
+                    section.get("maxSide", Setting::integer, usual.maxSide()),
+                    section.get("maxDataBytes", Setting::size, usual.maxDataBytes()),
+                    section.get("maxRegions", Setting::integer, usual.maxRegions()),
+                    section.get("maxStreamIdBytes", Setting::size, usual.maxStreamIdBytes()),
+                    section.get("maxAttributeBytes", Setting::size, usual.maxAttributeBytes()),
+                    section.get("maxTensorBytes", Setting::size, usual.maxTensorBytes()));
+        } catch (InvalidSettingException invalid) {
+            throw section.error(invalid);
+        }
+    }
+
+    private static GpuSettings gpu(Setting setting) throws ConfigException {
+        Section section = Section.of(setting, GPU_KEYS);
+        GpuSettings usual = GpuSettings.DEFAULT;
+        try {
+            return new GpuSettings(
+                    section.get("chunkBytes", Setting::size, usual.chunkBytes()),
+                    section.get("depth", Setting::integer, usual.depth()),
+                    section.get("jpegBatch", Setting::integer, usual.jpegBatch()),
+                    section.get("maxMemoryBytes", Setting::size, usual.maxMemoryBytes()));
+        } catch (InvalidSettingException invalid) {
+            throw section.error(invalid);
+        }
+    }
+}

@@ -1,0 +1,239 @@
+package io.tensorfeed.job.config;
+
+import io.tensorfeed.job.config.text.Words;
+import io.tensorfeed.recipe.Align;
+import io.tensorfeed.recipe.Border;
+import io.tensorfeed.recipe.Channels;
+import io.tensorfeed.recipe.CropRounding;
+import io.tensorfeed.recipe.Dtype;
+import io.tensorfeed.recipe.Each;
+import io.tensorfeed.recipe.Fit;
+import io.tensorfeed.recipe.Interpolation;
+import io.tensorfeed.recipe.Preset;
+import io.tensorfeed.recipe.Recipe;
+import io.tensorfeed.recipe.TensorLayout;
+import io.tensorfeed.schemas.Region;
+import io.tensorfeed.schemas.Text;
+import io.tensorfeed.settings.InvalidSettingException;
+import io.tensorfeed.settings.Limits;
+import io.tensorfeed.settings.Spelling;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+
+/** Reads one recipe. */
+final class RecipeSection {
+    static final List<String> KEYS = List.of(
+            "preset",
+            "huggingface",
+            "streams",
+            "topic",
+            "every",
+            "each",
+            "regions",
+            "fit",
+            "width",
+            "height",
+            "align",
+            "stride",
+            "upscale",
+            "shortSide",
+            "cropRounding",
+            "border",
+            "padValue",
+            "interpolation",
+            "channels",
+            "divisor",
+            "mean",
+            "std",
+            "dtype",
+            "layout");
+
+    private static final List<String> REGION_KEYS = List.of("x", "y", "width", "height", "id");
+    private static final List<String> BORDER_KEYS = List.of("left", "top", "right", "bottom");
+
+    private static final Map<String, Dtype> DTYPES = Map.of(
+            "fp32", Dtype.FLOAT32,
+            "f32", Dtype.FLOAT32,
+            "float", Dtype.FLOAT32,
+            "fp16", Dtype.FLOAT16,
+            "f16", Dtype.FLOAT16,
+            "half", Dtype.FLOAT16,
+            "bf16", Dtype.BFLOAT16,
+            "u8", Dtype.UINT8);
+    private static final Map<String, Channels> CHANNELS =
+            Map.of("grey", Channels.GRAY, "grayscale", Channels.GRAY, "greyscale", Channels.GRAY);
+    private static final Map<String, TensorLayout> LAYOUTS =
+            Map.of("channelsfirst", TensorLayout.CHW, "channelslast", TensorLayout.HWC);
+    private static final Map<String, Interpolation> INTERPOLATIONS = Map.of(
+            "opencvbilinear", Interpolation.OPENCV_LINEAR,
+            "pilbilinear", Interpolation.PILLOW_BILINEAR,
+            "pilbicubic", Interpolation.PILLOW_BICUBIC,
+            "pillanczos", Interpolation.PILLOW_LANCZOS);
+
+    private final Section section;
+
+    RecipeSection(Section section) {
+        this.section = section;
+    }
+
+    /** {@code directory} is where a relative {@code huggingface} path starts. */
+    Recipe read(String name, Path directory, Limits limits) throws ConfigException {
+        Recipe.Builder builder = Recipe.builder(name);
+        if (section.has("preset") && section.has("huggingface")) {
+            throw section.error("huggingface", "preset and huggingface are both starting points; keep one");
+        }
+        section.ifPresent("preset", s -> s.choice(Preset.class), builder::preset);
+        if (section.has("huggingface")) {
+            HuggingFace.apply(section, directory, builder);
+        }
+        override(builder);
+        Recipe recipe;
+        try {
+            recipe = builder.build();
+        } catch (InvalidSettingException invalid) {
+            throw section.error(invalid);
+        }
+        refuseIdleKeys(recipe);
+        checkLimits(recipe, limits);
+        return recipe;
+    }
+
+    private void override(Recipe.Builder recipe) throws ConfigException {
+        section.ifPresent("streams", RecipeSection::streams, recipe::streams);
+        section.ifPresent("every", Setting::integer, recipe::every);
+        section.ifPresent("each", s -> s.choice(Each.class), recipe::each);
+        section.ifPresent("regions", RecipeSection::regions, recipe::regions);
+        section.ifPresent("fit", s -> s.choice(Fit.class, Map.of("centrecrop", Fit.CENTER_CROP)), recipe::fit);
+        section.ifPresent("width", Setting::integer, recipe::width);
+        section.ifPresent("height", Setting::integer, recipe::height);
+        section.ifPresent("align", RecipeSection::align, recipe::align);
+        section.ifPresent("stride", RecipeSection::stride, recipe::stride);
+        section.ifPresent("upscale", Setting::flag, recipe::upscale);
+        section.ifPresent("shortSide", Setting::integer, recipe::shortSide);
+        section.ifPresent("cropRounding", s -> s.choice(CropRounding.class), recipe::cropRounding);
+        section.ifPresent("border", RecipeSection::border, recipe::border);
+        section.ifPresent("padValue", Setting::integers, recipe::padValue);
+        section.ifPresent("interpolation", RecipeSection::interpolation, recipe::interpolation);
+        section.ifPresent("channels", s -> s.choice(Channels.class, CHANNELS), recipe::channels);
+        section.ifPresent("divisor", Setting::number, recipe::divisor);
+        section.ifPresent("mean", Setting::numbers, recipe::mean);
+        section.ifPresent("std", Setting::numbers, recipe::std);
+        section.ifPresent("dtype", s -> s.choice(Dtype.class, DTYPES), recipe::dtype);
+        section.ifPresent("layout", s -> s.choice(TensorLayout.class, LAYOUTS), recipe::layout);
+    }
+
+    /** Whoever writes {@code stride: 32} expects padding. A key that only restates its default misleads nobody. */
+    private void refuseIdleKeys(Recipe recipe) throws ConfigException {
+        Fit fit = recipe.sizing().fit();
+        if (fit == Fit.NONE) {
+            refuseIf("width", s -> true, fit, "a fit that resizes");
+            refuseIf("height", s -> true, fit, "a fit that resizes");
+        }
+        if (fit != Fit.LETTERBOX) {
+            refuseIf("align", s -> align(s) != Align.CENTER, fit, "fit: letterbox");
+            refuseIf("stride", s -> stride(s) != 0, fit, "fit: letterbox");
+            refuseIf("upscale", s -> !s.flag(), fit, "fit: letterbox");
+            if (recipe.sizing().border().equals(Border.NONE)) {
+                refuseIf(
+                        "padValue",
+                        s -> Arrays.stream(s.integers()).anyMatch(value -> value != 0),
+                        fit,
+                        "fit: letterbox or a border");
+            }
+        }
+        if (fit != Fit.CENTER_CROP) {
+            refuseIf("shortSide", s -> true, fit, "fit: center-crop");
+            refuseIf(
+                    "cropRounding",
+                    s -> s.choice(CropRounding.class) != CropRounding.HALF_EVEN,
+                    fit,
+                    "fit: center-crop");
+        }
+    }
+
+    private void refuseIf(String key, Setting.Reader<Boolean> misleads, Fit fit, String needed) throws ConfigException {
+        Setting setting = section.find(key);
+        // Merged keys are a starting point like a preset: a recipe may choose a fit that leaves some of them idle.
+        int fitMerges = section.get("fit", Setting::merges, 0);
+        if (setting != null && setting.merges() <= fitMerges && misleads.read(setting)) {
+            throw setting.error(key + " has no effect with fit: " + Spelling.of(fit) + "; remove it, or use " + needed);
+        }
+    }
+
+    private void checkLimits(Recipe recipe, Limits limits) throws ConfigException {
+        long bytes = recipe.largestTensorBytes().orElse(0);
+        if (bytes > limits.maxTensorBytes()) {
+            throw section.error(
+                    "width",
+                    "one tensor takes " + bytes + " bytes, but limits.maxTensorBytes is " + limits.maxTensorBytes()
+                            + "; raise the limit or make the tensor smaller");
+        }
+        if (recipe.regions().size() > limits.maxRegions()) {
+            throw section.error(
+                    "regions",
+                    "there are " + recipe.regions().size() + " zones, but limits.maxRegions is " + limits.maxRegions());
+        }
+    }
+
+    private static List<String> streams(Setting setting) throws ConfigException {
+        if (!setting.isList() && setting.text().contains(",")) {
+            throw setting.error("write several globs as a list, as in [\"dock-*\", \"gate-*\"];"
+                    + " one that holds a comma goes in a list too");
+        }
+        return Setting.readAll(setting.items(), Setting::text);
+    }
+
+    private static List<Region> regions(Setting setting) throws ConfigException {
+        if (setting.items().isEmpty()) {
+            throw setting.error("the list is empty; leave it out to use each frame's own regions");
+        }
+        return Setting.readAll(setting.items(), item -> {
+            Section zone = Section.of(item, REGION_KEYS);
+            Setting id = zone.find("id");
+            return new Region(
+                    zone.require("x").integer(),
+                    zone.require("y").integer(),
+                    zone.require("width").integer(),
+                    zone.require("height").integer(),
+                    id == null || Setting.isEmpty(id.node()) ? null : id.verbatim());
+        });
+    }
+
+    private static Border border(Setting setting) throws ConfigException {
+        if (setting.isNone()) {
+            return Border.NONE;
+        }
+        if (setting.isList()) {
+            throw setting.error("name the sides, as in {left: 8, top: 0, right: 8, bottom: 0}");
+        }
+        if (!setting.isMapping()) {
+            int all = setting.integer();
+            return new Border(all, all, all, all);
+        }
+        Section sides = Section.of(setting, BORDER_KEYS);
+        return new Border(
+                sides.get("left", Setting::integer, 0),
+                sides.get("top", Setting::integer, 0),
+                sides.get("right", Setting::integer, 0),
+                sides.get("bottom", Setting::integer, 0));
+    }
+
+    private static Align align(Setting setting) throws ConfigException {
+        return setting.choice(Align.class, Map.of("centre", Align.CENTER));
+    }
+
+    private static int stride(Setting setting) throws ConfigException {
+        return setting.isNone() ? 0 : setting.integer();
+    }
+
+    /** The nearest spelling would be a guess at the library, and the wrong one costs accuracy unseen. */
+    private static Interpolation interpolation(Setting setting) throws ConfigException {
+        if (List.of("linear", "bilinear").contains(Words.fold(setting.text()))) {
+            throw setting.error(Text.quote(setting.text()) + " differs between libraries; use opencv-linear or"
+                    + " pillow-bilinear, whichever the model was trained with");
+        }
+        return setting.choice(Interpolation.class, INTERPOLATIONS);
+    }
+}

@@ -1,0 +1,208 @@
+package io.tensorfeed.job.config;
+
+import static io.tensorfeed.job.config.Configs.RECIPES;
+import static io.tensorfeed.job.config.Configs.parse;
+import static io.tensorfeed.job.config.Configs.refusal;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.tensorfeed.settings.Backend;
+import io.tensorfeed.settings.GpuSettings;
+import io.tensorfeed.settings.Limits;
+import java.io.IOException;
+import java.nio.charset.Charset;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class ConfigLoaderTest {
+    private static final String FULL = """
+            name: dock-cameras
+            backend: CUDA
+            parallelism: "4"
+            start: Earliest
+            delivery: exactly_once
+            checkpointInterval: 1.5 min
+            topics:
+              frames: [north, south, north]
+              tensors: out
+              events: news
+            limits: {maxSide: 4096, maxDataBytes: 64MiB, maxRegions: 8, maxStreamIdBytes: 100,
+                     maxAttributeBytes: 2 kB, maxTensorBytes: 0.5g}
+            gpu: {chunkBytes: 512KiB, depth: 2, jpegBatch: 4, maxMemoryBytes: 300MB}
+            kafka:
+              bootstrap: 'broker:9092'
+            recipes:
+              détecteur: &d {preset: yolo}
+              embedder: {<<: *d, topic: crops}
+            """;
+
+    @TempDir
+    Path directory;
+
+    @Test
+    void onlyRecipesAreRequired() throws ConfigException {
+        JobConfig config = parse(RECIPES + "limits:\ngpu:\nkafka:\ntopics:\n");
+        assertThat(config)
+                .isEqualTo(parse(RECIPES))
+                .isEqualTo(new JobConfig(
+                        "tensorfeed",
+                        config.recipes(),
+                        Map.of(),
+                        null,
+                        Limits.DEFAULT,
+                        GpuSettings.DEFAULT,
+                        KafkaSettings.NONE,
+                        new Topics(List.of("frames"), "tensors", "frame-events"),
+                        Start.COMMITTED,
+                        Delivery.AT_LEAST_ONCE,
+                        Duration.ofSeconds(10),
+                        null));
+        assertThat(config.converterSettings(Backend.CPU).backend()).isEqualTo(Backend.CPU);
+    }
+
+    @Test
+    void everySectionIsRead() throws ConfigException {
+        JobConfig config = parse(FULL);
+        assertThat(config)
+                .isEqualTo(new JobConfig(
+                        "dock-cameras",
+                        config.recipes(),
+                        Map.of("embedder", "crops"),
+                        Backend.CUDA,
+                        new Limits(4096, 64 << 20, 8, 100, 2000, 512 << 20),
+                        new GpuSettings(512 << 10, 2, 4, 300_000_000),
+                        KafkaSettings.NONE.withBootstrap("broker:9092"),
+                        new Topics(List.of("north", "south"), "out", "news"),
+                        Start.EARLIEST,
+                        Delivery.EXACTLY_ONCE,
+                        Duration.ofSeconds(90),
+                        4));
+        assertThat(config.recipes())
+                .extracting(recipe -> config.topicOf(recipe.name()))
+                .containsExactly("out", "crops");
+        assertThat(config.converterSettings(Backend.CPU).backend()).isEqualTo(Backend.CUDA);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"UTF-8, true", "UTF-16LE, true", "UTF-16BE, true", "UTF-16LE, false", "UTF-16BE, false"})
+    void aFileSavedOnWindowsIsTheSameFile(Charset charset, boolean marked) throws Exception {
+        Path file = write((marked ? "\uFEFF" : "") + FULL.replace("\n", "\r\n"), charset);
+        assertThat(ConfigLoader.load(file, Map.of())).isEqualTo(parse(FULL));
+    }
+
+    @Test
+    void bytesThatAreNotUtf8MayStandInACommentButNotInAValue() throws Exception {
+        assertThat(ConfigLoader.load(write("# café\n" + RECIPES, StandardCharsets.ISO_8859_1), Map.of()))
+                .isEqualTo(parse(RECIPES));
+        Path file = write(FULL, StandardCharsets.ISO_8859_1);
+        assertThatThrownBy(() -> ConfigLoader.load(file, Map.of()))
+                .hasMessageStartingWith(file + ":17:")
+                .hasMessageContaining("save the file as UTF-8");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+        topic: {}                        | did you mean topics?
+        limts: &a {}                     | did you mean limits?
+        defaults: &unused {dtype: fp16}  | unknown key "defaults"
+        dtype: fp16                      | indent it under a recipe
+        recipes: {}                      | duplicate key
+        name: dock cameras               | cannot name a deployment
+        backend: cdua                    | did you mean cuda?
+        delivery: exactly-one            | did you mean exactly-once?
+        parallelism: 0                   | from 1 to 32768
+        checkpointInterval: 10           | with a unit
+        checkpointInterval: 1ms          | from 10ms to 24h
+        limits: {maxDataBytes: 4GiB}     | under 2GiB
+        limits: {maxDataBytes: 4 apples} | not a size
+        limits: {maxsize: 1}             | did you mean maxSide?
+        gpu: {depth: 0}                  | from 1 to 64
+        gpu: true                        | expected keys with values
+        topics: {frames: []}             | at least one topic
+        topics: {frames: ..}             | not a legal topic name
+        topics: {frames: [a, tensors]}   | tensors is both an input and an output
+        topics: {events: frames}         | frames is both an input and an output
+        topics: {events: tensors}        | both tensors and events
+        name: *-cam                      | begins with *
+        name: "open                      | quote is not closed
+        name: "C:\\data"                 | single quotes
+        name: !text a                    | tags are not supported
+        gpu: {depth: 1                   | is not closed
+        x-a: &a [*a]                     | refers to itself
+        --- {name: a}                    | second YAML document
+        """)
+    void aFaultGetsItsLineAndItsCause(String line, String cause) {
+        assertThat(refusal(RECIPES + line + "\n"))
+                .startsWith("configuration:2: ")
+                .contains(cause);
+    }
+
+    @Test
+    void aFileWithoutAProperRecipeSaysSo() {
+        assertThat(refusal("# nothing\n")).contains("empty");
+        assertThat(refusal("name: a")).contains("recipes is missing");
+        assertThat(refusal("recipes:")).contains("at least one recipe");
+        assertThat(refusal("recipes:\n  preset: yolo")).contains(":2:", "under a recipe's name");
+        assertThat(refusal("recipes:\n\ta: {}")).contains(":2:", "indent with spaces");
+        assertThat(refusal("recipes: {\"a\\nb\": {}}"))
+                .contains("control character")
+                .hasLineCount(1);
+    }
+
+    @Test
+    void inputThatWouldExhaustMemoryOrTheStackIsRefused() throws IOException {
+        StringBuilder bomb = new StringBuilder(RECIPES + "x-0: &a0 [z, z]\n");
+        for (int level = 1; level < 20; level++) {
+            bomb.append("x-%d: &a%d [%s]\n".formatted(level, level, ("*a" + (level - 1) + ", ").repeat(9)));
+        }
+        assertThat(refusal(bomb.toString())).contains("aliases expand");
+        assertThat(refusal("[".repeat(500_000))).contains("nested more than 32 deep");
+        Path huge = write(RECIPES + "#".repeat(1 << 20), StandardCharsets.UTF_8);
+        assertThatThrownBy(() -> ConfigLoader.load(huge, Map.of())).hasMessageContaining("too large");
+    }
+
+    @Test
+    void hundredsOfRecipesMayShareAnAnchor() throws ConfigException {
+        StringBuilder yaml = new StringBuilder("x-base: &base {preset: yolo}\nrecipes:\n");
+        for (int i = 0; i < 500; i++) {
+            yaml.append("  r").append(i).append(": {<<: *base}\n");
+        }
+        assertThat(parse(yaml.toString()).recipes()).hasSize(500);
+    }
+
+    @Test
+    void aMissingFileIsNamed() {
+        assertThatThrownBy(() -> ConfigLoader.load(directory.resolve("absent.yaml"), Map.of()))
+                .hasMessageEndingWith("absent.yaml: no such file or directory");
+    }
+
+    @Test
+    void aDamagedFileLoadsOrGetsAOneLineMessage() {
+        Random random = new Random(1);
+        String symbols = "{}[]:,&*!|>'\"%@`#-?\\<$ \t\n\r\0\u0085\uD83D09.e";
+        for (int round = 0; round < 3000; round++) {
+            StringBuilder yaml = new StringBuilder(FULL);
+            for (int edit = random.nextInt(3); edit >= 0; edit--) {
+                yaml.setCharAt(random.nextInt(yaml.length()), symbols.charAt(random.nextInt(symbols.length())));
+            }
+            try {
+                assertThat(parse(yaml.toString()).recipes()).isNotEmpty();
+            } catch (ConfigException e) {
+                assertThat(e.getMessage()).as("%s", yaml).matches("configuration:\\d+: \\P{Cc}+");
+            }
+        }
+    }
+
+    private Path write(String text, Charset charset) throws IOException {
+        return Files.write(directory.resolve("tensorfeed.yaml"), text.getBytes(charset));
+    }
+}
