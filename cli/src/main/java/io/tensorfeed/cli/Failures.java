@@ -2,11 +2,10 @@ package io.tensorfeed.cli;
 
 import io.tensorfeed.engine.BackendUnavailableException;
 import io.tensorfeed.job.config.ConfigException;
+import io.tensorfeed.job.config.text.TextFiles;
 import io.tensorfeed.settings.InvalidSettingException;
 import java.io.PrintWriter;
-import java.nio.file.AccessDeniedException;
-import java.nio.file.FileAlreadyExistsException;
-import java.nio.file.NoSuchFileException;
+import java.nio.file.FileSystemException;
 import java.util.ArrayList;
 import java.util.List;
 import picocli.CommandLine;
@@ -61,15 +60,10 @@ final class Failures {
         return outer.contains(inner) ? outer : outer + ": " + inner;
     }
 
-    /** Some of the JDK's exceptions say what happened only through their type. */
-    static String describe(Throwable failure) {
+    private static String describe(Throwable failure) {
         String message = failure.getMessage();
-        if (failure instanceof NoSuchFileException) {
-            return message + ": no such file or directory";
-        } else if (failure instanceof AccessDeniedException) {
-            return message + ": permission denied";
-        } else if (failure instanceof FileAlreadyExistsException) {
-            return message + ": a file is in the way";
+        if (failure instanceof FileSystemException named) {
+            return named.getFile() + ": " + TextFiles.reason(named);
         } else if (failure instanceof OutOfMemoryError) {
             return "out of memory (" + message + "); raise the heap, as in TENSORFEED_JAVA_OPTS=-Xmx4g";
         }

@@ -1,5 +1,6 @@
 package io.tensorfeed.cli;
 
+import io.tensorfeed.cli.convert.ConvertCommand;
 import java.io.PrintWriter;
 import java.nio.charset.StandardCharsets;
 import picocli.CommandLine;
@@ -16,7 +17,7 @@ import picocli.CommandLine.ScopeType;
         description = "Turns camera frames from Kafka into model-ready tensors.",
         synopsisSubcommandLabel = "COMMAND",
         subcommands = {
-            CommandLine.HelpCommand.class,
+            ConvertCommand.class,
         },
         footerHeading = "%nExamples:%n",
         footer = {

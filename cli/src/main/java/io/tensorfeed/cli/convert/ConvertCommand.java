@@ -1,0 +1,173 @@
+package io.tensorfeed.cli.convert;
+
+import io.tensorfeed.cli.ExitStatus;
+import io.tensorfeed.cli.framelist.FrameList;
+import io.tensorfeed.convert.Converter;
+import io.tensorfeed.convert.ConverterSettings;
+import io.tensorfeed.convert.FrameInput;
+import io.tensorfeed.convert.FrameResult;
+import io.tensorfeed.job.config.ConfigException;
+import io.tensorfeed.job.config.ConfigLoader;
+import io.tensorfeed.job.config.JobConfig;
+import io.tensorfeed.job.config.text.TextFiles;
+import io.tensorfeed.schemas.Frame;
+import io.tensorfeed.schemas.FrameEvent;
+import io.tensorfeed.settings.Backend;
+import io.tensorfeed.settings.Limits;
+import io.tensorfeed.settings.Slot;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayDeque;
+import java.util.Map;
+import java.util.Queue;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
+
+/** {@code tensorfeed convert}. */
+@Command(
+        name = "convert",
+        description = "Convert frames in files to .npy tensors, without Kafka or Flink.",
+        sortOptions = false,
+        sortSynopsis = false,
+        footerHeading = "%nExample:%n",
+        footer = {
+            "  tensorfeed convert frames.jsonl --config tensorfeed.yaml --out tensors",
+            "",
+            "with this in tensorfeed.yaml:",
+            "  recipes:",
+            "    detector: {preset: yolo}",
+            "",
+            "and, on one line of frames.jsonl for each frame:",
+            "  {\"streamId\": \"dock-1\", \"sequence\": 0, \"format\": \"nv12\",",
+            "   \"width\": 1920, \"height\": 1080, \"file\": \"0.nv12\"}"
+        })
+@SuppressWarnings("NullAway.Init") // picocli sets the fields.
+public final class ConvertCommand implements Callable<Integer> {
+    @Spec
+    CommandSpec spec;
+
+    @Parameters(paramLabel = "FRAMES.jsonl", description = "A frame on each line, as JSON, with its bytes in a file.")
+    Path list;
+
+    @Option(names = "--config", required = true, paramLabel = "FILE", description = "The YAML file with the recipes.")
+    Path configFile;
+
+    @Option(names = "--out", required = true, paramLabel = "DIR", description = "Gets the tensors and events.jsonl.")
+    Path out;
+
+    @Option(
+            names = "--backend",
+            paramLabel = "auto|cpu|cuda",
+            description = "Default: the file's backend, or else auto, which takes CUDA where it works.")
+    @Nullable
+    Backend backend;
+
+    /** The inputs that the converter has not answered yet. It answers in order. */
+    private final Queue<Pending> pending = new ArrayDeque<>();
+
+    private OutputDirectory output;
+    private Report report;
+
+    @Override
+    public Integer call() throws ConfigException, IOException {
+        JobConfig config = ConfigLoader.loadWithoutKafka(configFile);
+        ConverterSettings settings =
+                (backend == null ? config : config.withBackend(backend)).converterSettings(Backend.AUTO);
+        report = new Report(spec.commandLine().getErr());
+        // The output comes last, so that a wrong call leaves an earlier run's results alone.
+        try (FrameList frames = openList(config.limits());
+                Converter converter =
+                        Converter.openRecycling(settings, Slot.named("convert"), r -> deliver(r, config.limits()));
+                OutputDirectory directory = openOutput()) {
+            output = directory;
+            announce(converter);
+            for (FrameInput input = frames.next(); input != null; input = frames.next()) {
+                pending.add(new Pending(frames.line(), frames.unread()));
+                converter.submit(input);
+            }
+            converter.drain();
+        }
+        report.finish(out);
+        return report.anyRejected() ? ExitStatus.FAILED : ExitStatus.DONE;
+    }
+
+    private FrameList openList(Limits limits) {
+        try {
+            return FrameList.open(list, limits);
+        } catch (IOException e) {
+            throw wrongCall("cannot read the frame list " + list + ": " + TextFiles.reason(e));
+        }
+    }
+
+    private OutputDirectory openOutput() {
+        try {
+            Path events = out.resolve(OutputDirectory.EVENTS);
+            if (Files.exists(events) && Files.isSameFile(events, list)) {
+                throw wrongCall("the events would overwrite the frame list " + list + "; choose another --out");
+            }
+            return new OutputDirectory(out);
+        } catch (IOException e) {
+            throw wrongCall("cannot write to " + out + ": " + TextFiles.reason(e));
+        }
+    }
+
+    private ParameterException wrongCall(String message) {
+        return new ParameterException(spec.commandLine(), message);
+    }
+
+    private void announce(Converter converter) {
+        PrintWriter err = spec.commandLine().getErr();
+        String detail = converter.device() != null ? converter.device() : converter.cudaProblem();
+        err.println("backend: " + converter.backend() + (detail == null ? "" : " (" + detail + ")"));
+    }
+
+    private void deliver(FrameResult result, Limits limits) {
+        Pending input = pending.remove();
+        Frame unread = input.unread();
+        FrameEvent event = unread == null ? result.event() : identified(result.event(), unread, limits);
+        try {
+            output.write(input.line(), event, result.tensors());
+        } catch (IOException e) {
+            throw new UncheckedIOException("cannot write to " + out + ": " + TextFiles.reason(e), e);
+        }
+        report.add(input.line(), event);
+    }
+
+    /** The converter never saw the frame whose file was too large, but its event should still say which it was. */
+    private static FrameEvent identified(FrameEvent event, Frame frame, Limits limits) {
+        long attributeBytes = frame.attributes().entrySet().stream()
+                .mapToLong(entry -> bytes(entry.getKey()) + bytes(entry.getValue()))
+                .sum();
+        return new FrameEvent(
+                event.kind(),
+                bytes(frame.streamId()) <= limits.maxStreamIdBytes() ? frame.streamId() : null,
+                frame.sequence(),
+                frame.generation(),
+                frame.captureTimeMicros(),
+                attributeBytes <= limits.maxAttributeBytes() ? frame.attributes() : Map.of(),
+                event.source(),
+                event.status(),
+                event.findings(),
+                event.tensors(),
+                event.backend(),
+                event.device(),
+                event.decoder(),
+                event.timings());
+    }
+
+    private static long bytes(String text) {
+        return text.getBytes(StandardCharsets.UTF_8).length;
+    }
+
+    private record Pending(long line, @Nullable Frame unread) {}
+}

@@ -1,0 +1,80 @@
+package io.tensorfeed.cli.convert;
+
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonFactoryBuilder;
+import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.core.json.JsonWriteFeature;
+import io.tensorfeed.schemas.FrameEvent;
+import io.tensorfeed.schemas.Tensor;
+import java.io.BufferedOutputStream;
+import java.io.Closeable;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.regex.Pattern;
+
+/** Holds {@code events.jsonl} and a {@code .npy} file for each tensor. */
+final class OutputDirectory implements Closeable {
+    static final String EVENTS = "events.jsonl";
+
+    /** ASCII alone, so that no reader's locale matters and none finds a line break inside a string. */
+    private static final JsonFactory JSON = new JsonFactoryBuilder()
+            .enable(JsonWriteFeature.ESCAPE_NON_ASCII)
+            .rootValueSeparator("")
+            .build();
+
+    private static final Pattern UNSAFE = Pattern.compile("[^A-Za-z0-9-]+");
+    private static final int MAX_LABEL = 48;
+
+    private final Path directory;
+    private final JsonGenerator events;
+
+    OutputDirectory(Path directory) throws IOException {
+        this.directory = Files.isDirectory(directory) ? directory : Files.createDirectories(directory);
+        this.events = JSON.createGenerator(replace(EVENTS));
+    }
+
+    /** Writes the tensors before the event that names them, so that an interrupted run leaves no false event. */
+    void write(long line, FrameEvent event, List<Tensor> tensors) throws IOException {
+        List<String> files = new ArrayList<>();
+        for (Tensor tensor : tensors) {
+            // The two numbers make the name unique; the labels only help the eye.
+            String name = String.format(
+                    Locale.ROOT,
+                    "%06d-%d-%s-%s.npy",
+                    line,
+                    files.size(),
+                    label(tensor.streamId()),
+                    label(tensor.recipe()));
+            try (OutputStream out = replace(name)) {
+                Npy.write(out, tensor.dtype(), tensor.shape(), tensor.data());
+            }
+            files.add(name);
+        }
+        new EventJson(events).write(event, files);
+        events.writeRaw('\n');
+        events.flush();
+    }
+
+    @Override
+    public void close() throws IOException {
+        events.close();
+    }
+
+    /** Removes what has the name first: writing through a link would change a file outside the directory. */
+    private OutputStream replace(String name) throws IOException {
+        Path file = directory.resolve(name);
+        Files.deleteIfExists(file);
+        return new BufferedOutputStream(Files.newOutputStream(file, StandardOpenOption.CREATE_NEW));
+    }
+
+    private static String label(String text) {
+        return UNSAFE.matcher(text.substring(0, Math.min(text.length(), MAX_LABEL)))
+                .replaceAll("_");
+    }
+}

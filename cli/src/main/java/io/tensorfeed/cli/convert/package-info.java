@@ -1,0 +1,2 @@
+/** Internal: {@code tensorfeed convert} and the files that it writes. */
+package io.tensorfeed.cli.convert;
