@@ -1,0 +1,132 @@
+package io.tensorfeed.flink;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.tensorfeed.convert.Converter;
+import io.tensorfeed.convert.ConverterSettings;
+import io.tensorfeed.convert.Envelope;
+import io.tensorfeed.convert.FrameInput;
+import io.tensorfeed.convert.FrameResult;
+import io.tensorfeed.recipe.Recipe;
+import io.tensorfeed.schemas.ByteSlice;
+import io.tensorfeed.schemas.Finding;
+import io.tensorfeed.schemas.FindingCode;
+import io.tensorfeed.schemas.Frame;
+import io.tensorfeed.schemas.FrameCodec;
+import io.tensorfeed.schemas.Plane;
+import io.tensorfeed.schemas.Source;
+import io.tensorfeed.settings.Backend;
+import io.tensorfeed.settings.Slot;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HexFormat;
+import java.util.List;
+import org.apache.flink.api.common.serialization.SerializerConfigImpl;
+import org.apache.flink.api.common.typeinfo.TypeInformation;
+import org.apache.flink.api.common.typeutils.TypeSerializer;
+import org.apache.flink.api.common.typeutils.TypeSerializerSnapshot;
+import org.apache.flink.core.memory.DataInputDeserializer;
+import org.apache.flink.core.memory.DataOutputSerializer;
+import org.apache.flink.util.InstantiationUtil;
+import org.junit.jupiter.api.Test;
+
+class SerializerTest {
+    private static final Envelope ENVELOPE = new Envelope(
+            new Source("t", 2, 3), ByteSlice.of(new byte[] {9, 'c', 9}, 1, 1), 4L, ByteSlice.of(new byte[0]));
+    private static final Frame FRAME =
+            Frame.builder("c", 1, "gray8", 2, 1).data(new byte[] {10, 20}).build();
+    private static final List<FrameInput> INPUTS = List.of(
+            new FrameInput.Parsed(FRAME, ENVELOPE),
+            FrameInput.of(FRAME),
+            new FrameInput.Refused(
+                    Finding.of(FindingCode.UNREADABLE_RECORD, "why").withNumbers(1L, 2L), ENVELOPE));
+
+    private final FrameInputSerializer inputs = new FrameInputSerializer();
+
+    @Test
+    void inputsSurviveASnapshotAndAreNeverCopied() throws Exception {
+        check(TensorfeedTypes.FRAME_INPUT, INPUTS, "io.tensorfeed.flink.FrameInputSerializer$Snapshot");
+    }
+
+    @Test
+    void resultsSurviveASnapshotAndAreNeverCopied() throws Exception {
+        List<FrameResult> results = new ArrayList<>();
+        ConverterSettings settings = ConverterSettings.of(
+                Recipe.builder("a").size(3, 2).build(),
+                Recipe.builder("b").size(1, 1).build());
+        try (Converter converter =
+                Converter.open(settings.withBackend(Backend.CPU), Slot.named("test"), results::add)) {
+            INPUTS.forEach(converter::submit);
+            converter.drain();
+        }
+
+        assertThat(results).extracting(result -> result.tensors().size()).containsExactly(2, 2, 0);
+        check(TensorfeedTypes.FRAME_RESULT, results, "io.tensorfeed.flink.FrameResultSerializer$Snapshot");
+    }
+
+    @Test
+    void theFirstVersionsBytesStayReadable() throws Exception {
+        DataOutputSerializer released = new DataOutputSerializer(64);
+        // Version, source, key, timestamp, traceparent, "a frame follows".
+        released.write(HexFormat.of()
+                .parseHex("01" + "010274000000020000000000000003" + "010000000163" + "010000000000000004" + "0100000000"
+                        + "01"));
+        ValueSerializer.writeBytes(FrameCodec.encode(FRAME), released);
+
+        assertThat(inputs.deserialize(reader(released))).isEqualTo(INPUTS.get(0));
+    }
+
+    @Test
+    void aLaterVersionIsRefusedByNumber() {
+        assertThatThrownBy(() -> inputs.deserialize(new DataInputDeserializer(new byte[] {2})))
+                .isInstanceOf(IOException.class)
+                .hasMessageContaining("version 2");
+    }
+
+    @Test
+    void aFramePastTheCodecsCapsCrossesAShuffleAsARefusal() throws Exception {
+        Frame flood = Frame.builder("c", 1, "gray8", 1, 1)
+                .planes(Collections.nCopies(200_000, new Plane(0, 1)))
+                .build();
+        DataOutputSerializer out = new DataOutputSerializer(64);
+        inputs.serialize(new FrameInput.Parsed(flood, ENVELOPE), out);
+
+        assertThat(inputs.deserialize(reader(out))).isInstanceOfSatisfying(FrameInput.Refused.class, refused -> {
+            assertThat(refused.error().code()).isEqualTo("TOO_LARGE");
+            assertThat(refused.envelope()).isEqualTo(ENVELOPE);
+        });
+    }
+
+    private static <T> void check(TypeInformation<T> type, List<T> values, String snapshotName) throws Exception {
+        assertThat(InstantiationUtil.clone(type)).isEqualTo(type).hasSameHashCodeAs(type);
+        TypeSerializer<T> serializer = type.createSerializer(new SerializerConfigImpl());
+        DataOutputSerializer out = new DataOutputSerializer(64);
+        TypeSerializerSnapshot.writeVersionedSnapshot(out, serializer.snapshotConfiguration());
+        for (T value : values) {
+            assertThat(serializer.copy(value)).isSameAs(value);
+            serializer.serialize(value, out);
+        }
+
+        DataInputDeserializer in = reader(out);
+        TypeSerializerSnapshot<T> snapshot =
+                TypeSerializerSnapshot.readVersionedSnapshot(in, SerializerTest.class.getClassLoader());
+        assertThat(snapshot.getClass().getName()).isEqualTo(snapshotName);
+        assertThat(serializer
+                        .snapshotConfiguration()
+                        .resolveSchemaCompatibility(snapshot)
+                        .isCompatibleAsIs())
+                .isTrue();
+        for (T value : values) {
+            DataOutputSerializer copied = new DataOutputSerializer(64);
+            snapshot.restoreSerializer().copy(in, copied);
+            assertThat(serializer.deserialize(reader(copied))).isEqualTo(value);
+        }
+        assertThat(in.available()).isZero();
+    }
+
+    private static DataInputDeserializer reader(DataOutputSerializer out) {
+        return new DataInputDeserializer(out.getCopyOfBuffer());
+    }
+}
