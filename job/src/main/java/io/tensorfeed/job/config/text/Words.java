@@ -10,6 +10,7 @@ public final class Words {
     private static final Pattern SEPARATORS = Pattern.compile("[\\h\\s_.\\p{Pd}]");
     private static final int MAX_LENGTH = 64;
     private static final int MIN_PART = 4;
+    private static final int STEM = 5;
 
     private Words() {}
 
@@ -31,7 +32,7 @@ public final class Words {
                 .orElseGet(() -> "use one of " + String.join(", ", valid));
     }
 
-    /** The spelling that is a slip or two away, or else the only one that holds the typed word or is held by it. */
+    /** The spelling that is a slip or two away, or else the only one with the same stem or a part in common. */
     public static Optional<String> nearest(String typed, Collection<String> valid) {
         String word = typed.length() > MAX_LENGTH ? "" : fold(typed);
         String best = null;
@@ -47,7 +48,7 @@ public final class Words {
             return Optional.of(best);
         }
         var related = valid.stream()
-                .filter(candidate -> holds(fold(candidate), word) || holds(word, fold(candidate)))
+                .filter(candidate -> related(fold(candidate), word))
                 .toList();
         return related.size() == 1 ? Optional.of(related.get(0)) : Optional.empty();
     }
@@ -57,8 +58,9 @@ public final class Words {
         return typed.length() <= MAX_LENGTH && slips(fold(typed), fold(valid)) <= 1;
     }
 
-    private static boolean holds(String whole, String part) {
-        return part.length() >= MIN_PART && whole.contains(part);
+    private static boolean related(String a, String b) {
+        return Math.min(a.length(), b.length()) >= MIN_PART
+                && (a.contains(b) || b.contains(a) || a.regionMatches(0, b, 0, STEM));
     }
 
     /** The fewest letters added, dropped, changed or swapped with a neighbour that turn one word into the other. */
