@@ -40,8 +40,8 @@ class LauncherTest {
                 """);
         script(directory.resolve("bin/mvn"), """
                 #!/bin/sh
-                echo "maven says $FAULT"; [ -z "$FAULT" ] || exit 1
                 mkdir -p cli/target/lib && touch cli/target/tensorfeed-cli.jar
+                echo "maven says $FAULT"; [ -z "$FAULT" ]
                 """);
         environment.put("JAVA_HOME", directory.resolve("jdk").toString());
         environment.put("PATH", directory.resolve("bin") + ":" + System.getenv("PATH"));
@@ -55,9 +55,13 @@ class LauncherTest {
         assertThat(first.status()).isEqualTo(7);
         assertThat(first.err()).contains("building");
         assertThat(first.out().lines())
-                .containsExactly("-Xmx1g", "-Da=*", "-cp",
+                .containsExactly(
+                        "-Xmx1g",
+                        "-Da=*",
+                        "-cp",
                         root + "/cli/target/tensorfeed-cli.jar:" + root + "/cli/target/lib/*",
-                        Main.class.getName(), "two words");
+                        Main.class.getName(),
+                        "two words");
         assertThat(run()).isEqualTo(new Run(7, first.out(), ""));
     }
 
@@ -65,18 +69,20 @@ class LauncherTest {
     void aNewerSourceRebuildsWithoutTheOldLibraries() throws Exception {
         run();
         Path stale = Files.createFile(root.resolve("cli/target/lib/old.jar"));
-        Files.setLastModifiedTime(root.resolve("cli/src/main/A.java"), FileTime.from(Instant.now().plusSeconds(60)));
+        Files.setLastModifiedTime(
+                root.resolve("cli/src/main/A.java"), FileTime.from(Instant.now().plusSeconds(60)));
         assertThat(run().err()).contains("building");
         assertThat(stale).doesNotExist();
     }
 
     @Test
-    void aFailedBuildShowsWhyAndRunsNothing() throws Exception {
+    void aFailedBuildShowsWhyAndWhatItLeftIsNeverRun() throws Exception {
         environment.put("FAULT", "no compiler");
         Run run = run();
         assertThat(run.status()).isOne();
         assertThat(run.err()).contains("maven says no compiler", "the build failed");
         assertThat(run.out()).isEmpty();
+        assertThat(run()).isEqualTo(run);
     }
 
     @Test

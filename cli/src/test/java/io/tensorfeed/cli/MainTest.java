@@ -34,7 +34,8 @@ class MainTest {
 
     @Test
     void aMistakeIsFoundUnderItsWrappers() {
-        Throwable wrapped = new IllegalStateException("the job failed", new BackendUnavailableException("no GPU", null));
+        Throwable wrapped =
+                new IllegalStateException("the job failed", new BackendUnavailableException("no GPU", null));
         assertThat(Failures.report(wrapped, new PrintWriter(err))).isEqualTo(2);
         assertThat(err.toString()).isEqualToIgnoringNewLines("tensorfeed: no GPU");
     }

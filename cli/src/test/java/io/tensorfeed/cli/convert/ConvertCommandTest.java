@@ -44,8 +44,10 @@ class ConvertCommandTest {
     @ParameterizedTest
     @CsvSource({"float32, <f4, 000000000000803f", "float16, <f2, 0000003c", "bf16, <u2, 0000803f", "uint8, |u1, 00ff"})
     void aTensorIsAnNpyFile(String dtype, String descriptor, String data) throws IOException {
-        assertThat(convert(CONFIG.replace("gray", "gray, dtype: " + dtype), LINE)).isZero();
-        byte[] npy = Files.readAllBytes(out.resolve(events().get(0).at("/tensors/0/file").asText()));
+        assertThat(convert(CONFIG.replace("gray", "gray, dtype: " + dtype), LINE))
+                .isZero();
+        byte[] npy = Files.readAllBytes(
+                out.resolve(events().get(0).at("/tensors/0/file").asText()));
         String fields = "{'descr': '" + descriptor + "', 'fortran_order': False, 'shape': (1, 1, 2), }";
         assertThat(new String(npy, 0, 128, StandardCharsets.ISO_8859_1))
                 .isEqualTo("\u0093NUMPY\1\0v\0%-117s\n".formatted(fields));
@@ -56,16 +58,24 @@ class ConvertCommandTest {
 
     @Test
     void everyLineGetsAnEventInOrderWithTheSchemasFields() throws IOException {
-        assertThat(convert(CONFIG, LINE + "\n{\n" + LINE.replace("gray8", "rgb24") + LINE)).isOne();
+        assertThat(convert(CONFIG, LINE + "\n{\n" + LINE.replace("gray8", "rgb24") + LINE))
+                .isOne();
         List<JsonNode> events = events();
         assertThat(events)
-                .extracting(event -> event.path("status").asText() + " " + event.at("/findings/0/code").asText())
-                .containsExactly("accepted ", "rejected UNREADABLE_RECORD", "rejected PLANE_OUT_OF_BOUNDS", "accepted ");
+                .extracting(event -> event.path("status").asText() + " "
+                        + event.at("/findings/0/code").asText())
+                .containsExactly(
+                        "accepted ", "rejected UNREADABLE_RECORD", "rejected PLANE_OUT_OF_BOUNDS", "accepted ");
         assertThat(stderr.toString()).contains("line 3: error UNREADABLE_RECORD", "line 4: error PLANE_OUT_OF_BOUNDS");
         Schema schema = FrameEventCodec.schema();
         assertFields(events.get(0), schema);
-        assertFields(events.get(1).at("/findings/0"), schema.getField("findings").schema().getElementType());
-        assertFields(events.get(0).at("/tensors/0"), schema.getField("tensors").schema().getElementType(), "file");
+        assertFields(
+                events.get(1).at("/findings/0"),
+                schema.getField("findings").schema().getElementType());
+        assertFields(
+                events.get(0).at("/tensors/0"),
+                schema.getField("tensors").schema().getElementType(),
+                "file");
     }
 
     @Test
@@ -115,14 +125,22 @@ class ConvertCommandTest {
 
     @Test
     void plainJavaUnderTheCLocaleReadsNamesThatAreNotAscii() throws Exception {
-        assertThat(convert(CONFIG, LINE.replace("cam", "é").replace("a.bin", "é.bin"))).as("before the file exists").isOne();
+        assertThat(convert(CONFIG, LINE.replace("cam", "é").replace("a.bin", "é.bin")))
+                .as("before the file exists")
+                .isOne();
         // The shell makes the file, since this JVM's own locale may not allow the name.
         List<String> command = new ArrayList<>(List.of(
-                "sh", "-c", "cp a.bin \"$(printf '\\303\\251').bin\" && exec \"$@\"", "sh",
+                "sh",
+                "-c",
+                "cp a.bin \"$(printf '\\303\\251').bin\" && exec \"$@\"",
+                "sh",
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                "-cp", System.getProperty("java.class.path"), Main.class.getName()));
+                "-cp",
+                System.getProperty("java.class.path"),
+                Main.class.getName()));
         command.addAll(arguments(Path.of("frames.jsonl")));
-        ProcessBuilder builder = new ProcessBuilder(command).directory(directory.toFile()).redirectErrorStream(true);
+        ProcessBuilder builder =
+                new ProcessBuilder(command).directory(directory.toFile()).redirectErrorStream(true);
         builder.environment().put("LC_ALL", "C");
         Process process = builder.start();
         String said = new String(process.getInputStream().readAllBytes(), StandardCharsets.UTF_8);
@@ -134,19 +152,26 @@ class ConvertCommandTest {
         assertThat(object.fieldNames())
                 .toIterable()
                 .containsExactlyInAnyOrderElementsOf(
-                        Stream.concat(schema.getFields().stream().map(Schema.Field::name), Stream.of(extra)).toList());
+                        Stream.concat(schema.getFields().stream().map(Schema.Field::name), Stream.of(extra))
+                                .toList());
     }
 
     private int convert(String config, String lines, String... options) throws IOException {
         Files.writeString(directory.resolve("c.yaml"), config);
-        List<String> arguments = arguments(Files.writeString(directory.resolve("frames.jsonl"), lines.replace('\'', '"')));
+        List<String> arguments =
+                arguments(Files.writeString(directory.resolve("frames.jsonl"), lines.replace('\'', '"')));
         arguments.addAll(List.of(options));
         return run(arguments);
     }
 
     private List<String> arguments(Path list) {
         return new ArrayList<>(List.of(
-                "convert", list.toString(), "--config", directory.resolve("c.yaml").toString(), "--out", out.toString()));
+                "convert",
+                list.toString(),
+                "--config",
+                directory.resolve("c.yaml").toString(),
+                "--out",
+                out.toString()));
     }
 
     private int run(List<String> arguments) {

@@ -45,7 +45,9 @@ final class ProcessorFile {
             root = JSON.readTree(TextFiles.read(file, YamlDocument.MAX_CHARS));
         } catch (JsonProcessingException e) {
             JsonLocation place = e.getLocation();
-            throw origin.error(name + " is not valid JSON, or has a key twice"
+            boolean twice = String.valueOf(e.getOriginalMessage()).startsWith("Duplicate");
+            throw origin.error(name
+                    + (twice ? " has a key twice" : " is not valid JSON")
                     + (place == null ? "" : ", at its line " + place.getLineNr()));
         } catch (IOException e) {
             throw origin.error("cannot read " + name + ": " + TextFiles.reason(e)

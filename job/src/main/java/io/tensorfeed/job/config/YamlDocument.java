@@ -5,6 +5,7 @@ import java.util.IdentityHashMap;
 import java.util.Iterator;
 import java.util.Objects;
 import java.util.Set;
+import java.util.regex.Pattern;
 import org.snakeyaml.engine.v2.api.LoadSettings;
 import org.snakeyaml.engine.v2.api.lowlevel.Compose;
 import org.snakeyaml.engine.v2.api.lowlevel.Parse;
@@ -30,6 +31,9 @@ final class YamlDocument {
     private static final int MAX_DEPTH = 32;
     private static final int MAX_EXPANDED_CHARS = 4 * MAX_CHARS;
 
+    /** A line's indentation and key. Text pasted from a page has no-break spaces there, which YAML takes for letters. */
+    private static final Pattern LINE_START = Pattern.compile("(?m)^[ \u00A0-]*+(?:[\\p{L}\\p{N}_.<-]++:[ \u00A0]*+)?");
+
     private final String file;
     private final Set<Node> anchored = Collections.newSetFromMap(new IdentityHashMap<>());
     private final Set<Node> aliased = Collections.newSetFromMap(new IdentityHashMap<>());
@@ -40,10 +44,12 @@ final class YamlDocument {
         this.file = file;
     }
 
-    Setting parse(String yaml) throws ConfigException {
-        if (yaml.length() > MAX_CHARS) {
+    Setting parse(String typed) throws ConfigException {
+        if (typed.length() > MAX_CHARS) {
             throw new ConfigException(file + ": it is too large, at more than " + MAX_CHARS + " characters");
         }
+        String yaml =
+                LINE_START.matcher(typed).replaceAll(start -> start.group().replace('\u00A0', ' '));
         // The failsafe schema leaves every scalar as it was typed, so a password of 007 or a camera named no survives.
         LoadSettings settings = LoadSettings.builder()
                 .setSchema(new FailsafeSchema())

@@ -100,6 +100,12 @@ class ConfigLoaderTest {
     }
 
     @Test
+    void noBreakSpacesFromAPageWorkAsIndentationAndStayInValues() throws ConfigException {
+        String pasted = "recipes:\n~~a:\n~~~~preset:~yolo\n~~~~streams:\n~~~~-~a~b\n".replace('~', '\u00A0');
+        assertThat(parse(pasted)).isEqualTo(parse("recipes: {a: {preset: yolo, streams: \"a\\u00A0b\"}}"));
+    }
+
+    @Test
     void bytesThatAreNotUtf8MayStandInACommentButNotInAValue() throws Exception {
         assertThat(ConfigLoader.load(write("# café\n" + RECIPES, StandardCharsets.ISO_8859_1), Map.of()))
                 .isEqualTo(parse(RECIPES));

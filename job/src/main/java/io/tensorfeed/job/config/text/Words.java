@@ -1,5 +1,6 @@
 package io.tensorfeed.job.config.text;
 
+import java.text.Normalizer;
 import java.util.Collection;
 import java.util.Locale;
 import java.util.Optional;
@@ -16,7 +17,10 @@ public final class Words {
 
     /** The same for {@code Center_Crop}, {@code center crop} and {@code center-crop}. */
     public static String fold(String word) {
-        return SEPARATORS.matcher(word).replaceAll("").toLowerCase(Locale.ROOT);
+        return SEPARATORS
+                .matcher(Normalizer.normalize(word, Normalizer.Form.NFKC))
+                .replaceAll("")
+                .toLowerCase(Locale.ROOT);
     }
 
     /** The valid key that differs from the typed one in no more than case and surrounding spaces. */
