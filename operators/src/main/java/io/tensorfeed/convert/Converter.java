@@ -1,6 +1,7 @@
 package io.tensorfeed.convert;
 
 import io.tensorfeed.cpu.CpuEngine;
+import io.tensorfeed.cuda.CudaEngine;
 import io.tensorfeed.engine.BackendUnavailableException;
 import io.tensorfeed.engine.Engine;
 import io.tensorfeed.engine.FatalDeviceException;
@@ -82,7 +83,8 @@ public final class Converter implements AutoCloseable {
         String cudaProblem = null;
         if (settings.backend() != Backend.CPU) {
             try {
-                throw new BackendUnavailableException("this build has no CUDA engine for " + slot.id(), null);
+                return new Converter(
+                        settings, CudaEngine.open(settings.gpu(), slot, arrays), arrays, recycling, null, out);
             } catch (BackendUnavailableException e) {
                 if (settings.backend() == Backend.CUDA) {
                     throw e;

@@ -89,7 +89,7 @@ public final class CpuEngine implements Engine {
         List<byte[]> tensors = new ArrayList<>();
         for (Cut cut : work.cuts()) {
             byte[] tensor = arrays.take(cut.plan());
-            Strip.render(reader, frame.raster().sampling(), cut, tensor);
+            Strip.render(reader, frame.raster().sampling().isDeep(), cut, tensor);
             tensors.add(tensor);
         }
         timings.put("convert", Micros.since(start));

@@ -67,7 +67,7 @@ final class FixedStrip extends Strip {
         int upperWeight = taps.fixed(y, 0);
         int lowerWeight = taps.fixed(y, 1);
         for (int i = 0; i < levels.length; i++) {
-            levels[i] = ((upperWeight * upper[i] >> 16) + (lowerWeight * lower[i] >> 16) + 2) >> 2;
+            levels[i] = (((upperWeight * upper[i]) >> 16) + ((lowerWeight * lower[i]) >> 16) + 2) >> 2;
         }
     }
 

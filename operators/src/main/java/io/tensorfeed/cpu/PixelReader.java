@@ -176,7 +176,7 @@ public final class PixelReader {
             case BYTE -> byteAt(at);
             case LOW_BITS -> wordAt(at) & mask;
             case HIGH_BITS -> wordAt(at) >> (16 - bits);
-            case BIT_STREAM -> wordAt(row + (x * bits >> 3)) >> (x * bits & 7) & mask;
+            case BIT_STREAM -> (wordAt(row + ((x * bits) >> 3)) >> ((x * bits) & 7)) & mask;
             case PACKED_12 -> {
                 int group = row + (x >> 1) * 3;
                 yield byteAt(group + 2 * (x & 1)) << 4 | (byteAt(group + 1) >> (4 * (x & 1)) & 15);

@@ -1,6 +1,5 @@
 package io.tensorfeed.cpu;
 
-import io.tensorfeed.layout.Sampling;
 import io.tensorfeed.layout.View;
 import io.tensorfeed.recipe.Arithmetic;
 import io.tensorfeed.recipe.Channels;
@@ -53,14 +52,14 @@ abstract sealed class Strip permits FixedStrip, FloatStrip {
     }
 
     /** Writes every element of the tensor that is not padding. */
-    static void render(PixelReader reader, Sampling input, Cut cut, byte[] tensor) {
+    static void render(PixelReader reader, boolean deep, Cut cut, byte[] tensor) {
         int columns = cut.plan().across().outputs();
         int most = Math.max(1, MAX_RING_PIXELS / cut.plan().down().stride());
-        Arithmetic arithmetic = cut.plan().arithmetic(input);
+        Arithmetic arithmetic = cut.plan().arithmetic(deep);
         for (int left = 0; left < columns; left += most) {
             int width = Math.min(most, columns - left);
             Strip strip = arithmetic == Arithmetic.FLOAT
-                    ? new FloatStrip(reader, cut, left, width, input.isDeep())
+                    ? new FloatStrip(reader, cut, left, width, deep)
                     : new FixedStrip(reader, cut, left, width, arithmetic == Arithmetic.OPENCV);
             strip.renderRows(tensor);
         }

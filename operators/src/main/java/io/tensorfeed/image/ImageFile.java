@@ -6,6 +6,9 @@ public sealed interface ImageFile permits JpegFile, PngFile {
 
     int height();
 
+    /** Whether it decodes to more than 8 bits a sample. */
+    boolean isDeep();
+
     /** Checks the compressed pixels and decodes them, on the calling thread. */
     DecodedImage decode() throws CorruptImageException;
 }

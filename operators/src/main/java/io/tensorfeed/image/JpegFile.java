@@ -38,6 +38,11 @@ public record JpegFile(
     }
 
     @Override
+    public boolean isDeep() {
+        return false;
+    }
+
+    @Override
     public DecodedImage decode() throws CorruptImageException {
         checkScans();
         return HostJpegDecoder.decode(this);

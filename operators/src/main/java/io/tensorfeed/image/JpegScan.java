@@ -22,4 +22,8 @@ public record JpegScan(
 
     /** A block's component, by index, and its tables. A table that the scan does not use is empty. */
     public record Block(int component, HuffmanTable dc, HuffmanTable ac) {}
+
+    int intervals() {
+        return (units - 1) / restartInterval + 1;
+    }
 }

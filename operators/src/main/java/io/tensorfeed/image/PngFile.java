@@ -13,6 +13,9 @@ public final class PngFile implements ImageFile {
     private static final long SIGNATURE = 0x89504e470d0a1a0aL;
     private static final int HEADER = 0x49484452;
     private static final int END = 0x49454e44;
+    private static final int DEPTH = 24;
+    private static final int COLOR_TYPE = 25;
+    private static final int HAS_COLOR = 2;
     private static final int HEADER_END = 33;
     private static final int CHUNK_OVERHEAD = 12;
 
@@ -38,13 +41,13 @@ public final class PngFile implements ImageFile {
                     "the " + data.length() + " bytes of data do not start with a PNG header; check the format");
         }
         int samples =
-                switch (bytes.get(25)) {
+                switch (bytes.get(COLOR_TYPE)) {
                     case 0 -> 1;
                     case 4 -> 2;
                     case 6 -> 4;
                     default -> 3;
                 };
-        return new ImageSize(bytes.getInt(16), bytes.getInt(20), bytes.get(24) == 16 ? 2 * samples : samples);
+        return new ImageSize(bytes.getInt(16), bytes.getInt(20), bytes.get(DEPTH) == 16 ? 2 * samples : samples);
     }
 
     /** ImageIO checks neither the chunks' sums nor that the file goes on to its end. */
@@ -81,6 +84,12 @@ public final class PngFile implements ImageFile {
     @Override
     public int height() {
         return size.height();
+    }
+
+    @Override
+    public boolean isDeep() {
+        ByteBuffer header = data.asBuffer();
+        return header.get(DEPTH) == 16 && (header.get(COLOR_TYPE) & HAS_COLOR) == 0;
     }
 
     @Override

@@ -16,9 +16,8 @@ public final class ScanBits {
     public static ScanBits of(JpegScan scan) throws CorruptImageException {
         byte[] source = scan.data().array();
         int end = scan.data().offset() + scan.data().length();
-        int intervals = (scan.units() - 1) / scan.restartInterval() + 1;
-        // A marker takes two bytes, so this bounds what a small file can make us allocate.
-        int[] ends = new int[Math.min(intervals, scan.data().length() / 2 + 1)];
+        int intervals = scan.intervals();
+        int[] ends = new int[mostIntervals(scan)];
         byte[] bytes = new byte[scan.data().length() + PADDING];
         int length = 0;
         int markers = 0;
@@ -45,7 +44,17 @@ public final class ScanBits {
             throw damaged("it has " + markers + " restart markers for " + intervals + " intervals");
         }
         ends[intervals - 1] = length;
+        for (int interval = 0; interval < intervals; interval++) {
+            if (ends[interval] == (interval == 0 ? 0 : ends[interval - 1])) {
+                throw damaged("interval " + interval + " of " + intervals + " is empty");
+            }
+        }
         return new ScanBits(bytes, ends);
+    }
+
+    /** A marker takes two bytes, so this bounds what a small file can make us allocate. */
+    public static int mostIntervals(JpegScan scan) {
+        return Math.min(scan.intervals(), scan.data().length() / 2 + 1);
     }
 
     static CorruptImageException damaged(String problem) {
@@ -62,7 +71,7 @@ public final class ScanBits {
         return ends.length;
     }
 
-    /** The index of the byte after an interval. */
+    /** The index of the byte after an interval. No interval is empty. */
     public int end(int interval) {
         return ends[interval];
     }

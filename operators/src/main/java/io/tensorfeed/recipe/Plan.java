@@ -1,6 +1,5 @@
 package io.tensorfeed.recipe;
 
-import io.tensorfeed.layout.Sampling;
 import java.util.List;
 
 /**
@@ -44,8 +43,8 @@ public final class Plan {
         return down;
     }
 
-    public Arithmetic arithmetic(Sampling input) {
-        return input.isDeep() ? Arithmetic.FLOAT : filter.arithmetic();
+    public Arithmetic arithmetic(boolean deepInput) {
+        return deepInput ? Arithmetic.FLOAT : filter.arithmetic();
     }
 
     /** Whether an output pixel reads at most 2x2 source pixels. If not, the samples read have no gaps. */

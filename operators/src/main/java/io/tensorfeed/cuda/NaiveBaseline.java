@@ -1,0 +1,104 @@
+package io.tensorfeed.cuda;
+
+import io.tensorfeed.cuda.driver.Context;
+import io.tensorfeed.cuda.driver.DeviceBuffer;
+import io.tensorfeed.cuda.driver.GpuStream;
+import io.tensorfeed.cuda.driver.Kernel;
+import io.tensorfeed.cuda.driver.Launch;
+import io.tensorfeed.cuda.driver.Resources;
+import io.tensorfeed.engine.TensorArrays;
+import io.tensorfeed.layout.RawFrame;
+import io.tensorfeed.layout.RejectedFrameException;
+import io.tensorfeed.layout.Validator;
+import io.tensorfeed.recipe.Cut;
+import io.tensorfeed.recipe.Plan;
+import io.tensorfeed.recipe.Planner;
+import io.tensorfeed.recipe.Recipe;
+import io.tensorfeed.recipe.Selection;
+import io.tensorfeed.schemas.ByteSlice;
+import io.tensorfeed.schemas.Frame;
+import io.tensorfeed.schemas.Rect;
+import io.tensorfeed.settings.Limits;
+import io.tensorfeed.settings.Slot;
+import java.nio.ByteBuffer;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/**
+ * The benchmark's peer, and no backend: the plain way to use a GPU. It copies a whole frame from the heap, runs the
+ * engine's own fused kernel, and copies a whole tensor back, waiting at each step. All else is done once, beforehand.
+ */
+public final class NaiveBaseline implements AutoCloseable {
+    private final Resources resources;
+    private final Context context;
+    private final GpuStream stream;
+    private final DeviceBuffer buffer;
+    private final Launch launch;
+    private final int frameOffset;
+    private final int tensorOffset;
+    private final int tensorBytes;
+
+    private NaiveBaseline(Frame sample, RawFrame layout, Cut cut, Resources resources) {
+        this.resources = resources;
+        Plan plan = cut.plan();
+        Tables tables = new Tables(List.of(cut));
+        tables.addCut(0, layout.raster().sampling().isDeep(), 0);
+        int origin = plan.indexOf(0, 0, 0);
+        Rect picture = new Rect(0, 0, plan.across().outputs(), plan.down().outputs());
+        Tile tile = new Tile(0, picture, origin, plan.indexOf(1, 0, 0) - origin, plan.indexOf(0, 0, 1) - origin);
+        launch = tables.addTiles(Kernel.FUSED, List.of(tile)).get(0);
+        tensorBytes = plan.tensorBytes();
+        frameOffset = (int) Schedule.align(tables.end(), Schedule.ALIGNMENT);
+        tensorOffset = (int) Schedule.align((long) frameOffset + sample.data().length(), Schedule.ALIGNMENT);
+
+        List<Surface.Placement> planes = IntStream.range(0, layout.raster().planeCount())
+                .mapToObj(plane -> new Surface.Placement(
+                        0,
+                        frameOffset + layout.rowStart(plane, 0) - sample.data().offset(),
+                        layout.rowStart(plane, 1) - layout.rowStart(plane, 0)))
+                .toList();
+        ByteBuffer head = ByteBuffer.allocate(tables.end()).put(Tables.HEADER_BYTES, tables.toBytes());
+        Tables.writeHeader(head, new Surface(layout.raster(), planes), tensorOffset, 0);
+
+        context = SlotContexts.ofThisMachine().acquire(Slot.named("naive"), resources);
+        buffer = resources.add(context.allocateDevice(tensorOffset + tensorBytes));
+        stream = resources.add(context.createStream());
+        buffer.write(0, ByteSlice.of(head.array()));
+        buffer.write(tensorOffset, ByteSlice.of(new TensorArrays().take(plan)));
+    }
+
+    /** Prepares for raw frames laid out like {@code sample}, and a recipe of the whole picture with two taps. */
+    public static NaiveBaseline open(Frame sample, Recipe recipe) throws RejectedFrameException {
+        RawFrame layout = (RawFrame) new Validator(Limits.DEFAULT).validate(sample, picture -> {});
+        Cut cut = new Planner()
+                .cut(
+                        layout.picture(),
+                        Selection.of(List.of(recipe), sample, layout.picture())
+                                .targets()
+                                .get(0));
+        if (!cut.plan().hasTwoTaps()) {
+            throw new IllegalArgumentException("the naive baseline has only the fused kernel");
+        }
+        Resources resources = new Resources();
+        return resources.orClose(() -> new NaiveBaseline(sample, layout, cut, resources));
+    }
+
+    public int tensorBytes() {
+        return tensorBytes;
+    }
+
+    public void convert(Frame frame, byte[] tensor) {
+        context.makeCurrent();
+        buffer.write(frameOffset, frame.data());
+        stream.launch(launch, buffer);
+        stream.synchronize();
+        buffer.read(tensorOffset, tensor);
+    }
+
+    @Override
+    public void close() {
+        try (resources) {
+            context.makeCurrent();
+        }
+    }
+}

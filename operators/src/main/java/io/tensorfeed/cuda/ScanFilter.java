@@ -1,0 +1,90 @@
+package io.tensorfeed.cuda;
+
+import io.tensorfeed.cuda.driver.GpuStream;
+import io.tensorfeed.cuda.driver.Kernel;
+import io.tensorfeed.cuda.driver.Launch;
+import io.tensorfeed.image.CorruptImageException;
+import io.tensorfeed.image.HuffmanTable;
+import io.tensorfeed.image.JpegFile;
+import io.tensorfeed.image.JpegScan;
+import io.tensorfeed.image.ScanBits;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+
+/**
+ * The host's side of the kernel that proves a JPEG's coded data whole, far faster than {@link JpegFile#checkScans}.
+ * It writes the {@code Scan} struct of {@code scan_filter.cuh}, field by field.
+ */
+final class ScanFilter {
+    private static final int COMPONENTS = 3;
+    private static final int MAX_BLOCKS = 10;
+    private static final int TABLE_WORDS = 2 * (HuffmanTable.LONGEST_CODE + 1) + 256;
+    private static final int STRUCT_BYTES = Integer.BYTES * (7 + MAX_BLOCKS + 2 * COMPONENTS * TABLE_WORDS);
+
+    /** The kernel counts bits in 32-bit integers. */
+    private static final int MAX_SCAN_BYTES = 1 << 27;
+
+    private ScanFilter() {}
+
+    /** The room that {@link #start} needs in each buffer; 0 for a JPEG that it does not take. */
+    static long bytesFor(JpegFile jpeg) {
+        JpegScan scan = jpeg.scans().get(0);
+        if (jpeg.progressive()
+                || jpeg.scans().size() > 1
+                || jpeg.components().size() > COMPONENTS
+                || scan.data().length() > MAX_SCAN_BYTES) {
+            return 0;
+        }
+        return STRUCT_BYTES
+                + (long) Integer.BYTES * ScanBits.mostIntervals(scan)
+                + scan.data().length()
+                + ScanBits.PADDING;
+    }
+
+    /** Queues the check. Once the stream is complete, {@link #proved} has the answer. */
+    static void start(JpegFile jpeg, Lane lane, int hostOffset, int deviceOffset, GpuStream stream)
+            throws CorruptImageException {
+        JpegScan scan = jpeg.scans().get(0);
+        ScanBits bits = ScanBits.of(scan);
+        int bitsOffset = STRUCT_BYTES + Integer.BYTES * bits.intervals();
+        int size = bitsOffset + bits.length() + ScanBits.PADDING;
+        ByteBuffer block = lane.host().bytes().slice(hostOffset, size).order(ByteOrder.LITTLE_ENDIAN);
+        block.putInt(0).putInt(scan.blocks().size()).putInt(scan.units()).putInt(scan.restartInterval());
+        block.putInt(bits.intervals()).putInt(STRUCT_BYTES).putInt(bitsOffset);
+        for (int index = 0; index < MAX_BLOCKS; index++) {
+            block.putInt(scan.blocks().get(index % scan.blocks().size()).component());
+        }
+        for (int component = 0; component < COMPONENTS; component++) {
+            int wanted = component % jpeg.components().size();
+            JpegScan.Block ofComponent = scan.blocks().stream()
+                    .filter(each -> each.component() == wanted)
+                    .findFirst()
+                    .orElseThrow();
+            putTable(block, ofComponent.dc());
+            putTable(block, ofComponent.ac());
+        }
+        for (int interval = 0; interval < bits.intervals(); interval++) {
+            block.putInt(bits.end(interval));
+        }
+        block.put(bits.bytes(), 0, bits.length() + ScanBits.PADDING);
+        stream.upload(lane.host(), hostOffset, lane.device(), deviceOffset, size);
+        stream.launch(new Launch(Kernel.SCAN_FILTER, deviceOffset, 1, 1, 1), lane.device());
+        stream.download(lane.device(), deviceOffset, lane.host(), hostOffset, Integer.BYTES);
+    }
+
+    static boolean proved(Lane lane, int hostOffset) {
+        return lane.host().bytes().getInt(hostOffset) == 1;
+    }
+
+    private static void putTable(ByteBuffer block, HuffmanTable table) {
+        for (int length = 0; length <= HuffmanTable.LONGEST_CODE; length++) {
+            block.putInt(table.limit(length));
+        }
+        for (int length = 0; length <= HuffmanTable.LONGEST_CODE; length++) {
+            block.putInt(table.base(length));
+        }
+        for (int index = 0; index < 256; index++) {
+            block.putInt(index < table.symbolCount() ? table.symbol(index) : 0);
+        }
+    }
+}

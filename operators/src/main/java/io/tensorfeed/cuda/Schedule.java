@@ -1,0 +1,189 @@
+package io.tensorfeed.cuda;
+
+import io.tensorfeed.cuda.driver.Kernel;
+import io.tensorfeed.cuda.driver.Launch;
+import io.tensorfeed.engine.TensorArrays;
+import io.tensorfeed.layout.Raster;
+import io.tensorfeed.layout.RawFrame;
+import io.tensorfeed.layout.ValidFrame;
+import io.tensorfeed.recipe.Arithmetic;
+import io.tensorfeed.recipe.Cut;
+import io.tensorfeed.recipe.Plan;
+import io.tensorfeed.schemas.Rect;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.IntUnaryOperator;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Every copy and launch that turns frames of one shape into their tensors, worked out once. Immutable.
+ *
+ * <p>A frame has one pinned and one device buffer, laid out alike: header, tables, staged rows, outputs, and on the
+ * device alone scratch. Outputs are in the order of the chunks that make them, and hold no padding. The offsets mean
+ * something only if {@link #deviceBytes} fits an {@code int}.
+ */
+final class Schedule {
+    /** The alignment of each part of a buffer. */
+    static final int ALIGNMENT = 256;
+
+    private static final int TILE_ALIGNMENT = 16;
+
+    /** What runs once a chunk is on the device, and the bytes of the outputs that are then finished. */
+    record Step(List<Launch> launches, int outputFrom, int outputBytes) {}
+
+    private final List<Cut> cuts;
+    private final @Nullable Staging staging;
+    private final List<Step> steps = new ArrayList<>();
+    private final List<Tile> tiles = new ArrayList<>();
+    private final int[] rowTables;
+    private final byte[] tables;
+    private final long staged;
+    private final long outputs;
+    private final long scratch;
+    private final long deviceBytes;
+
+    private Schedule(List<Cut> cuts, boolean deep, @Nullable Staging staging, int planes) {
+        this.cuts = cuts;
+        this.staging = staging;
+        Tables writer = new Tables(cuts);
+        rowTables = new int[planes];
+        for (int plane = 0; staging != null && plane < planes; plane++) {
+            rowTables[plane] = writer.add(staging.rowTable(plane));
+        }
+        long scratchBytes = 0;
+        for (int index = 0; index < cuts.size(); index++) {
+            writer.addCut(index, deep, (int) scratchBytes);
+            scratchBytes += align(scratchBytes(cuts.get(index).plan(), deep), TILE_ALIGNMENT);
+        }
+        long outputBytes = staging == null
+                ? addSteps(writer, 1, row -> 0)
+                : addSteps(writer, staging.chunks(), staging::chunkCompleting);
+        tables = writer.toBytes();
+        staged = align(writer.end(), ALIGNMENT);
+        outputs = align(staged + (staging == null ? 0 : staging.bytes()), ALIGNMENT);
+        scratch = align(outputs + outputBytes, ALIGNMENT);
+        deviceBytes = align(scratch + scratchBytes, ALIGNMENT);
+    }
+
+    /** For a frame on the heap, which is uploaded in chunks. */
+    static Schedule ofRaw(Raster raster, List<Cut> cuts, int chunkBytes) {
+        return new Schedule(
+                cuts, raster.sampling().isDeep(), new Staging(raster, cuts, chunkBytes), raster.planeCount());
+    }
+
+    /** For a frame that a decoder leaves on the device, whole. */
+    static Schedule ofDecoded(boolean deep, List<Cut> cuts) {
+        return new Schedule(cuts, deep, null, 0);
+    }
+
+    static long align(long bytes, int alignment) {
+        return (bytes + alignment - 1) / alignment * alignment;
+    }
+
+    long hostBytes() {
+        return scratch;
+    }
+
+    long deviceBytes() {
+        return deviceBytes;
+    }
+
+    long heapBytes() {
+        long plans = cuts.stream().mapToLong(cut -> cut.plan().heapBytes()).sum();
+        return tables.length
+                + plans
+                + 128L * (tiles.size() + steps.size())
+                + (staging == null ? 0 : staging.heapBytes());
+    }
+
+    List<Step> steps() {
+        return steps;
+    }
+
+    int outputs() {
+        return (int) outputs;
+    }
+
+    /** Where a raw frame's rows are once they are staged and uploaded. */
+    Surface stagedSurface(Raster raster) {
+        return new Surface(
+                raster,
+                Arrays.stream(rowTables)
+                        .mapToObj(table -> new Surface.Placement(table, (int) staged, 0))
+                        .toList());
+    }
+
+    void writeTables(ByteBuffer host, Surface surface) {
+        Tables.writeHeader(host, surface, (int) outputs, (int) scratch);
+        host.put(Tables.HEADER_BYTES, tables);
+    }
+
+    /** Copies what a step needs of the frame, and returns the offset up to which the buffer is then ready to upload. */
+    int stage(int step, ValidFrame frame, ByteBuffer host) {
+        if (staging == null) {
+            return (int) staged;
+        }
+        staging.copy(step, (RawFrame) frame, host, (int) staged);
+        return (int) (staged + staging.start(step + 1));
+    }
+
+    /** Puts the downloaded outputs into tensors. */
+    List<byte[]> collect(ByteBuffer host, TensorArrays arrays) {
+        List<byte[]> tensors = cuts.stream().map(cut -> arrays.take(cut.plan())).toList();
+        for (Tile tile : tiles) {
+            tile.copyOut(host, (int) outputs, cuts.get(tile.cut()).plan(), tensors.get(tile.cut()));
+        }
+        return tensors;
+    }
+
+    private static long scratchBytes(Plan plan, boolean deep) {
+        int pixelBytes = plan.arithmetic(deep) == Arithmetic.FLOAT ? 3 * Float.BYTES : 4;
+        return plan.hasTwoTaps()
+                ? 0
+                : (long) Bands.firstPassRows(plan) * plan.across().outputs() * pixelBytes;
+    }
+
+    /** Returns the bytes of all outputs. */
+    private long addSteps(Tables writer, int chunks, IntUnaryOperator chunkCompletingRow) {
+        record Part(Kernel kernel, int cut, Rect area) {}
+        List<List<Part>> partsByChunk =
+                Stream.<List<Part>>generate(ArrayList::new).limit(chunks).toList();
+        for (int index = 0; index < cuts.size(); index++) {
+            Cut cut = cuts.get(index);
+            Kernel last = cut.plan().hasTwoTaps() ? Kernel.FUSED : Kernel.DOWN;
+            for (Bands.Band band : Bands.ofOutput(cut, chunkCompletingRow)) {
+                partsByChunk.get(band.chunk()).add(new Part(last, index, band.area()));
+            }
+            if (last == Kernel.DOWN) {
+                for (Bands.Band band : Bands.ofFirstPass(cut, chunkCompletingRow)) {
+                    partsByChunk.get(band.chunk()).add(new Part(Kernel.ACROSS, index, band.area()));
+                }
+            }
+        }
+        long end = 0;
+        for (List<Part> parts : partsByChunk) {
+            long start = end;
+            // In the kernels' order, which has the first pass before the second.
+            Map<Kernel, List<Tile>> byKernel = new EnumMap<>(Kernel.class);
+            for (Part part : parts) {
+                Plan plan = cuts.get(part.cut).plan();
+                Tile tile = Tile.packed(part.cut, plan, part.area, (int) end);
+                byKernel.computeIfAbsent(part.kernel, kernel -> new ArrayList<>())
+                        .add(tile);
+                if (part.kernel != Kernel.ACROSS) {
+                    tiles.add(tile);
+                    end += align((long) tile.rowBytes() * part.area.height() * plan.planes(), TILE_ALIGNMENT);
+                }
+            }
+            List<Launch> launches = new ArrayList<>();
+            byKernel.forEach((kernel, ofKernel) -> launches.addAll(writer.addTiles(kernel, ofKernel)));
+            steps.add(new Step(launches, (int) start, (int) (end - start)));
+        }
+        return end;
+    }
+}

@@ -1,0 +1,69 @@
+package io.tensorfeed.cuda;
+
+import io.tensorfeed.cuda.driver.Context;
+import io.tensorfeed.cuda.driver.Driver;
+import io.tensorfeed.cuda.driver.DriverException;
+import io.tensorfeed.cuda.driver.Resources;
+import io.tensorfeed.cuda.jcuda.NativeLibrary;
+import io.tensorfeed.settings.Slot;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** One context for each task slot, for as long as an engine in that slot is open. Any thread may call. */
+final class SlotContexts {
+    private static @Nullable SlotContexts real;
+
+    private static final class Entry {
+        final Context context;
+        final int ordinal;
+        int users;
+
+        Entry(Context context, int ordinal) {
+            this.context = context;
+            this.ordinal = ordinal;
+        }
+    }
+
+    private final Driver driver;
+    private final Map<String, Entry> entries = new HashMap<>();
+
+    SlotContexts(Driver driver) {
+        this.driver = driver;
+    }
+
+    static synchronized SlotContexts ofThisMachine() {
+        if (real == null) {
+            real = new SlotContexts(NativeLibrary.load());
+        }
+        return real;
+    }
+
+    /** Returns the slot's context, made current. Closing {@code owner} gives up this use of it. */
+    synchronized Context acquire(Slot slot, Resources owner) {
+        Entry entry = entries.computeIfAbsent(slot.id(), id -> {
+            int ordinal = driver.ordinals(slot.gpus()).stream()
+                    .min(Comparator.comparingLong(this::slotsOn))
+                    .orElseThrow(() -> new DriverException("CUDA sees no GPU"));
+            return new Entry(driver.createContext(ordinal), ordinal);
+        });
+        entry.users++;
+        owner.add(() -> release(slot.id(), entry));
+        entry.context.makeCurrent();
+        return entry.context;
+    }
+
+    private long slotsOn(int ordinal) {
+        return entries.values().stream()
+                .filter(entry -> entry.ordinal == ordinal)
+                .count();
+    }
+
+    private synchronized void release(String slotId, Entry entry) {
+        if (--entry.users == 0) {
+            entries.remove(slotId);
+            entry.context.close();
+        }
+    }
+}

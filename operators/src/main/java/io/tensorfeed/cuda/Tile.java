@@ -1,0 +1,40 @@
+package io.tensorfeed.cuda;
+
+import io.tensorfeed.recipe.Plan;
+import io.tensorfeed.schemas.Rect;
+import java.nio.ByteBuffer;
+
+/**
+ * A rectangle of one cut that a kernel makes, and where its elements go.
+ *
+ * @param cut an index among the frame's cuts
+ * @param out from the start of the frame's outputs
+ */
+record Tile(int cut, Rect area, int out, int channelBytes, int rowBytes) {
+    /** A tile with no gaps between its rows or its planes. */
+    static Tile packed(int cut, Plan plan, Rect area, int out) {
+        int rowBytes = area.width() * plan.pixelBytes();
+        return new Tile(
+                cut,
+                area,
+                out,
+                plan.planes() > 1
+                        ? rowBytes * area.height()
+                        : plan.values().dtype().bytes(),
+                rowBytes);
+    }
+
+    /** Copies a packed tile from the downloaded outputs to its place in the tensor. */
+    void copyOut(ByteBuffer host, int outputs, Plan plan, byte[] tensor) {
+        int rowsAtOnce = area.width() == plan.geometry().across().total() ? area.height() : 1;
+        for (int plane = 0; plane < plan.planes(); plane++) {
+            for (int row = 0; row < area.height(); row += rowsAtOnce) {
+                host.get(
+                        outputs + out + plane * channelBytes + row * rowBytes,
+                        tensor,
+                        plan.indexOf(plane, area.x(), area.y() + row),
+                        rowsAtOnce * rowBytes);
+            }
+        }
+    }
+}

@@ -1,0 +1,14 @@
+package io.tensorfeed.cuda.driver;
+
+import io.tensorfeed.schemas.ByteSlice;
+
+/** Memory on the GPU. */
+public interface DeviceBuffer extends Resource {
+    int size();
+
+    /** Copies from the heap, and waits: a heap array may move, so it is never given to an asynchronous copy. */
+    void write(int offset, ByteSlice source);
+
+    /** Fills the array, and waits. */
+    void read(int offset, byte[] target);
+}

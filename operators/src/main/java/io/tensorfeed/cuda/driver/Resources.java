@@ -1,0 +1,48 @@
+package io.tensorfeed.cuda.driver;
+
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.function.Supplier;
+
+/** Owns resources, and closes each once, newest first. A failure stops none of the others; the first is thrown. */
+public final class Resources implements Resource {
+    private final Deque<Resource> owned = new ArrayDeque<>();
+
+    public <T extends Resource> T add(T resource) {
+        owned.push(resource);
+        return resource;
+    }
+
+    /** Runs a step that acquires resources into this, and releases them all if it fails. */
+    public <T> T orClose(Supplier<T> step) {
+        try {
+            return step.get();
+        } catch (RuntimeException | Error e) {
+            try {
+                close();
+            } catch (RuntimeException later) {
+                e.addSuppressed(later);
+            }
+            throw e;
+        }
+    }
+
+    @Override
+    public void close() {
+        RuntimeException first = null;
+        while (!owned.isEmpty()) {
+            try {
+                owned.pop().close();
+            } catch (RuntimeException e) {
+                if (first == null) {
+                    first = e;
+                } else {
+                    first.addSuppressed(e);
+                }
+            }
+        }
+        if (first != null) {
+            throw first;
+        }
+    }
+}

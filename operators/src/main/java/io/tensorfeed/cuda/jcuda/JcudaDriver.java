@@ -1,0 +1,50 @@
+package io.tensorfeed.cuda.jcuda;
+
+import static io.tensorfeed.cuda.jcuda.Calls.check;
+
+import io.tensorfeed.cuda.driver.Context;
+import io.tensorfeed.cuda.driver.Driver;
+import java.util.List;
+import java.util.stream.IntStream;
+import jcuda.driver.CUdevice;
+import jcuda.driver.JCudaDriver;
+
+/** The GPUs that CUDA sees. */
+final class JcudaDriver implements Driver {
+    private JcudaDriver() {}
+
+    static Driver start() {
+        check("cuInit", JCudaDriver.cuInit(0));
+        return new JcudaDriver();
+    }
+
+    @Override
+    public List<Integer> ordinals(List<Integer> indexes) {
+        int[] count = new int[1];
+        check("cuDeviceGetCount", JCudaDriver.cuDeviceGetCount(count));
+        List<Integer> all = IntStream.range(0, count[0]).boxed().toList();
+        return indexes.isEmpty()
+                ? all
+                : SmiIndexes.toOrdinals(
+                        indexes,
+                        SmiIndexes.query(),
+                        all.stream().map(JcudaDriver::busId).toList());
+    }
+
+    @Override
+    public Context createContext(int ordinal) {
+        return JcudaContext.create(device(ordinal), ordinal);
+    }
+
+    private static CUdevice device(int ordinal) {
+        CUdevice device = new CUdevice();
+        check("cuDeviceGet", JCudaDriver.cuDeviceGet(device, ordinal));
+        return device;
+    }
+
+    private static String busId(int ordinal) {
+        String[] id = new String[1];
+        check("cuDeviceGetPCIBusId", JCudaDriver.cuDeviceGetPCIBusId(id, 32, device(ordinal)));
+        return id[0];
+    }
+}

@@ -1,0 +1,2 @@
+/** Internal: the real driver, through JCuda, with nvJPEG through its JavaCPP binding. */
+package io.tensorfeed.cuda.jcuda;
