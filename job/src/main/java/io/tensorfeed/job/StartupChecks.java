@@ -1,0 +1,168 @@
+package io.tensorfeed.job;
+
+import io.tensorfeed.job.config.ConfigException;
+import io.tensorfeed.job.config.Delivery;
+import io.tensorfeed.job.config.JobConfig;
+import io.tensorfeed.recipe.Recipe;
+import io.tensorfeed.schemas.Text;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Properties;
+import java.util.Set;
+import org.apache.kafka.clients.admin.Config;
+import org.apache.kafka.clients.admin.TopicDescription;
+import org.apache.kafka.clients.producer.ProducerConfig;
+import org.apache.kafka.common.acl.AclOperation;
+
+/** Compares the configuration with the brokers before the job starts, and reports every mismatch at once. */
+public final class StartupChecks {
+    /** Room beside a tensor's data for its other fields, its key and its headers, when these are of ordinary size. */
+    private static final int TENSOR_OVERHEAD = 1024;
+
+    private final JobConfig config;
+    private final List<String> errors = new ArrayList<>();
+    private final List<String> warnings = new ArrayList<>();
+
+    private StartupChecks(JobConfig config) {
+        this.config = config;
+    }
+
+    /**
+     * Runs the checks.
+     *
+     * @return what does not stop the job but should be known, which includes each check that was not authorised
+     * @throws ConfigException naming each setting to change
+     * @throws IOException if no broker answers
+     */
+    public static List<String> run(JobConfig config, int parallelism) throws ConfigException, IOException {
+        Properties consumer = ClientProperties.consumer(config);
+        Properties producer = ClientProperties.producer(config);
+        StartupChecks checks = new StartupChecks(config);
+        // The two ends may log in as different users.
+        try (BrokerProbe probe = BrokerProbe.open(consumer)) {
+            checks.input(probe, parallelism);
+        }
+        try (BrokerProbe probe = BrokerProbe.open(producer)) {
+            ProducerConfig parsed = ClientProperties.parse(producer);
+            checks.broker(probe.brokerSettings(), parsed);
+            for (String topic : Routes.of(config).topics()) {
+                checks.output(probe, topic, parsed);
+            }
+        }
+        if (!checks.errors.isEmpty()) {
+            throw new ConfigException(String.join(System.lineSeparator(), checks.errors));
+        }
+        return List.copyOf(checks.warnings);
+    }
+
+    private void input(BrokerProbe probe, int parallelism) throws ConfigException, IOException {
+        int partitions = 0;
+        boolean allKnown = true;
+        for (String topic : config.topics().frames()) {
+            Optional<TopicDescription> description = describe(probe, topic, "topics.frames", AclOperation.READ);
+            allKnown &= description.isPresent();
+            partitions += description.map(known -> known.partitions().size()).orElse(0);
+        }
+        if (allKnown && partitions < parallelism) {
+            warnings.add("the parallelism is " + parallelism + ", but the frame topics have " + partitions
+                    + " partition(s), so " + (parallelism - partitions)
+                    + " slot(s) will hold a converter and get no frames; lower parallelism, or add partitions");
+        }
+    }
+
+    private void broker(Optional<Config> settings, ProducerConfig producer) {
+        if (settings.isEmpty()) {
+            warnings.add("not authorised to read the brokers' settings (DescribeConfigs on the cluster), so"
+                    + " socket.request.max.bytes and transaction.max.timeout.ms are not checked");
+        }
+        requireWithin(settings, "socket.request.max.bytes", producer, "max.request.size");
+        if (config.delivery() == Delivery.EXACTLY_ONCE) {
+            requireWithin(settings, "transaction.max.timeout.ms", producer, "transaction.timeout.ms");
+        }
+    }
+
+    private void requireWithin(Optional<Config> settings, String brokerKey, ProducerConfig producer, String key) {
+        long most = BrokerProbe.value(settings, brokerKey).map(Long::parseLong).orElse(Long.MAX_VALUE);
+        if (producer.getInt(key) > most) {
+            errors.add(key + " is " + producer.getInt(key) + ", but the brokers' " + brokerKey + " is " + most
+                    + "; lower " + key + " under kafka.producer, or raise the brokers' setting");
+        }
+    }
+
+    private void output(BrokerProbe probe, String topic, ProducerConfig producer) throws ConfigException, IOException {
+        boolean events = topic.equals(config.topics().events());
+        List<Recipe> recipes = config.recipes().stream()
+                .filter(recipe -> config.topicOf(recipe.name()).equals(topic))
+                .toList();
+        String setting = events ? "topics.events" : settingOf(recipes.get(0));
+        // To find the transactions that it must abort, the sink lists a topic's producers, which takes Read.
+        AclOperation[] needs = config.delivery() == Delivery.EXACTLY_ONCE
+                ? new AclOperation[] {AclOperation.WRITE, AclOperation.READ}
+                : new AclOperation[] {AclOperation.WRITE};
+        if (describe(probe, topic, setting, needs).isEmpty()) {
+            return;
+        }
+        Optional<Config> settings = probe.topicSettings(topic);
+        if (settings.isEmpty()) {
+            warnings.add("not authorised to read the settings of the topic " + topic + " (DescribeConfigs), so its size"
+                    + " limit and cleanup policy are not checked; set max.request.size under kafka.producer to no more"
+                    + " than its max.message.bytes, or a record that it refuses will stop the job");
+        }
+        SizeLimit limit = SizeLimit.of(topic, settings, producer);
+        for (Recipe recipe : recipes) {
+            recipe.largestTensorBytes()
+                    .ifPresent(bytes -> requireRoom(
+                            "a tensor of recipe " + Text.quote(recipe.name()), bytes + TENSOR_OVERHEAD, limit));
+        }
+        if (events) {
+            requireRoom("an event", SizeGuard.LEAST_EVENT_LIMIT, limit);
+        }
+        requireRoom("a full batch (batch.size under kafka.producer)", producer.getInt("batch.size"), limit);
+        if (BrokerProbe.value(settings, "cleanup.policy").orElse("").contains("compact")) {
+            String advice = "; set cleanup.policy of the topic " + topic + " to delete";
+            if (events) {
+                errors.add("a compacted topic refuses the event of an unreadable record, which has no key" + advice);
+            } else {
+                warnings.add("compaction keeps only the last tensor of each stream" + advice);
+            }
+        }
+    }
+
+    private String settingOf(Recipe recipe) {
+        return config.recipeTopics().containsKey(recipe.name())
+                ? "the topic of recipe " + Text.quote(recipe.name())
+                : "topics.tensors";
+    }
+
+    private void requireRoom(String what, long bytes, SizeLimit limit) {
+        if (bytes > limit.bytes()) {
+            errors.add(what + " needs " + bytes + " bytes, but at most " + limit.bytes() + " can be written; raise "
+                    + limit.setting());
+        }
+    }
+
+    private Optional<TopicDescription> describe(BrokerProbe probe, String topic, String setting, AclOperation... needs)
+            throws ConfigException, IOException {
+        Optional<TopicDescription> description;
+        try {
+            description = probe.topic(topic, setting);
+        } catch (MissingTopicException e) {
+            errors.add(String.valueOf(e.getMessage()));
+            return Optional.empty();
+        }
+        if (description.isEmpty()) {
+            warnings.add("not authorised to describe the topic " + topic + " (" + setting + "), so it is not checked");
+        }
+        // Only a warning: services with their own access control do not all fill this in truthfully.
+        Optional<Set<AclOperation>> allowed = description.map(TopicDescription::authorizedOperations);
+        for (AclOperation need : needs) {
+            if (allowed.isPresent() && !allowed.get().contains(need)) {
+                warnings.add("the job needs " + need + " on the topic " + topic + ", and the brokers say that its user"
+                        + " lacks it; grant it, or change " + setting);
+            }
+        }
+        return description;
+    }
+}

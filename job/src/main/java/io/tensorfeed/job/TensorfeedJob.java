@@ -1,0 +1,116 @@
+package io.tensorfeed.job;
+
+import io.tensorfeed.convert.FrameInput;
+import io.tensorfeed.convert.FrameResult;
+import io.tensorfeed.flink.Tensorfeed;
+import io.tensorfeed.flink.TensorfeedTypes;
+import io.tensorfeed.job.config.ConfigException;
+import io.tensorfeed.job.config.Delivery;
+import io.tensorfeed.job.config.JobConfig;
+import io.tensorfeed.job.config.Start;
+import io.tensorfeed.settings.Backend;
+import java.util.List;
+import java.util.Properties;
+import org.apache.flink.api.common.eventtime.WatermarkStrategy;
+import org.apache.flink.connector.base.DeliveryGuarantee;
+import org.apache.flink.connector.kafka.sink.KafkaSink;
+import org.apache.flink.connector.kafka.sink.TransactionNamingStrategy;
+import org.apache.flink.connector.kafka.source.KafkaSource;
+import org.apache.flink.connector.kafka.source.enumerator.initializer.OffsetsInitializer;
+import org.apache.flink.core.execution.CheckpointingMode;
+import org.apache.flink.streaming.api.datastream.DataStream;
+import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
+import org.apache.flink.streaming.api.graph.StreamEdge;
+import org.apache.flink.streaming.api.graph.StreamGraph;
+import org.apache.flink.streaming.api.graph.StreamNode;
+import org.apache.flink.streaming.api.graph.StreamingJobGraphGenerator;
+import org.apache.kafka.clients.consumer.OffsetResetStrategy;
+
+/** Builds the job: one chain from the frame topics to the tensor and event topics. */
+public final class TensorfeedJob {
+    // Savepoints find their state by these. They name roles, not classes, and must never change.
+    private static final String SOURCE_UID = "tensorfeed-source";
+    private static final String CONVERT_UID = "tensorfeed-convert";
+    private static final String SPLIT_UID = "tensorfeed-split";
+    private static final String SINK_UID = "tensorfeed-sink";
+
+    private TensorfeedJob() {}
+
+    /** The job, ready to submit. Kafka is not contacted: {@link StartupChecks} does that. */
+    public static StreamGraph graph(StreamExecutionEnvironment flink, JobConfig config, Backend whenUnset)
+            throws ConfigException {
+        if (config.parallelism() != null) {
+            flink.setParallelism(config.parallelism());
+        }
+        flink.enableCheckpointing(config.checkpointInterval().toMillis(), CheckpointingMode.EXACTLY_ONCE);
+        Routes routes = Routes.of(config);
+        Properties producer = ClientProperties.producer(config);
+
+        DataStream<FrameInput> frames = flink.fromSource(source(config), WatermarkStrategy.noWatermarks(), "frames")
+                .uid(SOURCE_UID);
+        Tensorfeed.convertRecycling(frames, config.converterSettings(whenUnset))
+                .name("convert")
+                .uid(CONVERT_UID)
+                .flatMap(new RecordSplitter(routes, producer), TensorfeedTypes.FRAME_RESULT)
+                .name("split")
+                .uid(SPLIT_UID)
+                .sinkTo(sink(config, routes, producer))
+                .name("publish")
+                .uid(SINK_UID);
+
+        StreamGraph graph = flink.getStreamGraph();
+        graph.setJobName(config.name());
+        requireOneChain(graph);
+        return graph;
+    }
+
+    /** Every topic that the job writes. */
+    public static List<String> outputTopics(JobConfig config) {
+        return Routes.of(config).topics();
+    }
+
+    private static KafkaSource<FrameInput> source(JobConfig config) throws ConfigException {
+        return KafkaSource.<FrameInput>builder()
+                .setProperties(ClientProperties.consumer(config))
+                .setTopics(config.topics().frames())
+                .setStartingOffsets(offsets(config.start()))
+                .setDeserializer(new FrameReader())
+                .build();
+    }
+
+    @SuppressWarnings("deprecation") // The connector takes only the enum that Kafka has deprecated.
+    private static OffsetsInitializer offsets(Start start) {
+        return switch (start) {
+            case COMMITTED -> OffsetsInitializer.committedOffsets(OffsetResetStrategy.EARLIEST);
+            case EARLIEST -> OffsetsInitializer.earliest();
+            case LATEST -> OffsetsInitializer.latest();
+        };
+    }
+
+    /** One sink for every topic, since two would commit apart. */
+    private static KafkaSink<FrameResult> sink(JobConfig config, Routes routes, Properties producer) {
+        return KafkaSink.<FrameResult>builder()
+                .setKafkaProducerConfig(producer)
+                .setRecordSerializer(new RecordWriter(routes))
+                .setDeliveryGuarantee(
+                        config.delivery() == Delivery.EXACTLY_ONCE
+                                ? DeliveryGuarantee.EXACTLY_ONCE
+                                : DeliveryGuarantee.AT_LEAST_ONCE)
+                .setTransactionalIdPrefix(ClientProperties.transactionalIdPrefix(config.name()))
+                .setTransactionNamingStrategy(TransactionNamingStrategy.POOLING)
+                .build();
+    }
+
+    /** Across a break, pixels would be serialised, and a barrier could part a frame's tensors from its event. */
+    private static void requireOneChain(StreamGraph graph) throws ConfigException {
+        for (StreamNode node : graph.getStreamNodes()) {
+            for (StreamEdge edge : node.getOutEdges()) {
+                if (!StreamingJobGraphGenerator.isChainable(edge, graph)) {
+                    throw new ConfigException("the job must run as one chain, but Flink would break it after "
+                            + node.getOperatorName()
+                            + "; set pipeline.operator-chaining.enabled to true in Flink's configuration");
+                }
+            }
+        }
+    }
+}
