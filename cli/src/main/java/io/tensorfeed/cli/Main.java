@@ -17,6 +17,9 @@ import picocli.CommandLine.ScopeType;
         description = "Turns camera frames from Kafka into model-ready tensors.",
         synopsisSubcommandLabel = "COMMAND",
         subcommands = {
+            DemoCommand.class,
+            UpCommand.class,
+            SendCommand.class,
             ConvertCommand.class,
         },
         footerHeading = "%nExamples:%n",

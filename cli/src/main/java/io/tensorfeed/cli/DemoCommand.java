@@ -1,0 +1,66 @@
+package io.tensorfeed.cli;
+
+import io.tensorfeed.cli.demo.Demo;
+import io.tensorfeed.schemas.Text;
+import io.tensorfeed.settings.Backend;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Objects;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.Spec;
+
+@Command(
+        name = "demo",
+        description = {
+            "Run cameras through an embedded Kafka broker and Flink, and check what comes out.",
+            "Each camera has its own format and sends one broken frame. It uses 2 slots unless told otherwise, and"
+                    + " exits with 1 if a check fails."
+        },
+        footerHeading = "%nExamples:%n",
+        footer = {"  tensorfeed demo", "  tensorfeed demo --backend cuda --slots 4 --frames 200"})
+@SuppressWarnings("NullAway.Init") // picocli sets the fields.
+final class DemoCommand implements Callable<Integer> {
+    private static final int DEFAULT_SLOTS = 2;
+
+    /** Every frame and tensor stays on disk until the end: about 22 MB for one frame of each camera. */
+    private static final int MAX_FRAMES = 1000;
+
+    @Spec
+    CommandSpec spec;
+
+    @Mixin
+    EmbeddedOptions embedded;
+
+    @Option(names = "--frames", paramLabel = "N", description = "Frames from each camera (${DEFAULT-VALUE}).")
+    int frames = 20;
+
+    @Option(
+            names = "--out",
+            paramLabel = "FILE",
+            description = "The PNG of inputs beside decoded tensors (${DEFAULT-VALUE}).")
+    Path out = Path.of("tensorfeed-demo.png");
+
+    @Override
+    public Integer call() throws Exception {
+        // Or the JDK would load its X11 library wherever DISPLAY is set, though nothing is shown.
+        System.setProperty("java.awt.headless", "true");
+        Demo demo = new Demo(
+                Objects.requireNonNullElse(embedded.backend, Backend.AUTO),
+                embedded.slots(spec, DEFAULT_SLOTS),
+                EmbeddedOptions.inRange(spec, "--frames", frames, 2, MAX_FRAMES),
+                spec.commandLine().getOut());
+        Path folder = out.toAbsolutePath().getParent();
+        if (Files.isDirectory(out) || folder == null || !Files.isDirectory(folder) || !Files.isWritable(folder)) {
+            throw new ParameterException(
+                    spec.commandLine(),
+                    "--out must name a file in a folder that can be written, not " + Text.quote(out.toString()));
+        }
+        return EmbeddedOptions.withStack(
+                stack -> demo.run(stack, out, spec.commandLine().getErr()) ? ExitStatus.DONE : ExitStatus.FAILED);
+    }
+}

@@ -1,0 +1,55 @@
+package io.tensorfeed.cli;
+
+import io.tensorfeed.cli.embedded.LocalStack;
+import io.tensorfeed.settings.Backend;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
+
+/** What {@code up} and {@code demo} share. */
+final class EmbeddedOptions {
+    private static final int MAX_SLOTS = 64;
+
+    interface Run {
+        int on(LocalStack stack) throws Exception;
+    }
+
+    @Option(
+            names = "--backend",
+            paramLabel = "auto|cpu|cuda",
+            description = "auto, the default, takes CUDA where it works; cuda never falls back.")
+    @Nullable
+    Backend backend;
+
+    @Option(names = "--slots", paramLabel = "N", description = "Flink slots, and partitions of each topic.")
+    @Nullable
+    Integer slots;
+
+    /** The option's value, or {@code otherwise}. */
+    int slots(CommandSpec spec, int otherwise) {
+        return inRange(spec, "--slots", slots == null ? otherwise : slots, 1, MAX_SLOTS);
+    }
+
+    static int inRange(CommandSpec spec, String option, int value, int least, int most) {
+        if (value < least || value > most) {
+            throw new ParameterException(
+                    spec.commandLine(), option + " must be from " + least + " to " + most + ", not " + value);
+        }
+        return value;
+    }
+
+    /** Runs on servers that are removed afterwards. What fails because Ctrl-C took them away is not reported. */
+    static int withStack(Run run) throws Exception {
+        try (LocalStack stack = LocalStack.create()) {
+            try {
+                return run.on(stack);
+            } catch (Exception e) {
+                if (stack.isClosing()) {
+                    return ExitStatus.FAILED;
+                }
+                throw e;
+            }
+        }
+    }
+}

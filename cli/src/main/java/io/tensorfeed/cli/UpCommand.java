@@ -1,0 +1,81 @@
+package io.tensorfeed.cli;
+
+import io.tensorfeed.cli.embedded.LocalJob;
+import io.tensorfeed.cli.embedded.RunningJob;
+import io.tensorfeed.job.TensorfeedJob;
+import io.tensorfeed.job.config.ConfigLoader;
+import io.tensorfeed.job.config.JobConfig;
+import io.tensorfeed.recipe.Preset;
+import io.tensorfeed.recipe.Recipe;
+import java.io.PrintWriter;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Spec;
+
+@Command(
+        name = "up",
+        description = {
+            "Run an embedded Kafka broker and the job on loopback, until interrupted.",
+            "It makes the topics, and prints a line with 'ready' once frames can be sent. It always uses its own"
+                    + " broker, whatever the file says, and keeps nothing afterwards."
+        },
+        footerHeading = "%nExamples:%n",
+        footer = {"  tensorfeed up", "  tensorfeed up --config tensorfeed.yaml --port 19092 --slots 2"})
+@SuppressWarnings("NullAway.Init") // picocli sets the fields.
+final class UpCommand implements Callable<Integer> {
+    private static final int WATCH_MILLIS = 200;
+
+    /** A live camera would otherwise fill the disk within the hour. */
+    private static final Map<String, String> BOUNDED_ON_DISK =
+            Map.of("retention.bytes", String.valueOf(2L << 30), "segment.bytes", String.valueOf(256 << 20));
+
+    @Spec
+    CommandSpec spec;
+
+    @Mixin
+    EmbeddedOptions embedded;
+
+    @Option(names = "--config", paramLabel = "FILE", description = "Without one, the only recipe is the preset yolo.")
+    @Nullable
+    Path file;
+
+    @Option(
+            names = "--port",
+            paramLabel = "PORT",
+            description = "The broker's port (${DEFAULT-VALUE}); 0 for any that is free.")
+    int port = 9092;
+
+    @Override
+    public Integer call() throws Exception {
+        EmbeddedOptions.inRange(spec, "--port", port, 0, 65_535);
+        JobConfig given = file == null
+                ? LocalJob.defaultConfig(
+                        Recipe.builder("yolo").preset(Preset.YOLO).build())
+                : ConfigLoader.load(file, System.getenv());
+        JobConfig config = (embedded.backend == null ? given : given.withBackend(embedded.backend))
+                .withParallelism(embedded.slots(spec, Objects.requireNonNullElse(given.parallelism(), 1)));
+        PrintWriter err = spec.commandLine().getErr();
+        return EmbeddedOptions.withStack(stack -> {
+            LocalJob local = LocalJob.prepare(stack, config, port, BOUNDED_ON_DISK, err);
+            RunningJob job = local.start();
+            PrintWriter out = spec.commandLine().getOut();
+            out.println("Tensorfeed is ready at " + local.broker().bootstrap() + " (backend " + local.backend() + ", "
+                    + local.slots() + " slot(s)). Ctrl-C stops it.");
+            out.println("  reads   " + String.join(", ", config.topics().frames()));
+            out.println("  writes  " + String.join(", ", TensorfeedJob.outputTopics(config)));
+            out.flush();
+            while (!stack.isClosing()) {
+                job.requireAlive();
+                Thread.sleep(WATCH_MILLIS);
+            }
+            return ExitStatus.DONE;
+        });
+    }
+}

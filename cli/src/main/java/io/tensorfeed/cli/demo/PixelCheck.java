@@ -1,0 +1,124 @@
+package io.tensorfeed.cli.demo;
+
+import io.tensorfeed.convert.Converter;
+import io.tensorfeed.convert.ConverterSettings;
+import io.tensorfeed.convert.FrameInput;
+import io.tensorfeed.schemas.Tensor;
+import io.tensorfeed.settings.Backend;
+import io.tensorfeed.settings.Slot;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+
+/** Compares a tensor with the CPU's own, and with the scene that was drawn, which owes nothing to either backend. */
+final class PixelCheck implements AutoCloseable {
+    private static final int PAD = 0x727272;
+
+    /** A GPU's JPEG decoder is not bit-exact. */
+    private static final double MOST_FROM_REFERENCE = 1;
+
+    // Chroma subsampling, compression and resizing blur the scene's edges; a wrong picture is wrong over an area.
+    private static final double MOST_FROM_SCENE = 3;
+    private static final int FAR = 64;
+    private static final double MOST_SHARE_FAR = 0.01;
+
+    /** Every third pixel each way is plenty to recognise a scene. */
+    private static final int SCENE_STEP = 3;
+
+    private final List<Tensor> references = new ArrayList<>();
+    private final Converter cpu;
+
+    PixelCheck(ConverterSettings settings) {
+        cpu = Converter.open(
+                settings.withBackend(Backend.CPU),
+                Slot.named("demo-check"),
+                result -> references.addAll(result.tensors()));
+    }
+
+    /** What is wrong with the tensor, if anything. */
+    Optional<String> problem(Shot shot, Tensor tensor) {
+        references.clear();
+        cpu.submit(FrameInput.of(shot.frame().build()));
+        cpu.drain();
+        if (references.size() != 1) {
+            return Optional.of("the CPU made " + references.size() + " tensors of it, not one");
+        }
+        Tensor reference = references.get(0);
+        if (!tensor.summary().equals(reference.summary())
+                || tensor.data().length() != reference.data().length()) {
+            return Optional.of("it is " + tensor.summary() + ", but the CPU's is " + reference.summary());
+        }
+        if (!tensor.data().equals(reference.data())) {
+            if (shot.camera().sensor() != Sensor.YARD) {
+                return Optional.of("its bytes differ from the CPU's");
+            }
+            double distance = meanDistance(shot.scene(), new TensorImage(tensor), new TensorImage(reference));
+            if (distance > MOST_FROM_REFERENCE) {
+                return Optional.of(format("it is %.2f levels from the CPU's on average", distance));
+            }
+        }
+        return againstScene(shot.scene(), new TensorImage(tensor));
+    }
+
+    /** Over the picture alone: padding would flatter the mean. */
+    private static double meanDistance(Scene scene, TensorImage image, TensorImage reference) {
+        long total = 0;
+        long pixels = 0;
+        for (int y = 0; y < image.height(); y++) {
+            for (int x = 0; x < image.width(); x++) {
+                if (inside(scene, image.pictureX(x), image.pictureY(y))) {
+                    total += distance(image.rgb(x, y), reference.rgb(x, y));
+                    pixels++;
+                }
+            }
+        }
+        return total / (3.0 * pixels);
+    }
+
+    static Optional<String> againstScene(Scene scene, TensorImage image) {
+        long total = 0;
+        long far = 0;
+        long pixels = 0;
+        for (int y = 0; y < image.height(); y += SCENE_STEP) {
+            for (int x = 0; x < image.width(); x += SCENE_STEP) {
+                int sceneX = image.pictureX(x);
+                int sceneY = image.pictureY(y);
+                if (inside(scene, sceneX, sceneY)) {
+                    int distance = distance(image.rgb(x, y), scene.rgb(sceneX, sceneY));
+                    total += distance;
+                    far += distance > 3 * FAR ? 1 : 0;
+                    pixels++;
+                } else if (image.rgb(x, y) != PAD) {
+                    return Optional.of("the padding at " + x + ", " + y + " is not gray 114");
+                }
+            }
+        }
+        double mean = total / (3.0 * pixels);
+        double share = far / (double) pixels;
+        return mean <= MOST_FROM_SCENE && share <= MOST_SHARE_FAR
+                ? Optional.empty()
+                : Optional.of(format("it is %.1f levels from the picture that was drawn on average", mean)
+                        + format(", and %.1f%% of it is far off", 100 * share));
+    }
+
+    private static boolean inside(Scene scene, int x, int y) {
+        return x >= 0 && y >= 0 && x < scene.width() && y < scene.height();
+    }
+
+    /** Summed over the three channels. */
+    private static int distance(int one, int other) {
+        return Math.abs(Scene.red(one) - Scene.red(other))
+                + Math.abs(Scene.green(one) - Scene.green(other))
+                + Math.abs(Scene.blue(one) - Scene.blue(other));
+    }
+
+    private static String format(String pattern, double value) {
+        return String.format(Locale.ROOT, pattern, value);
+    }
+
+    @Override
+    public void close() {
+        cpu.close();
+    }
+}

@@ -1,0 +1,68 @@
+package io.tensorfeed.cli.demo;
+
+/**
+ * What one camera sees at one moment: a ball crossing a tinted sky, above colour bars. It has no symmetry, so a flip, a
+ * shear, swapped channels or another moment all show. Pixels are computed, since AWT's drawing needs native libraries.
+ */
+final class Scene {
+    private static final int[] BARS = {0xE0E0E0, 0xE0D020, 0x20C8D0, 0x28C030, 0xD030C8, 0xD82828, 0x2830D8, 0x202020};
+    private static final int[] TINTS = {0x305890, 0x287058, 0x784038, 0x503878, 0x404850, 0x206878, 0x685820};
+    private static final int BALL = 0xFFD850;
+
+    private final int width;
+    private final int height;
+    private final int tint;
+    private final int radius;
+    private final int ballX;
+    private final int ballY;
+    private final boolean gray;
+
+    Scene(int camera, long sequence, int width, int height, boolean gray) {
+        this.width = width;
+        this.height = height;
+        this.gray = gray;
+        tint = TINTS[camera % TINTS.length];
+        radius = Math.min(width, height) / 6;
+        double angle = 0.55 * sequence + camera;
+        ballX = (int) (width * (0.5 + 0.3 * Math.cos(angle)));
+        ballY = (int) (height * (0.4 + 0.2 * Math.sin(angle)));
+    }
+
+    int width() {
+        return width;
+    }
+
+    int height() {
+        return height;
+    }
+
+    /** The pixel as 0xRRGGBB. */
+    int rgb(int x, int y) {
+        int colour = colour(x, y);
+        return gray ? 0x010101 * ((77 * red(colour) + 150 * green(colour) + 29 * blue(colour)) >> 8) : colour;
+    }
+
+    private int colour(int x, int y) {
+        int dx = x - ballX;
+        int dy = y - ballY;
+        if (dx * dx + dy * dy < radius * radius) {
+            return BALL;
+        }
+        if (y * 5 >= height * 4) {
+            return BARS[x * BARS.length / width];
+        }
+        return tint + ((48 * x / width) << 16) + 0x000101 * (64 * y / height);
+    }
+
+    static int red(int rgb) {
+        return (rgb >> 16) & 0xFF;
+    }
+
+    static int green(int rgb) {
+        return (rgb >> 8) & 0xFF;
+    }
+
+    static int blue(int rgb) {
+        return rgb & 0xFF;
+    }
+}

@@ -1,0 +1,91 @@
+package io.tensorfeed.cli.embedded;
+
+import io.tensorfeed.job.TensorfeedJob;
+import io.tensorfeed.job.config.ConfigException;
+import io.tensorfeed.job.config.JobConfig;
+import io.tensorfeed.settings.Backend;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.concurrent.ExecutionException;
+import org.apache.flink.configuration.Configuration;
+import org.apache.flink.configuration.CoreOptions;
+import org.apache.flink.configuration.HeartbeatManagerOptions;
+import org.apache.flink.configuration.JobManagerOptions;
+import org.apache.flink.configuration.RestOptions;
+import org.apache.flink.configuration.RestartStrategyOptions;
+import org.apache.flink.configuration.TaskManagerOptions;
+import org.apache.flink.configuration.WebOptions;
+import org.apache.flink.runtime.minicluster.MiniCluster;
+import org.apache.flink.runtime.minicluster.MiniClusterConfiguration;
+import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
+import org.apache.flink.streaming.api.graph.StreamGraph;
+
+/** A Flink cluster of one TaskManager, in this process. */
+public final class EmbeddedFlink implements AutoCloseable {
+    private final MiniCluster cluster;
+
+    private EmbeddedFlink(MiniCluster cluster) {
+        this.cluster = cluster;
+    }
+
+    /** Starts a cluster, which keeps all of its files under {@code directory}. */
+    public static EmbeddedFlink start(Path directory, int slots) throws Exception {
+        MiniCluster cluster = new MiniCluster(new MiniClusterConfiguration.Builder()
+                .setConfiguration(settings(Files.createDirectories(directory)))
+                .setNumTaskManagers(1)
+                .setNumSlotsPerTaskManager(slots)
+                .setCommonBindAddress(Loopback.HOST)
+                .withRandomPorts()
+                .build());
+        cluster.start();
+        return new EmbeddedFlink(cluster);
+    }
+
+    private static Configuration settings(Path directory) {
+        Configuration settings = new Configuration();
+        settings.set(JobManagerOptions.ADDRESS, Loopback.HOST);
+        settings.set(JobManagerOptions.BIND_HOST, Loopback.HOST);
+        settings.set(TaskManagerOptions.HOST, Loopback.HOST);
+        settings.set(TaskManagerOptions.BIND_HOST, Loopback.HOST);
+        settings.set(RestOptions.ADDRESS, Loopback.HOST);
+        settings.set(RestOptions.BIND_ADDRESS, Loopback.HOST);
+        settings.set(WebOptions.SUBMIT_ENABLE, false);
+        settings.set(CoreOptions.TMP_DIRS, directory.toString());
+        settings.set(WebOptions.TMP_DIR, directory.toString());
+        // Both ends of the heartbeat are in this process, so a missed one means only a pause.
+        settings.set(HeartbeatManagerOptions.HEARTBEAT_TIMEOUT, Duration.ofDays(1));
+        return settings;
+    }
+
+    /** Submits the job. A failure ends it, to be reported: nobody reads a log here that would show a restart. */
+    public RunningJob submit(JobConfig config) throws ConfigException, IOException, InterruptedException {
+        Configuration settings = new Configuration();
+        settings.set(RestartStrategyOptions.RESTART_STRATEGY, "none");
+        return submit(config, settings);
+    }
+
+    /** Submits the job with Flink settings of its own, and returns once every slot has opened its converter. */
+    public RunningJob submit(JobConfig config, Configuration settings)
+            throws ConfigException, IOException, InterruptedException {
+        StreamGraph graph = TensorfeedJob.graph(new StreamExecutionEnvironment(settings), config, Backend.AUTO);
+        try {
+            RunningJob job =
+                    new RunningJob(cluster, cluster.submitJob(graph).get().getJobID());
+            job.awaitRunning();
+            return job;
+        } catch (ExecutionException e) {
+            throw new IOException("Flink refused the job", e);
+        }
+    }
+
+    public MiniCluster cluster() {
+        return cluster;
+    }
+
+    @Override
+    public void close() {
+        cluster.closeAsync().join();
+    }
+}

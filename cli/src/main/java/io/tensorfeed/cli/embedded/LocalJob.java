@@ -1,0 +1,140 @@
+package io.tensorfeed.cli.embedded;
+
+import io.tensorfeed.convert.Converter;
+import io.tensorfeed.job.StartupChecks;
+import io.tensorfeed.job.TensorfeedJob;
+import io.tensorfeed.job.config.Delivery;
+import io.tensorfeed.job.config.JobConfig;
+import io.tensorfeed.job.config.KafkaSettings;
+import io.tensorfeed.job.config.Start;
+import io.tensorfeed.job.config.Topics;
+import io.tensorfeed.recipe.Recipe;
+import io.tensorfeed.settings.Backend;
+import io.tensorfeed.settings.GpuSettings;
+import io.tensorfeed.settings.Limits;
+import io.tensorfeed.settings.Slot;
+import java.io.PrintWriter;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+
+/** The job on embedded servers, with its topics made and checked. */
+public final class LocalJob {
+    /** How the names begin of the properties that lead to another cluster or log in to it. */
+    private static final List<String> CONNECTION = List.of("bootstrap.", "security.", "sasl.", "ssl.");
+
+    private final LocalStack stack;
+    private final EmbeddedBroker broker;
+    private final JobConfig config;
+    private final String backend;
+
+    private LocalJob(LocalStack stack, EmbeddedBroker broker, JobConfig config, String backend) {
+        this.stack = stack;
+        this.broker = broker;
+        this.config = config;
+        this.backend = backend;
+    }
+
+    /** What a file with these recipes and nothing else would say. */
+    public static JobConfig defaultConfig(Recipe... recipes) {
+        return new JobConfig(
+                JobConfig.DEFAULT_NAME,
+                List.of(recipes),
+                Map.of(),
+                null,
+                Limits.DEFAULT,
+                GpuSettings.DEFAULT,
+                KafkaSettings.NONE,
+                Topics.DEFAULT,
+                Start.COMMITTED,
+                Delivery.AT_LEAST_ONCE,
+                JobConfig.DEFAULT_CHECKPOINT_INTERVAL,
+                null);
+    }
+
+    /**
+     * Starts the broker and makes the topics, with a partition for each slot.
+     *
+     * @param port 0 for any that is free
+     * @param err gets the warnings
+     */
+    public static LocalJob prepare(
+            LocalStack stack, JobConfig config, int port, Map<String, String> topicSettings, PrintWriter err)
+            throws Exception {
+        String backend = tryBackend(config, err);
+        EmbeddedBroker broker = stack.startBroker(port);
+        JobConfig local = pointedAt(broker.bootstrap(), config);
+        Set<String> topics = new LinkedHashSet<>(local.topics().frames());
+        topics.addAll(TensorfeedJob.outputTopics(local));
+        broker.createTopics(topics, slots(local), topicSettings);
+        StartupChecks.run(local, slots(local)).forEach(warning -> err.println("tensorfeed: warning: " + warning));
+        return new LocalJob(stack, broker, local, backend);
+    }
+
+    /** Fails at once for a backend that cannot run, and not after the servers have started. */
+    private static String tryBackend(JobConfig config, PrintWriter err) {
+        try (Converter trial =
+                Converter.open(config.converterSettings(Backend.AUTO), Slot.named("trial"), result -> {})) {
+            if (trial.cudaProblem() != null) {
+                err.println("tensorfeed: using the CPU: " + trial.cudaProblem());
+                err.flush();
+            }
+            return trial.backend();
+        }
+    }
+
+    /**
+     * The configuration with this broker in place of its own. It starts at the earliest offset, which on a new broker
+     * differs from the latest only in that it cannot miss a frame sent while the job starts.
+     */
+    static JobConfig pointedAt(String bootstrap, JobConfig config) {
+        KafkaSettings kafka = config.kafka();
+        return new JobConfig(
+                config.name(),
+                config.recipes(),
+                config.recipeTopics(),
+                config.backend(),
+                config.limits(),
+                config.gpu(),
+                new KafkaSettings(
+                        bootstrap, tuning(kafka.properties()), tuning(kafka.consumer()), tuning(kafka.producer())),
+                config.topics(),
+                Start.EARLIEST,
+                config.delivery(),
+                config.checkpointInterval(),
+                slots(config));
+    }
+
+    private static Map<String, String> tuning(Map<String, String> properties) {
+        Map<String, String> kept = new HashMap<>(properties);
+        kept.keySet().removeIf(key -> CONNECTION.stream().anyMatch(key::startsWith));
+        return kept;
+    }
+
+    private static int slots(JobConfig config) {
+        return Objects.requireNonNullElse(config.parallelism(), 1);
+    }
+
+    public EmbeddedBroker broker() {
+        return broker;
+    }
+
+    /** "cpu" or "cuda". */
+    public String backend() {
+        return backend;
+    }
+
+    public int slots() {
+        return slots(config);
+    }
+
+    /** Starts Flink and the job, which the stack stops. */
+    public RunningJob start() throws Exception {
+        // Settled here, so that every slot runs the backend that was reported.
+        return stack.startFlink(slots())
+                .submit(config.withBackend(backend.equals("cuda") ? Backend.CUDA : Backend.CPU));
+    }
+}

@@ -1,0 +1,80 @@
+package io.tensorfeed.cli.embedded;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.Map;
+import java.util.concurrent.Callable;
+import org.apache.flink.util.FileUtils;
+import org.apache.flink.util.ShutdownHookUtil;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Owns the embedded servers and their temporary folder, and removes all of them on close or on Ctrl-C. */
+public final class LocalStack implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(LocalStack.class);
+
+    private final Thread hook = new Thread(this::release, "tensorfeed-cleanup");
+    private final Deque<AutoCloseable> owned = new ArrayDeque<>();
+    private final Path directory;
+    private volatile boolean closing;
+
+    private LocalStack(Path directory) {
+        this.directory = directory;
+        owned.push(() -> FileUtils.deleteDirectory(directory.toFile()));
+    }
+
+    public static LocalStack create() throws IOException {
+        LocalStack stack = new LocalStack(Files.createTempDirectory("tensorfeed-"));
+        Runtime.getRuntime().addShutdownHook(stack.hook);
+        return stack;
+    }
+
+    /** Starts a broker on {@code port}, or on any free one for 0. */
+    public EmbeddedBroker startBroker(int port) throws Exception {
+        return own(() -> EmbeddedBroker.start(directory.resolve("kafka"), port, 0, Map.of()));
+    }
+
+    public EmbeddedFlink startFlink(int slots) throws Exception {
+        return own(() -> EmbeddedFlink.start(directory.resolve("flink"), slots));
+    }
+
+    /** Whether the servers are being stopped, in which case a failure is the result of that and not news. */
+    public boolean isClosing() {
+        return closing;
+    }
+
+    /** Under the lock, so that Ctrl-C during a start waits for it and does not delete files that are being written. */
+    private synchronized <T extends AutoCloseable> T own(Callable<T> start) throws Exception {
+        if (closing) {
+            throw new IOException("stopped while starting");
+        }
+        T server = start.call();
+        owned.push(server);
+        return server;
+    }
+
+    private synchronized void release() {
+        closing = true;
+        // The servers wait for their threads, which an interrupt would cut short.
+        boolean interrupted = Thread.interrupted();
+        while (!owned.isEmpty()) {
+            try {
+                owned.pop().close();
+            } catch (Exception e) {
+                LOG.warn("Could not clean up {} completely: {}", directory, e.toString());
+            }
+        }
+        if (interrupted) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    @Override
+    public void close() {
+        release();
+        ShutdownHookUtil.removeShutdownHook(hook, "the embedded servers", LOG);
+    }
+}
