@@ -87,6 +87,11 @@
       </plugin>
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
+        <configuration>
+          <systemPropertyVariables>
+            <tensorfeed.test.jobTarget>${project.basedir}/../job/target</tensorfeed.test.jobTarget>
+          </systemPropertyVariables>
+        </configuration>
         <executions>
           <execution>
             <goals>

@@ -1,0 +1,79 @@
+package io.tensorfeed.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.File;
+import java.io.IOException;
+import java.net.URISyntaxException;
+import java.net.URL;
+import java.net.URLClassLoader;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.TimeUnit;
+
+/** A JVM of its own, with its own temporary folder, for what only a whole process shows. */
+final class Child implements AutoCloseable {
+    private static final int PATIENCE_SECONDS = 180;
+
+    final Path temp;
+    final Process process;
+    private final Path log;
+
+    Child(Path directory, List<String> classPath, Map<String, String> environment, String... arguments)
+            throws IOException {
+        temp = Files.createTempDirectory(directory, "temp");
+        log = Files.createTempFile(directory, "output", ".log");
+        List<String> command = new ArrayList<>(List.of(
+                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                "-Djava.io.tmpdir=" + temp,
+                "-XX:TieredStopAtLevel=1",
+                "-cp",
+                String.join(File.pathSeparator, classPath)));
+        command.addAll(List.of(arguments));
+        ProcessBuilder builder =
+                new ProcessBuilder(command).redirectErrorStream(true).redirectOutput(log.toFile());
+        builder.environment().putAll(environment);
+        process = builder.start();
+    }
+
+    /** The tests' own class path. JUnit's console launcher keeps it in a class loader, and Maven in the property. */
+    static List<String> classPath() throws URISyntaxException {
+        List<String> entries =
+                new ArrayList<>(List.of(System.getProperty("java.class.path").split(File.pathSeparator)));
+        if (Main.class.getClassLoader() instanceof URLClassLoader loader) {
+            for (URL url : loader.getURLs()) {
+                entries.add(Path.of(url.toURI()).toString());
+            }
+        }
+        return entries;
+    }
+
+    /** Standard output and standard error so far. */
+    String output() throws IOException {
+        return new String(Files.readAllBytes(log), StandardCharsets.UTF_8);
+    }
+
+    void awaitOutput(String text) throws Exception {
+        long deadline = System.nanoTime() + TimeUnit.SECONDS.toNanos(PATIENCE_SECONDS);
+        while (!output().contains(text)) {
+            assertThat(process.isAlive() && System.nanoTime() - deadline < 0)
+                    .as("waiting for '%s' in: %s", text, output())
+                    .isTrue();
+            Thread.sleep(100);
+        }
+    }
+
+    int awaitExit() throws Exception {
+        assertThat(process.waitFor(PATIENCE_SECONDS, TimeUnit.SECONDS)).isTrue();
+        return process.exitValue();
+    }
+
+    @Override
+    public void close() {
+        process.destroyForcibly().onExit().join();
+    }
+}

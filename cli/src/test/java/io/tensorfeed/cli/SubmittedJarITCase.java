@@ -1,0 +1,117 @@
+package io.tensorfeed.cli;
+
+import static io.tensorfeed.cli.Deployment.AS_IS;
+import static io.tensorfeed.cli.Deployment.gray;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.tensorfeed.schemas.FrameEvent;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.jar.JarEntry;
+import java.util.jar.JarFile;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Maven sets the property to the job module's build folder. */
+@EnabledIfSystemProperty(named = "tensorfeed.test.jobTarget", matches = ".+")
+class SubmittedJarITCase extends DeploymentTestBase {
+    private static final Path TARGET = Path.of(System.getProperty("tensorfeed.test.jobTarget", ""));
+    private static final Path JAR = TARGET.resolve("tensorfeed-flink-job.jar");
+
+    /** What is on the tests' class path and not in a Flink distribution. */
+    private static final Pattern NOT_FLINKS =
+            Pattern.compile("(tensorfeed|kafka|flink-connector-kafka|avro|jackson|jcuda|cuda|javacpp|jspecify).*");
+
+    @TempDir
+    Path directory;
+
+    @Test
+    void theJarHoldsTheJobAndItsClientsButNoBrokerFlinkRuntimeOrNativeBinding() throws IOException {
+        try (JarFile jar = new JarFile(JAR.toFile())) {
+            List<String> names = jar.stream().map(JarEntry::getName).toList();
+
+            assertThat(jar.getManifest().getMainAttributes().getValue("Main-Class"))
+                    .isEqualTo("io.tensorfeed.job.JobMain");
+            assertThat(names)
+                    .contains(
+                            "org/apache/kafka/clients/producer/KafkaProducer.class",
+                            "org/apache/flink/connector/kafka/sink/KafkaSink.class",
+                            "io/tensorfeed/schemas/Frame.avsc");
+            assertThat(names)
+                    .filteredOn(
+                            name -> name.matches(
+                                    "(kafka/.*class|scala/.*|jcuda/.*|org/bytedeco/.*|org/slf4j/.*"
+                                            + "|io/tensorfeed/cli/.*|org/apache/flink/(runtime|api|core|streaming/api)/.*|.*JCuda.*so)"))
+                    .isEmpty();
+        }
+        assertThat(libraries())
+                .extracting(library -> Path.of(library).getFileName().toString().replaceAll("-[0-9][0-9.-]*[0-9]", ""))
+                .containsExactlyInAnyOrder(
+                        "jcuda.jar",
+                        "jcuda-natives-linux-x86_64.jar",
+                        "cuda.jar",
+                        "cuda-linux-x86_64.jar",
+                        "javacpp.jar",
+                        "javacpp-linux-x86_64.jar");
+    }
+
+    @Test
+    void flinkRunsTheJarFromAUserClassLoaderWithALoginThatNoLogLevelShows() throws Exception {
+        deployment.createTopics(1);
+        deployment.send(gray("cam", 1, 8, 8));
+        Path config = Files.writeString(
+                directory.resolve("job.yaml"),
+                deployment.yaml(AS_IS + servers.login("owner", "${KAFKA_PASSWORD}")
+                        + "delivery: exactly-once\ncheckpointInterval: 500ms\n"));
+        Files.writeString(directory.resolve("config.yaml"), """
+                jobmanager.bind-host: 127.0.0.1
+                taskmanager.bind-host: 127.0.0.1
+                rest.bind-address: 127.0.0.1
+                rest.address: 127.0.0.1
+                rest.bind-port: 0
+                """);
+        List<String> flinkLib = new ArrayList<>(libraries());
+        Child.classPath().stream()
+                .filter(entry -> entry.endsWith(".jar")
+                        && !NOT_FLINKS
+                                .matcher(Path.of(entry).getFileName().toString())
+                                .matches())
+                .forEach(flinkLib::add);
+
+        try (Child flink = new Child(
+                directory,
+                flinkLib,
+                Map.of("FLINK_CONF_DIR", directory.toString(), "KAFKA_PASSWORD", Servers.PASSWORD),
+                // Flink's own scripts pass this.
+                "--add-opens=java.base/java.util=ALL-UNNAMED",
+                "-Dorg.slf4j.simpleLogger.defaultLogLevel=trace",
+                "org.apache.flink.client.cli.CliFrontend",
+                "run",
+                "--target=local",
+                JAR.toString(),
+                "--config",
+                config.toString())) {
+            flink.awaitOutput("Completed checkpoint");
+
+            assertThat(deployment.events(1)).extracting(FrameEvent::status).containsExactly("accepted");
+            assertThat(deployment.tensors(1)).hasSize(1);
+            List<String> log = flink.output().lines().toList();
+            assertThat(log).filteredOn(line -> line.contains(Servers.PASSWORD)).isEmpty();
+            assertThat(log.stream().filter(line -> line.contains("sasl.jaas.config = [hidden]")))
+                    .isNotEmpty();
+        }
+    }
+
+    private static List<String> libraries() throws IOException {
+        try (Stream<Path> files = Files.list(TARGET.resolve("flink-lib"))) {
+            return files.map(Path::toString).toList();
+        }
+    }
+}

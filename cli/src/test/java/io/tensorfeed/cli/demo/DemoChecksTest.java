@@ -1,0 +1,122 @@
+package io.tensorfeed.cli.demo;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.tensorfeed.convert.Converter;
+import io.tensorfeed.convert.ConverterSettings;
+import io.tensorfeed.convert.Envelope;
+import io.tensorfeed.convert.FrameInput;
+import io.tensorfeed.convert.FrameResult;
+import io.tensorfeed.recipe.Dtype;
+import io.tensorfeed.recipe.Preset;
+import io.tensorfeed.recipe.Recipe;
+import io.tensorfeed.schemas.ByteSlice;
+import io.tensorfeed.schemas.Frame;
+import io.tensorfeed.schemas.Source;
+import io.tensorfeed.schemas.Tensor;
+import io.tensorfeed.settings.Backend;
+import io.tensorfeed.settings.Slot;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+
+/** The demo's verdict is worth something only if its checks can fail. */
+class DemoChecksTest {
+    private static final ConverterSettings SETTINGS = ConverterSettings.of(Recipe.builder("yolo")
+                    .preset(Preset.YOLO)
+                    .dtype(Dtype.FLOAT16)
+                    .build())
+            .withBackend(Backend.CPU);
+    private static final Camera WEBCAM = new Camera(0, "cam", Sensor.WEBCAM);
+    private static final ByteSlice KEY = ByteSlice.of("cam".getBytes(StandardCharsets.UTF_8));
+
+    private static Source at(long offset) {
+        return new Source("frames", 0, offset);
+    }
+
+    private static FrameResult convert(Frame.Builder builder) {
+        Frame frame = builder.build();
+        List<FrameResult> results = new ArrayList<>();
+        try (Converter cpu = Converter.open(SETTINGS, Slot.named("test"), results::add)) {
+            cpu.submit(new FrameInput.Parsed(frame, new Envelope(at(frame.sequence()), KEY, null, null)));
+            cpu.drain();
+        }
+        return results.get(0);
+    }
+
+    private static Tensor tensorOf(Frame.Builder frame) {
+        return convert(frame).tensors().get(0);
+    }
+
+    @ParameterizedTest
+    @EnumSource(Sensor.class)
+    void aCamerasTensorMatchesItsOwnMomentAndNotTheNext(Sensor sensor) {
+        Camera camera = new Camera(sensor.ordinal(), "cam", sensor);
+        Shot shot = new Shot(camera, 0, null);
+        Shot next = new Shot(camera, 1, null);
+        Tensor tensor = tensorOf(shot.frame());
+
+        try (PixelCheck check = new PixelCheck(SETTINGS)) {
+            assertThat(check.problem(shot, tensor)).isEmpty();
+            assertThat(check.problem(next, tensor)).get().asString().contains("the CPU's");
+        }
+        assertThat(PixelCheck.againstScene(next.scene(), new TensorImage(tensor)))
+                .isPresent();
+        assertThat(PixelCheck.againstScene(
+                        shot.scene(), new TensorImage(tensorOf(shot.frame().mirror(true)))))
+                .isPresent();
+    }
+
+    @Test
+    void oneWrongBitInARawFramesTensorIsFound() {
+        Shot shot = new Shot(WEBCAM, 0, null);
+        Tensor tensor = tensorOf(shot.frame());
+        tensor.data().array()[tensor.data().offset() + 1_000_000] ^= 1;
+
+        try (PixelCheck check = new PixelCheck(SETTINGS)) {
+            assertThat(check.problem(shot, tensor)).contains("its bytes differ from the CPU's");
+        }
+    }
+
+    @Test
+    void theLedgerFindsWhatIsRepeatedLateMissingUnexpectedOrWronglyAccepted() {
+        List<Shot> shots = IntStream.range(0, 4)
+                .mapToObj(sequence -> new Shot(WEBCAM, sequence, sequence == 3 ? Fault.PITCH_IN_PIXELS : null))
+                .toList();
+        Ledger ledger = new Ledger(
+                Map.of(at(0), shots.get(0), at(1), shots.get(1), at(2), shots.get(2), at(3), shots.get(3)), "cpu");
+        for (int sequence : new int[] {1, 1, 0, 3}) {
+            FrameResult result = convert(shots.get(sequence).frame());
+            ledger.add(result.event());
+            ledger.add(result.tensors().get(0));
+        }
+
+        assertThat(ledger.problems())
+                .containsExactlyInAnyOrder(
+                        "cam #1: it has a second event",
+                        "cam #1: it has a second tensor",
+                        "cam #0: its event came after that of #1",
+                        "cam #0: its tensor came after that of #1",
+                        "cam #2: it has no event",
+                        "cam #2: it has no tensor",
+                        "cam #3: it is accepted [] with 1 tensor(s) on cpu, not rejected [PITCH_TOO_SMALL] with 0"
+                                + " tensor(s) on cpu",
+                        "a tensor came for " + at(3) + ", which is no sound frame");
+    }
+
+    @Test
+    void everyPartitionHasACameraWhateverTheNumberOfSlots() {
+        for (int slots = 1; slots <= 64; slots++) {
+            int partitions = slots;
+            assertThat(Camera.covering(slots).stream()
+                            .map(camera -> Camera.partitionOf(camera.streamId(), partitions))
+                            .distinct())
+                    .hasSize(slots);
+        }
+    }
+}
