@@ -59,9 +59,9 @@ final class Child implements AutoCloseable {
 
     void awaitOutput(String text) throws Exception {
         long deadline = System.nanoTime() + TimeUnit.SECONDS.toNanos(PATIENCE_SECONDS);
-        while (!output().contains(text)) {
+        for (String seen = output(); !seen.contains(text); seen = output()) {
             assertThat(process.isAlive() && System.nanoTime() - deadline < 0)
-                    .as("waiting for '%s' in: %s", text, output())
+                    .as("waiting for '%s' after: %s", text, seen.substring(Math.max(0, seen.length() - 8000)))
                     .isTrue();
             Thread.sleep(100);
         }

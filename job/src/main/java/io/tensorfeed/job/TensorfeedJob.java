@@ -58,9 +58,10 @@ public final class TensorfeedJob {
                 .name("publish")
                 .uid(SINK_UID);
 
+        // On a copy: asking fills a cache in the graph with our classes, which a JobManager could then not read.
+        requireOneChain(flink.getStreamGraph(false));
         StreamGraph graph = flink.getStreamGraph();
         graph.setJobName(config.name());
-        requireOneChain(graph);
         return graph;
     }
 
