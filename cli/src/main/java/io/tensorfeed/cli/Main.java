@@ -1,5 +1,6 @@
 package io.tensorfeed.cli;
 
+import io.tensorfeed.cli.bench.BenchCommand;
 import io.tensorfeed.cli.convert.ConvertCommand;
 import java.io.PrintWriter;
 import java.nio.charset.StandardCharsets;
@@ -21,6 +22,8 @@ import picocli.CommandLine.ScopeType;
             UpCommand.class,
             SendCommand.class,
             ConvertCommand.class,
+            FormatsCommand.class,
+            BenchCommand.class,
         },
         footerHeading = "%nExamples:%n",
         footer = {

@@ -30,17 +30,20 @@ public final class ValueTable {
 
     /** For deep input, whose levels lie between the table's. */
     public int compute(int channel, float level) {
-        float value = (level / values.divisor() - mean[channel]) / std[channel];
-        return switch (values.dtype()) {
+        return encode(values.dtype(), (level / values.divisor() - mean[channel]) / std[channel]);
+    }
+
+    /** Rounds to nearest, ties to even. Settings that pass their checks cannot make a NaN. */
+    public static int encode(Dtype dtype, float value) {
+        return switch (dtype) {
             case FLOAT32 -> Float.floatToRawIntBits(value);
             case FLOAT16 -> float16(value);
             case BFLOAT16 -> shiftToNearestEven(Float.floatToRawIntBits(value), 16);
-            case UINT8 -> (int) Math.rint(level);
+            case UINT8 -> (int) Math.rint(value);
         };
     }
 
-    /** Settings that pass their checks cannot make a NaN. */
-    static int float16(float value) {
+    private static int float16(float value) {
         int sign = Float.floatToRawIntBits(value) >>> 31 << 15;
         float size = Math.abs(value);
         if (size < 0x1p-14f) {

@@ -1,0 +1,170 @@
+package io.tensorfeed.image;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.tensorfeed.engine.Work;
+import io.tensorfeed.layout.ImageFrame;
+import io.tensorfeed.recipe.Channels;
+import io.tensorfeed.recipe.Fit;
+import io.tensorfeed.recipe.Recipe;
+import io.tensorfeed.schemas.ByteSlice;
+import io.tensorfeed.testing.RandomFrames;
+import io.tensorfeed.testing.TestImages;
+import io.tensorfeed.testing.Works;
+import java.awt.image.BufferedImage;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.IntStream;
+import javax.imageio.ImageIO;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class ImageFilesTest {
+    private static final BufferedImage PICTURE = TestImages.picture(67, 45, 1);
+    private static final byte[] JPEG = TestImages.jpeg(PICTURE);
+
+    private static byte[] rgb(byte[] file) {
+        return Works.tensor(TestImages.frame(file).build(), Works.AS_IS);
+    }
+
+    private static byte[] rgb(BufferedImage image) {
+        ByteBuffer out = ByteBuffer.allocate(3 * image.getWidth() * image.getHeight());
+        for (int pixel : image.getRGB(0, 0, image.getWidth(), image.getHeight(), null, 0, image.getWidth())) {
+            out.put((byte) (pixel >> 16)).put((byte) (pixel >> 8)).put((byte) pixel);
+        }
+        return out.array();
+    }
+
+    private static void assertCorrupt(ImageCodec codec, byte[] file, String reason) {
+        assertThatThrownBy(() -> codec.read(ByteSlice.of(file)).decode())
+                .isInstanceOf(CorruptImageException.class)
+                .hasMessageContaining(reason);
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "2,2,0,false",
+        "2,1,0,false",
+        "1,1,0,false",
+        "1,2,0,false",
+        "4,1,0,false",
+        "2,2,2,false",
+        "2,2,0,true",
+        "1,1,5,true"
+    })
+    void aJpegIsLibjpegsPixelsExactly(int across, int down, int restartInterval, boolean progressive)
+            throws IOException {
+        byte[] file = TestImages.jpeg(PICTURE, across, down, restartInterval, progressive);
+        assertThat(rgb(file)).isEqualTo(rgb(ImageIO.read(new ByteArrayInputStream(file))));
+    }
+
+    @Test
+    void whatCamerasAddOrLeaveOutChangesNoPixel() {
+        byte[] expected = rgb(JPEG);
+        byte[] bare = TestImages.withoutHuffmanTables(JPEG);
+        assertThat(bare.length).isLessThan(JPEG.length - 400);
+        assertThat(rgb(bare)).isEqualTo(expected);
+        assertThat(rgb(TestImages.withThumbnail(JPEG))).isEqualTo(expected);
+        assertThat(rgb(TestImages.splice(JPEG, JPEG.length, 0, new RandomFrames(1).bytes(5000))))
+                .isEqualTo(expected);
+        assertThat(rgb(TestImages.splice(JPEG, JPEG.length - 2, 0, new byte[300])))
+                .isEqualTo(expected);
+        assertThat(rgb(TestImages.splice(JPEG, JPEG.length - 2, 0, (byte) -1, (byte) -1)))
+                .isEqualTo(expected);
+        byte[] restarts = TestImages.jpeg(PICTURE, 2, 2, 2, false);
+        assertThat(rgb(TestImages.splice(restarts, TestImages.find(restarts, 0xd1), 0, (byte) 7, (byte) 9)))
+                .isEqualTo(expected);
+    }
+
+    @Test
+    void grayKeepsItsLevels() {
+        BufferedImage gray = TestImages.gray(PICTURE);
+        int[] stored = gray.getRaster().getPixels(0, 0, 67, 45, (int[]) null);
+        byte[] expected = new byte[3 * stored.length];
+        IntStream.range(0, expected.length).forEach(at -> expected[at] = (byte) stored[at / 3]);
+        assertThat(rgb(TestImages.png(gray))).isEqualTo(expected);
+        assertThat(Works.meanDifference(rgb(TestImages.jpeg(gray)), expected)).isLessThan(4);
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            ints = {
+                BufferedImage.TYPE_3BYTE_BGR,
+                BufferedImage.TYPE_4BYTE_ABGR,
+                BufferedImage.TYPE_BYTE_INDEXED,
+                BufferedImage.TYPE_BYTE_BINARY
+            })
+    void aPngIsItsStoredColoursWithoutAlpha(int type) {
+        BufferedImage image = new BufferedImage(67, 45, type);
+        image.setRGB(
+                0,
+                0,
+                67,
+                45,
+                Arrays.stream(PICTURE.getRGB(0, 0, 67, 45, null, 0, 67))
+                        .map(pixel -> type == BufferedImage.TYPE_4BYTE_ABGR ? pixel & 0x40ffffff : pixel)
+                        .toArray(),
+                0,
+                67);
+        assertThat(rgb(TestImages.png(image))).isEqualTo(rgb(image));
+    }
+
+    @Test
+    void aSixteenBitGrayPngKeepsItsPrecision() {
+        BufferedImage image = new BufferedImage(1, 1, BufferedImage.TYPE_USHORT_GRAY);
+        image.getRaster().setSample(0, 0, 0, 0x8123);
+        Recipe recipe = Recipe.builder("deep")
+                .fit(Fit.NONE)
+                .channels(Channels.GRAY)
+                .divisor(1)
+                .build();
+        Work work = Works.of(TestImages.frame(TestImages.png(image)).build(), recipe);
+        assertThat(((ImageFrame) work.frame()).file().isDeep()).isTrue();
+        assertThat(ByteSlice.of(Works.tensor(Works.onCpu(List.of(work)).get(0)))
+                        .asBuffer()
+                        .getFloat())
+                .isEqualTo(0x8123 / 257f);
+    }
+
+    @Test
+    void aFileCutAnywhereIsCorrupt() {
+        byte[] jpeg = TestImages.withThumbnail(JPEG);
+        IntStream.range(2, jpeg.length)
+                .forEach(length -> assertCorrupt(ImageCodec.JPEG, Arrays.copyOf(jpeg, length), "truncated"));
+        byte[] png = TestImages.png(TestImages.picture(9, 7, 1));
+        IntStream.range(33, png.length)
+                .forEach(length -> assertCorrupt(ImageCodec.PNG, Arrays.copyOf(png, length), "truncated"));
+    }
+
+    @ParameterizedTest
+    @CsvSource({"0,false", "2,false", "0,true"})
+    void lostBytesAreNoticedThoughTheEndMarkerIsThere(int restartInterval, boolean progressive) {
+        byte[] file = TestImages.jpeg(PICTURE, 2, 2, restartInterval, progressive);
+        assertCorrupt(ImageCodec.JPEG, TestImages.splice(file, file.length - 42, 40), "damaged");
+        assertCorrupt(ImageCodec.JPEG, TestImages.withGap(file), "JPEG");
+    }
+
+    @Test
+    void aSmallFileThatClaimsAHugeImageRunsOutAtOnce() {
+        byte[] file = JPEG.clone();
+        ByteBuffer.wrap(file).putInt(TestImages.find(file, 0xc0) + 5, 6000 << 16 | 6000);
+        assertCorrupt(ImageCodec.JPEG, file, "unit 15 of 140625");
+    }
+
+    @Test
+    void otherKindsOfDataAreNamed() {
+        byte[] arithmetic = JPEG.clone();
+        arithmetic[TestImages.find(JPEG, 0xc0) + 1] = (byte) 0xc9;
+        assertCorrupt(ImageCodec.JPEG, arithmetic, "SOF9");
+        byte[] png = TestImages.png(PICTURE);
+        assertCorrupt(ImageCodec.JPEG, png, "89 50 4E 47");
+        png[png.length / 2] ^= 1;
+        assertCorrupt(ImageCodec.PNG, png, "checksum");
+    }
+}

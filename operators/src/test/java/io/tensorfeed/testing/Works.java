@@ -1,0 +1,94 @@
+package io.tensorfeed.testing;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.tensorfeed.cpu.CpuEngine;
+import io.tensorfeed.engine.Engine;
+import io.tensorfeed.engine.Outcome;
+import io.tensorfeed.engine.TensorArrays;
+import io.tensorfeed.engine.Work;
+import io.tensorfeed.layout.RejectedFrameException;
+import io.tensorfeed.layout.ValidFrame;
+import io.tensorfeed.layout.Validator;
+import io.tensorfeed.recipe.Dtype;
+import io.tensorfeed.recipe.Fit;
+import io.tensorfeed.recipe.Planner;
+import io.tensorfeed.recipe.Recipe;
+import io.tensorfeed.recipe.Selection;
+import io.tensorfeed.recipe.TensorLayout;
+import io.tensorfeed.schemas.ByteSlice;
+import io.tensorfeed.schemas.Frame;
+import io.tensorfeed.settings.Limits;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.IntStream;
+
+/** Runs engines as a converter would. */
+public final class Works {
+    public static final Recipe AS_IS = Recipe.builder("as-is")
+            .fit(Fit.NONE)
+            .dtype(Dtype.UINT8)
+            .layout(TensorLayout.HWC)
+            .build();
+
+    private Works() {}
+
+    public static Work of(Frame frame, Recipe... recipes) {
+        try {
+            ValidFrame valid = new Validator(Limits.DEFAULT).validate(frame, picture -> {});
+            Planner planner = new Planner();
+            return new Work(
+                    valid,
+                    Selection.of(List.of(recipes), frame, valid.picture()).targets().stream()
+                            .map(target -> planner.cut(valid.picture(), target))
+                            .toList());
+        } catch (RejectedFrameException e) {
+            throw new AssertionError(e.finding().toString(), e);
+        }
+    }
+
+    public static List<Outcome> run(Engine engine, List<Work> works) {
+        List<Outcome> outcomes = new ArrayList<>();
+        for (Work work : works) {
+            while (!engine.offer(work)) {
+                outcomes.add(engine.take());
+            }
+            Optional.ofNullable(engine.poll()).ifPresent(outcomes::add);
+        }
+        while (outcomes.size() < works.size()) {
+            outcomes.add(engine.take());
+        }
+        return outcomes;
+    }
+
+    public static List<Outcome> onCpu(List<Work> works) {
+        return run(new CpuEngine(new TensorArrays()), works);
+    }
+
+    public static byte[] tensor(Outcome outcome) {
+        assertThat(outcome).isInstanceOf(Outcome.Converted.class);
+        return ((Outcome.Converted) outcome).tensors().get(0);
+    }
+
+    public static byte[] tensor(Frame frame, Recipe recipe) {
+        return tensor(onCpu(List.of(of(frame, recipe))).get(0));
+    }
+
+    /** Each outcome's tensors, or its error, in a form that compares by content and prints briefly. */
+    public static List<Object> contents(List<Outcome> outcomes) {
+        return outcomes.stream()
+                .<Object>map(outcome -> outcome instanceof Outcome.Converted converted
+                        ? converted.tensors().stream().map(ByteSlice::of).toList()
+                        : outcome)
+                .toList();
+    }
+
+    public static double meanDifference(byte[] first, byte[] second) {
+        assertThat(first.length).isEqualTo(second.length);
+        return IntStream.range(0, first.length)
+                .map(at -> Math.abs((first[at] & 0xff) - (second[at] & 0xff)))
+                .average()
+                .orElseThrow();
+    }
+}
