@@ -91,10 +91,10 @@ class CommandsITCase extends DeploymentTestBase {
         }
     }
 
-    /** JCuda keeps its extracted library for the next run. */
+    /** JCuda keeps its extracted library, and the lock on it, for the next run. */
     private static void assertNoLeftovers(Child child) throws IOException {
         try (Stream<Path> files = Files.list(child.temp)) {
-            assertThat(files.map(file -> file.getFileName().toString()).filter(name -> !name.contains("JCuda")))
+            assertThat(files.map(file -> file.getFileName().toString()).filter(name -> !name.matches("(?i).*jcuda.*")))
                     .isEmpty();
         }
     }

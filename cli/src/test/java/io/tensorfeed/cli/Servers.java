@@ -25,7 +25,7 @@ final class Servers implements AutoCloseable {
     final Path directory = Files.createTempDirectory("tensorfeed-test-");
     final EmbeddedBroker broker;
     final EmbeddedFlink flink;
-    private final int saslPort = Loopback.freePort();
+    private final int saslPort;
 
     /** Hands the servers to a test, starting them for the first and stopping them after the last. */
     static final class Shared implements ParameterResolver {
@@ -41,6 +41,8 @@ final class Servers implements AutoCloseable {
     }
 
     Servers() throws Exception {
+        Loopback.resolveOwnName(directory);
+        saslPort = Loopback.freePort();
         // The user "owner" may do anything, and "guest" only what a test grants.
         broker = EmbeddedBroker.start(
                 directory.resolve("kafka"),

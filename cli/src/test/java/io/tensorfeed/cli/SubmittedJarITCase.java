@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.tensorfeed.schemas.FrameEvent;
 import java.io.IOException;
+import java.net.InetAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -77,6 +78,10 @@ class SubmittedJarITCase extends DeploymentTestBase {
                 rest.address: 127.0.0.1
                 rest.bind-port: 0
                 """);
+        // A local TaskManager fetches the jar from the machine's own name.
+        Path hosts = Files.writeString(
+                directory.resolve("hosts"),
+                "127.0.0.1 localhost " + InetAddress.getLocalHost().getHostName() + "\n");
         List<String> flinkLib = new ArrayList<>(libraries());
         Child.classPath().stream()
                 .filter(entry -> entry.endsWith(".jar")
@@ -91,6 +96,7 @@ class SubmittedJarITCase extends DeploymentTestBase {
                 Map.of("FLINK_CONF_DIR", directory.toString(), "KAFKA_PASSWORD", Servers.PASSWORD),
                 // Flink's own scripts pass this.
                 "--add-opens=java.base/java.util=ALL-UNNAMED",
+                "-Djdk.net.hosts.file=" + hosts,
                 "-Dorg.slf4j.simpleLogger.defaultLogLevel=trace",
                 "org.apache.flink.client.cli.CliFrontend",
                 "run",

@@ -5,10 +5,12 @@ import io.tensorfeed.job.config.ConfigException;
 import io.tensorfeed.job.config.JobConfig;
 import io.tensorfeed.settings.Backend;
 import java.io.IOException;
+import java.net.UnknownHostException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.concurrent.ExecutionException;
+import org.apache.flink.configuration.BlobServerOptions;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.configuration.CoreOptions;
 import org.apache.flink.configuration.HeartbeatManagerOptions;
@@ -39,7 +41,11 @@ public final class EmbeddedFlink implements AutoCloseable {
                 .setCommonBindAddress(Loopback.HOST)
                 .withRandomPorts()
                 .build());
-        cluster.start();
+        try {
+            cluster.start();
+        } catch (UnknownHostException e) {
+            throw new IOException("Flink needs this machine's own name to resolve; add it to /etc/hosts", e);
+        }
         return new EmbeddedFlink(cluster);
     }
 
@@ -51,6 +57,8 @@ public final class EmbeddedFlink implements AutoCloseable {
         settings.set(TaskManagerOptions.BIND_HOST, Loopback.HOST);
         settings.set(RestOptions.ADDRESS, Loopback.HOST);
         settings.set(RestOptions.BIND_ADDRESS, Loopback.HOST);
+        // The TaskManager would fetch a large job from the machine's own address, where nothing listens.
+        settings.set(BlobServerOptions.OFFLOAD_MINSIZE, Integer.MAX_VALUE);
         settings.set(WebOptions.SUBMIT_ENABLE, false);
         settings.set(CoreOptions.TMP_DIRS, directory.toString());
         settings.set(WebOptions.TMP_DIR, directory.toString());

@@ -29,6 +29,7 @@ public final class LocalStack implements AutoCloseable {
     public static LocalStack create() throws IOException {
         LocalStack stack = new LocalStack(Files.createTempDirectory("tensorfeed-"));
         Runtime.getRuntime().addShutdownHook(stack.hook);
+        Loopback.resolveOwnName(stack.directory);
         return stack;
     }
 
