@@ -4,9 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.File;
 import java.io.IOException;
-import java.net.URISyntaxException;
-import java.net.URL;
-import java.net.URLClassLoader;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -40,16 +37,8 @@ final class Child implements AutoCloseable {
         process = builder.start();
     }
 
-    /** The tests' own class path. JUnit's console launcher keeps it in a class loader, and Maven in the property. */
-    static List<String> classPath() throws URISyntaxException {
-        List<String> entries =
-                new ArrayList<>(List.of(System.getProperty("java.class.path").split(File.pathSeparator)));
-        if (Main.class.getClassLoader() instanceof URLClassLoader loader) {
-            for (URL url : loader.getURLs()) {
-                entries.add(Path.of(url.toURI()).toString());
-            }
-        }
-        return entries;
+    static List<String> classPath() {
+        return List.of(System.getProperty("java.class.path").split(File.pathSeparator));
     }
 
     /** Standard output and standard error so far. */

@@ -13,7 +13,10 @@ import org.junit.jupiter.api.extension.ExtensionContext;
 import org.junit.jupiter.api.extension.ParameterContext;
 import org.junit.jupiter.api.extension.ParameterResolver;
 
-/** The broker and Flink cluster that the ITCases share. The broker's second listener asks for a login. */
+/**
+ * The broker and Flink cluster that the ITCases share. The broker's second listener asks for a login. Flink must be on
+ * the JVM's own class path: start JUnit's console launcher with {@code java -cp}, and not with its own option.
+ */
 final class Servers implements AutoCloseable {
     /** "cpu" or "cuda": what the jobs run on, and what every event must name. */
     static final String BACKEND =
