@@ -4,8 +4,6 @@ import io.tensorfeed.convert.Envelope;
 import io.tensorfeed.convert.FrameInput;
 import io.tensorfeed.flink.TensorfeedTypes;
 import io.tensorfeed.schemas.ByteSlice;
-import io.tensorfeed.schemas.Finding;
-import io.tensorfeed.schemas.FindingCode;
 import io.tensorfeed.schemas.FrameCodec;
 import io.tensorfeed.schemas.RecordHeaders;
 import io.tensorfeed.schemas.Source;
@@ -37,8 +35,7 @@ final class FrameReader implements KafkaRecordDeserializationSchema<FrameInput> 
         try {
             return new FrameInput.Parsed(FrameCodec.decode(record.value()), envelope);
         } catch (UnreadableRecordException e) {
-            return new FrameInput.Refused(
-                    Finding.of(FindingCode.UNREADABLE_RECORD, String.valueOf(e.getMessage())), envelope);
+            return new FrameInput.Refused(e.finding(), envelope);
         }
     }
 

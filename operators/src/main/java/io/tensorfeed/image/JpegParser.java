@@ -65,7 +65,9 @@ final class JpegParser {
                 readMetadata(marker, segments.body());
             } else {
                 readDefinition(marker);
-                pieces.add(segments.whole());
+                // A lone component's sampling means nothing, but NVIDIA's hardware garbles any other than 1x1.
+                boolean gray = isFrameHeader(marker) && components.size() == 1;
+                pieces.add(gray ? patched(segments.whole(), 2, (byte) 0x11) : segments.whole());
             }
             if (scans.size() > MAX_SCANS || pieces.size() > MAX_PIECES) {
                 throw malformed("has more than " + MAX_SCANS + " scans or " + MAX_PIECES + " segments");
@@ -167,7 +169,7 @@ final class JpegParser {
         if (blocks.size() > MAX_BLOCKS_IN_UNIT) {
             throw malformed("has " + blocks.size() + " blocks in a unit");
         }
-        pieces.add(segments.whole());
+        pieces.add(progressive ? segments.whole() : patched(segments.whole(), 3, (byte) 0, (byte) 63, (byte) 0));
         ByteSlice data = segments.codedData();
         pieces.add(data);
         JpegComponent only = components.get(index);
@@ -215,6 +217,13 @@ final class JpegParser {
                 && components.get(1).id() == 'G'
                 && components.get(2).id() == 'B';
         return !jfif && (adobeTransform == 0 || (adobeTransform < 0 && namedRgb)) ? JpegColor.RGB : JpegColor.YCBCR;
+    }
+
+    /** A copy of the segment, with other bytes from {@code fromEnd} before its end on. */
+    private static ByteSlice patched(ByteSlice segment, int fromEnd, byte... bytes) {
+        byte[] copy = segment.toArray();
+        System.arraycopy(bytes, 0, copy, copy.length - fromEnd, bytes.length);
+        return ByteSlice.of(copy);
     }
 
     private static boolean startsWith(ByteSlice body, String name) {

@@ -21,6 +21,7 @@ import io.tensorfeed.schemas.ByteSlice;
 import io.tensorfeed.schemas.Frame;
 import io.tensorfeed.settings.GpuSettings;
 import io.tensorfeed.settings.Slot;
+import io.tensorfeed.testing.JpegQuirk;
 import io.tensorfeed.testing.RandomFrames;
 import io.tensorfeed.testing.TestImages;
 import io.tensorfeed.testing.Works;
@@ -32,12 +33,14 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
 
 /** nvJPEG and the scan filter against the host's libjpeg and the host's check. */
 @ExtendWith(RequiresGpu.class)
@@ -95,6 +98,12 @@ class JpegGpuTest {
                     .build();
             works.add(Works.of(frame, Works.AS_IS));
         }
+        String kind = across + "x" + down + ", restart " + restartInterval + ", progressive " + progressive;
+        assertThat(assertFollowsLibjpeg(kind, works)).doesNotContainKey(Decoder.HOST);
+    }
+
+    /** Returns how many images each decoder took. */
+    private static Map<Decoder, Long> assertFollowsLibjpeg(String kind, List<Work> works) {
         List<Outcome> actual = onGpu(works);
         List<Outcome> expected = Works.onCpu(works);
         double[] differences = IntStream.range(0, works.size())
@@ -105,16 +114,38 @@ class JpegGpuTest {
                 .collect(Collectors.groupingBy(
                         outcome -> ((Outcome.Converted) outcome).decoder(), TreeMap::new, Collectors.counting()));
         System.out.printf(
-                "%dx%d, restart %d, progressive %s: %s; levels from libjpeg: mean %.3f, worst image %.3f%n",
-                across,
-                down,
-                restartInterval,
-                progressive,
+                "%s: %s; levels from libjpeg: mean %.3f, worst image %.3f%n",
+                kind,
                 decoders,
                 Arrays.stream(differences).average().orElseThrow(),
                 Arrays.stream(differences).max().orElseThrow());
         assertThat(Arrays.stream(differences).max().orElseThrow()).isLessThanOrEqualTo(1);
-        assertThat(decoders).doesNotContainKey(Decoder.HOST);
+        return decoders;
+    }
+
+    @ParameterizedTest
+    @EnumSource(JpegQuirk.class)
+    void anUnusualFileIsDecodedRightByWhicheverDecoderTakesIt(JpegQuirk quirk) {
+        List<Work> works = Stream.of(
+                        TestImages.picture(67, 45, 1),
+                        TestImages.picture(640, 481, 2),
+                        TestImages.picture(1280, 720, 3))
+                .map(picture -> Works.of(TestImages.frame(quirk.encode(picture)).build(), Works.AS_IS))
+                .toList();
+        assertFollowsLibjpeg(quirk.name(), works);
+    }
+
+    @Test
+    void theLargestImagesAreDecodedRight() {
+        assertFollowsLibjpeg(
+                "largest",
+                Stream.of(
+                                TestImages.picture(16_384, 17, 1),
+                                TestImages.picture(17, 16_384, 2),
+                                TestImages.picture(7680, 4320, 3))
+                        .map(picture -> Works.of(
+                                TestImages.frame(TestImages.jpeg(picture)).build(), Works.AS_IS))
+                        .toList());
     }
 
     @Test

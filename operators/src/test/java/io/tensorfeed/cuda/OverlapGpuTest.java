@@ -5,12 +5,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.tensorfeed.cuda.driver.Event;
 import io.tensorfeed.engine.Engine;
 import io.tensorfeed.engine.Work;
+import io.tensorfeed.recipe.Each;
 import io.tensorfeed.recipe.Interpolation;
 import io.tensorfeed.recipe.Recipe;
 import io.tensorfeed.schemas.Frame;
+import io.tensorfeed.schemas.Region;
 import io.tensorfeed.settings.GpuSettings;
 import io.tensorfeed.testing.RandomFrames;
 import io.tensorfeed.testing.Works;
+import java.util.Collections;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
@@ -23,15 +26,16 @@ class OverlapGpuTest {
     @Test
     void stagesOfDifferentChunksOfOneFrameOverlap() {
         // A recipe with enough to compute and download that the GPU, not the host's staging, sets the pace.
-        Recipe recipe = Recipe.builder("large")
-                .size(3000, 3000)
+        Recipe recipe = Recipe.builder("heavy")
+                .each(Each.REGION)
+                .size(300, 300)
                 .interpolation(Interpolation.PILLOW_LANCZOS)
                 .build();
-        Work work = Works.of(
-                Frame.builder("camera", 0, "nv12", 3840, 2160)
-                        .data(new RandomFrames(1).bytes(3840 * 3240))
-                        .build(),
-                recipe);
+        Frame frame = Frame.builder("camera", 0, "nv12", 3840, 2160)
+                .regions(Collections.nCopies(128, new Region(0, 0, 3840, 2160, null)))
+                .data(new RandomFrames(1).bytes(3840 * 3240))
+                .build();
+        Work work = Works.of(frame, recipe);
         try (WatchedGpu gpu = new WatchedGpu(true);
                 Engine engine = gpu.open(GpuSettings.DEFAULT)) {
             for (int round = 0; round < 5; round++) {

@@ -9,6 +9,7 @@ import io.tensorfeed.recipe.Channels;
 import io.tensorfeed.recipe.Fit;
 import io.tensorfeed.recipe.Recipe;
 import io.tensorfeed.schemas.ByteSlice;
+import io.tensorfeed.testing.JpegQuirk;
 import io.tensorfeed.testing.RandomFrames;
 import io.tensorfeed.testing.TestImages;
 import io.tensorfeed.testing.Works;
@@ -23,6 +24,7 @@ import javax.imageio.ImageIO;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class ImageFilesTest {
@@ -80,6 +82,22 @@ class ImageFilesTest {
         byte[] restarts = TestImages.jpeg(PICTURE, 2, 2, 2, false);
         assertThat(rgb(TestImages.splice(restarts, TestImages.find(restarts, 0xd1), 0, (byte) 7, (byte) 9)))
                 .isEqualTo(expected);
+    }
+
+    @ParameterizedTest
+    @EnumSource(JpegQuirk.class)
+    void anUnusualFileStillShowsItsPicture(JpegQuirk quirk) {
+        assertThat(Works.meanDifference(rgb(quirk.encode(PICTURE)), rgb(PICTURE)))
+                .isLessThan(9);
+    }
+
+    @Test
+    void decodersAreGivenGrayAsSampledOneByOne() throws CorruptImageException {
+        JpegFile file = (JpegFile)
+                ImageCodec.JPEG.read(ByteSlice.of(TestImages.jpeg(TestImages.gray(PICTURE), 2, 2, 0, false)));
+        byte[] clean = new byte[file.cleanLength()];
+        file.writeClean(ByteBuffer.wrap(clean), 0);
+        assertThat(clean[TestImages.find(clean, 0xc0) + 11]).isEqualTo((byte) 0x11);
     }
 
     @Test

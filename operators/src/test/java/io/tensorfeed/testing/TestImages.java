@@ -8,6 +8,7 @@ import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.util.Random;
+import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import javax.imageio.IIOImage;
 import javax.imageio.ImageIO;
@@ -53,6 +54,27 @@ public final class TestImages {
 
     /** With this many luma blocks across and down in a unit. Sequential files use the standard Huffman tables. */
     public static byte[] jpeg(BufferedImage image, int across, int down, int restartInterval, boolean progressive) {
+        return jpeg(
+                image,
+                tree -> {
+                    IIOMetadataNode luma = node(tree, "componentSpec", 0);
+                    luma.setAttribute("HsamplingFactor", "" + across);
+                    luma.setAttribute("VsamplingFactor", "" + down);
+                    if (restartInterval > 0) {
+                        IIOMetadataNode restarts = new IIOMetadataNode("dri");
+                        restarts.setAttribute("interval", "" + restartInterval);
+                        tree.getLastChild()
+                                .insertBefore(restarts, tree.getLastChild().getFirstChild());
+                    }
+                },
+                progressive);
+    }
+
+    static IIOMetadataNode node(IIOMetadataNode tree, String name, int index) {
+        return (IIOMetadataNode) tree.getElementsByTagName(name).item(index);
+    }
+
+    static byte[] jpeg(BufferedImage image, Consumer<IIOMetadataNode> edit, boolean progressive) {
         ImageWriter writer = ImageIO.getImageWritersByFormatName("jpeg").next();
         ImageWriteParam parameters = writer.getDefaultWriteParam();
         parameters.setCompressionMode(ImageWriteParam.MODE_EXPLICIT);
@@ -60,15 +82,7 @@ public final class TestImages {
         parameters.setProgressiveMode(progressive ? ImageWriteParam.MODE_DEFAULT : ImageWriteParam.MODE_DISABLED);
         IIOMetadata metadata = writer.getDefaultImageMetadata(new ImageTypeSpecifier(image), parameters);
         IIOMetadataNode tree = (IIOMetadataNode) metadata.getAsTree(TREE);
-        IIOMetadataNode luma =
-                (IIOMetadataNode) tree.getElementsByTagName("componentSpec").item(0);
-        luma.setAttribute("HsamplingFactor", "" + across);
-        luma.setAttribute("VsamplingFactor", "" + down);
-        if (restartInterval > 0) {
-            IIOMetadataNode restarts = new IIOMetadataNode("dri");
-            restarts.setAttribute("interval", "" + restartInterval);
-            tree.getLastChild().insertBefore(restarts, tree.getLastChild().getFirstChild());
-        }
+        edit.accept(tree);
         ByteArrayOutputStream bytes = new ByteArrayOutputStream();
         try (MemoryCacheImageOutputStream out = new MemoryCacheImageOutputStream(bytes)) {
             metadata.setFromTree(TREE, tree);

@@ -38,7 +38,7 @@ record Workload(String title, List<Frame> frames, double tolerance) {
             for (int y = 0; y < image.getHeight(); y++) {
                 for (int x = 0; x < image.getWidth(); x++) {
                     int squares = (x / (40 + index) + y / 50) % 2 * 150;
-                    image.setRGB(x, y, (x / 9 << 16 | y / 5 << 8 | squares) + random.nextInt(20) * 0x010101);
+                    image.setRGB(x, y, ((x / 9) << 16 | (y / 5) << 8 | squares) + random.nextInt(20) * 0x010101);
                 }
             }
             ByteArrayOutputStream file = new ByteArrayOutputStream();

@@ -17,6 +17,7 @@ public final class RunningJob implements AutoCloseable {
     private final MiniCluster cluster;
     private final JobID id;
     private final CompletableFuture<JobResult> result;
+    private volatile boolean started;
 
     RunningJob(MiniCluster cluster, JobID id) {
         this.cluster = cluster;
@@ -34,6 +35,7 @@ public final class RunningJob implements AutoCloseable {
             requireAlive();
             Thread.sleep(POLL_MILLIS);
         }
+        started = true;
     }
 
     private static boolean allRunning(AccessExecutionGraph graph) {
@@ -52,12 +54,20 @@ public final class RunningJob implements AutoCloseable {
                             .map(failure -> failure.deserializeError(RunningJob.class.getClassLoader()))
                             .orElse(null));
         }
+        if (taskManagerIsGone()) {
+            throw new IOException("the job's TaskManager stopped, as it does when the GPU is lost; start again");
+        }
+    }
+
+    /** A TaskManager that meets a fatal error closes, and its job may go on showing as running. */
+    private boolean taskManagerIsGone() {
+        return started && cluster.requestClusterOverview().join().getNumTaskManagersConnected() == 0;
     }
 
     /** Cancels the job, and returns once its slots are free. */
     @Override
     public void close() {
-        if (!result.isDone()) {
+        if (!result.isDone() && !taskManagerIsGone()) {
             cluster.cancelJob(id).join();
             result.join();
         }
