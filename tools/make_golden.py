@@ -19,13 +19,12 @@ from typing import Any
 # Or Ultralytics probes the network and installs packages as it is imported.
 os.environ.update(YOLO_OFFLINE="true", YOLO_AUTOINSTALL="false")
 
-# Imported by name, so that the script type-checks without gigabytes of libraries.
-np: Any = import_module("numpy")
-cv2: Any = import_module("cv2")
-torch: Any = import_module("torch")
-pillow: Any = import_module("PIL.Image")
-transforms: Any = import_module("torchvision.transforms")
-augment: Any = import_module("ultralytics.data.augment")
+import cv2
+import numpy as np
+import torch
+from PIL import Image
+from torchvision import transforms
+from ultralytics.data import augment
 
 Array = Any
 Size = tuple[int, int]
@@ -55,9 +54,9 @@ FILTERS = {
     "opencv-nearest": cv2.INTER_NEAREST,
     "opencv-linear": cv2.INTER_LINEAR,
     "opencv-area": cv2.INTER_AREA,
-    "pillow-bilinear": pillow.Resampling.BILINEAR,
-    "pillow-bicubic": pillow.Resampling.BICUBIC,
-    "pillow-lanczos": pillow.Resampling.LANCZOS,
+    "pillow-bilinear": Image.Resampling.BILINEAR,
+    "pillow-bicubic": Image.Resampling.BICUBIC,
+    "pillow-lanczos": Image.Resampling.LANCZOS,
 }
 RESIZES: list[tuple[Size, Size]] = [
     ((53, 37), (11, 7)),
@@ -102,7 +101,7 @@ def resize(name: str, size: Size, to: Size) -> Case:
     def run(rgb: Array) -> Array:
         if name.startswith("opencv"):
             return cv2.resize(rgb, to, interpolation=FILTERS[name])
-        return np.asarray(pillow.fromarray(rgb).resize(to, FILTERS[name]))
+        return np.asarray(Image.fromarray(rgb).resize(to, FILTERS[name]))
 
     recipe = {"width": to[0], "height": to[1], "interpolation": name, **BYTES}
     averages = name == "opencv-area" and to[0] <= size[0] and to[1] <= size[1]
@@ -120,7 +119,7 @@ def yolo(name: str, size: Size, recipe: dict[str, Any], **options: Any) -> Case:
 def imagenet(name: str, size: Size) -> Case:
     steps = transforms.Compose(
         [
-            pillow.fromarray,
+            Image.fromarray,
             transforms.Resize(256),
             transforms.CenterCrop(224),
             transforms.ToTensor(),
