@@ -20,6 +20,7 @@ import org.apache.kafka.common.Node;
 import org.apache.kafka.common.config.ConfigResource;
 import org.apache.kafka.common.errors.AuthenticationException;
 import org.apache.kafka.common.errors.AuthorizationException;
+import org.apache.kafka.common.errors.InvalidTopicException;
 import org.apache.kafka.common.errors.TimeoutException;
 import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
 import org.apache.kafka.common.errors.UnsupportedVersionException;
@@ -42,9 +43,8 @@ public final class BrokerProbe implements AutoCloseable {
         String patience = String.valueOf(PATIENCE.toMillis());
         properties.setProperty("request.timeout.ms", patience);
         properties.setProperty("default.api.timeout.ms", patience);
+        String address = ClientErrors.addressWithoutLogin(properties);
         try {
-            // A bootstrap address is typed as a URL at times, with a login in front.
-            String address = properties.getProperty("bootstrap.servers", "").replaceAll("(?s).*@", "");
             return new BrokerProbe(Admin.create(properties), Text.quote(address));
         } catch (KafkaException e) {
             throw ClientErrors.refused("kafka", e);
@@ -105,6 +105,8 @@ public final class BrokerProbe implements AutoCloseable {
                 return Optional.empty();
             } else if (cause instanceof UnknownTopicOrPartitionException missing) {
                 throw missing;
+            } else if (cause instanceof InvalidTopicException) {
+                throw new ConfigException("a topic's name may have up to 249 of a-z, A-Z, 0-9, '.', '_' and '-'");
             } else if (cause instanceof AuthenticationException) {
                 throw new ConfigException("cannot log in to " + bootstrap + " (" + cause.getMessage()
                         + "); check security.protocol and the sasl and ssl properties under kafka");

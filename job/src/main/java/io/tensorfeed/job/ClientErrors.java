@@ -2,6 +2,7 @@ package io.tensorfeed.job;
 
 import io.tensorfeed.job.config.ConfigException;
 import java.nio.file.NoSuchFileException;
+import java.util.Properties;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -33,5 +34,15 @@ public final class ClientErrors {
             message += ": no such file";
         }
         return new ConfigException(section + ": " + message);
+    }
+
+    /** The bootstrap address. One is typed as a URL at times, with a login in front that Kafka would log. */
+    static String addressWithoutLogin(Properties client) throws ConfigException {
+        String address = client.getProperty("bootstrap.servers", "");
+        if (address.contains("@")) {
+            throw new ConfigException(
+                    "the bootstrap address holds an @; give HOST:PORT, and put the login in sasl.jaas.config");
+        }
+        return address;
     }
 }

@@ -60,7 +60,8 @@ final class ClientProperties {
         properties.setProperty("enable.auto.commit", "false");
         properties.setProperty("allow.auto.create.topics", "false");
         // The source queues about four polls, so these three bound its memory. A larger record still comes, alone.
-        properties.setProperty("max.poll.records", "32");
+        // Fetches are counted before decompression, so for a compressed topic only the count of records is a bound.
+        properties.setProperty("max.poll.records", "2");
         properties.setProperty("fetch.max.bytes", String.valueOf(16 << 20));
         properties.setProperty("max.partition.fetch.bytes", String.valueOf(8 << 20));
         // -1 lets the kernel grow the window; Kafka's fixed 64 KiB throttles large records.
@@ -131,7 +132,7 @@ final class ClientProperties {
         }
         addSection(properties, "kafka.properties", kafka.properties());
         addSection(properties, "kafka." + end, own);
-        if (!properties.containsKey("bootstrap.servers")) {
+        if (ClientErrors.addressWithoutLogin(properties).isEmpty()) {
             throw new ConfigException("kafka.bootstrap is not set; give the brokers as HOST:PORT");
         }
     }

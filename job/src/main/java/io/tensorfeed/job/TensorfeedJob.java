@@ -80,11 +80,11 @@ public final class TensorfeedJob {
     }
 
     @SuppressWarnings("deprecation") // The connector takes only the enum that Kafka has deprecated.
-    private static OffsetsInitializer offsets(Start start) {
+    static OffsetsInitializer offsets(Start start) {
         return switch (start) {
             case COMMITTED -> OffsetsInitializer.committedOffsets(OffsetResetStrategy.EARLIEST);
             case EARLIEST -> OffsetsInitializer.earliest();
-            case LATEST -> OffsetsInitializer.latest();
+            case LATEST -> new LatestOffsets();
         };
     }
 
