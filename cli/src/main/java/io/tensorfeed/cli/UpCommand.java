@@ -58,7 +58,7 @@ final class UpCommand implements Callable<Integer> {
         JobConfig given = file == null
                 ? LocalJob.defaultConfig(
                         Recipe.builder("yolo").preset(Preset.YOLO).build())
-                : ConfigLoader.load(file, System.getenv());
+                : ConfigLoader.load(file, System.getenv(), LocalJob::uses);
         JobConfig config = (embedded.backend == null ? given : given.withBackend(embedded.backend))
                 .withParallelism(embedded.slots(spec, Objects.requireNonNullElse(given.parallelism(), 1)));
         PrintWriter err = spec.commandLine().getErr();

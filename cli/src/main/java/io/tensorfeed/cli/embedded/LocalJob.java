@@ -110,8 +110,13 @@ public final class LocalJob {
 
     private static Map<String, String> tuning(Map<String, String> properties) {
         Map<String, String> kept = new HashMap<>(properties);
-        kept.keySet().removeIf(key -> CONNECTION.stream().anyMatch(key::startsWith));
+        kept.keySet().removeIf(key -> !uses(key));
         return kept;
+    }
+
+    /** Whether a Kafka property applies to the embedded broker, as those that say where and how to log in do not. */
+    public static boolean uses(String property) {
+        return CONNECTION.stream().noneMatch(property::startsWith);
     }
 
     private static int slots(JobConfig config) {

@@ -15,6 +15,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
 
 /** Reads a configuration file, and stops at its first fault with the line and what to change. */
@@ -47,19 +48,25 @@ public final class ConfigLoader {
     private ConfigLoader() {}
 
     public static JobConfig load(Path file, Map<String, String> environment) throws ConfigException {
-        return load(file, new Variables(environment::get));
+        return load(file, new Variables(environment::get, property -> true));
+    }
+
+    /** For a command that drops some Kafka properties: those that are not {@code used} need no variables. */
+    public static JobConfig load(Path file, Map<String, String> environment, Predicate<String> used)
+            throws ConfigException {
+        return load(file, new Variables(environment::get, used));
     }
 
     /** For commands that never reach Kafka: its section is checked, but needs no variables and is left out. */
     public static JobConfig loadWithoutKafka(Path file) throws ConfigException {
-        return load(file, new Variables(name -> name)).withKafka(KafkaSettings.NONE);
+        return load(file, new Variables(name -> null, property -> false)).withKafka(KafkaSettings.NONE);
     }
 
     /** Reads text that is in no file. Paths in it start at {@code baseDirectory}. */
     public static JobConfig parse(String yaml, Path baseDirectory, Map<String, String> environment)
             throws ConfigException {
         Setting root = new YamlDocument("configuration").parse(TextFiles.withoutMark(yaml));
-        return read(root, baseDirectory, new Variables(environment::get));
+        return read(root, baseDirectory, new Variables(environment::get, property -> true));
     }
 
     private static JobConfig load(Path file, Variables variables) throws ConfigException {

@@ -74,8 +74,12 @@ final class HuggingFace {
     private static Processor processorOf(ProcessorFile file) throws ConfigException {
         String key = file.has("image_processor_type") ? "image_processor_type" : "feature_extractor_type";
         if (!file.has(key)) {
-            throw file.refuse("the file has no image_processor_type or feature_extractor_type, and what its keys mean"
-                    + " depends on the processor");
+            // The oldest files name no processor, and transformers then goes by the model's type.
+            return Processor.ofModel(file.modelType())
+                    .orElseThrow(
+                            () -> file.refuse(
+                                    "the file has no image_processor_type or feature_extractor_type, and what its keys"
+                                            + " mean depends on the processor; add one, as in \"image_processor_type\": \"ViTImageProcessor\""));
         }
         String type = file.get(key).asText().strip();
         Optional<Processor> processor = Processor.named(type);
@@ -97,7 +101,7 @@ final class HuggingFace {
         for (var entry : file.entries()) {
             String key = entry.getKey();
             JsonNode value = entry.getValue();
-            if (READ_KEYS.contains(key) || IDLE_KEYS.contains(key) || value.isNull()) {
+            if (READ_KEYS.contains(key) || IDLE_KEYS.contains(key) || value.isNull() || isIdleInBlip(key)) {
                 continue;
             }
             // A step that is switched off does nothing, but a misspelt do_normalize leaves its step on.
@@ -111,6 +115,12 @@ final class HuggingFace {
                                 .orElse("remove it from the file if the model does without it"));
             }
         }
+    }
+
+    /** BLIP's files carry these. It never reads the divisor, and pads only up to a batch's largest image. */
+    private boolean isIdleInBlip(String key) {
+        return processor == Processor.BLIP
+                && (key.equals("size_divisor") || (key.equals("do_pad") && !file.has("pad_size")));
     }
 
     private void geometry() throws ConfigException {

@@ -32,7 +32,8 @@ final class KafkaSection {
         Section section = Section.of(kafka, KafkaSection::key);
         String bootstrap = null;
         if (section.has("bootstrap")) {
-            bootstrap = value(section.require("bootstrap"), variables).strip();
+            bootstrap = value("bootstrap.servers", section.require("bootstrap"), variables)
+                    .strip();
             if (bootstrap.isEmpty()) {
                 throw section.error("bootstrap", "the value is empty; give HOST:PORT");
             }
@@ -56,13 +57,13 @@ final class KafkaSection {
     private static Map<String, String> properties(Setting setting, Variables variables) throws ConfigException {
         Map<String, String> properties = new HashMap<>();
         for (var entry : Section.of(setting, PROPERTY_NAMES).entries().entrySet()) {
-            properties.put(entry.getKey(), value(entry.getValue(), variables));
+            properties.put(entry.getKey(), value(entry.getKey(), entry.getValue(), variables));
         }
         return properties;
     }
 
     /** Kafka takes a list as one value with commas. */
-    private static String value(Setting setting, Variables variables) throws ConfigException {
-        return String.join(",", Setting.readAll(setting.items(), variables::expand));
+    private static String value(String property, Setting setting, Variables variables) throws ConfigException {
+        return String.join(",", Setting.readAll(setting.items(), item -> variables.expand(property, item)));
     }
 }

@@ -43,6 +43,11 @@ enum Processor {
                 .findFirst();
     }
 
+    /** A model's type is its processor's family in lower case, with underscores between words. */
+    static Optional<Processor> ofModel(String modelType) {
+        return named(modelType.replace("_", "") + SUFFIXES.get(0));
+    }
+
     String className() {
         return family + SUFFIXES.get(0);
     }

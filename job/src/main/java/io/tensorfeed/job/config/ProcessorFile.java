@@ -25,10 +25,12 @@ final class ProcessorFile {
             .build();
 
     private final Setting origin;
+    private final Path file;
     private final JsonNode keys;
 
-    private ProcessorFile(Setting origin, JsonNode keys) {
+    private ProcessorFile(Setting origin, Path file, JsonNode keys) {
         this.origin = origin;
+        this.file = file;
         this.keys = keys;
     }
 
@@ -36,8 +38,9 @@ final class ProcessorFile {
     static ProcessorFile open(Setting origin, Path directory) throws ConfigException {
         String name = Text.quote(origin.text());
         JsonNode root;
+        Path file;
         try {
-            Path file = TextFiles.resolve(directory, origin.text());
+            file = TextFiles.resolve(directory, origin.text());
             if (Files.isDirectory(file)) {
                 file = file.resolve("preprocessor_config.json");
                 name = "preprocessor_config.json in " + name;
@@ -58,7 +61,18 @@ final class ProcessorFile {
         }
         // Newer models keep the same keys inside processor_config.json.
         JsonNode nested = root.path("image_processor");
-        return new ProcessorFile(origin, nested.isObject() ? nested : root);
+        return new ProcessorFile(origin, file, nested.isObject() ? nested : root);
+    }
+
+    /** The {@code model_type} in the {@code config.json} beside this file; empty where there is none to read. */
+    String modelType() {
+        try {
+            return JSON.readTree(TextFiles.read(file.resolveSibling("config.json"), YamlDocument.MAX_CHARS))
+                    .path("model_type")
+                    .asText("");
+        } catch (IOException e) {
+            return "";
+        }
     }
 
     ConfigException refuse(String problem) {

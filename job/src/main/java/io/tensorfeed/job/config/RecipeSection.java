@@ -182,7 +182,18 @@ final class RecipeSection {
             throw setting.error("write several globs as a list, as in [\"dock-*\", \"gate-*\"];"
                     + " one that holds a comma goes in a list too");
         }
-        return Setting.readAll(setting.items(), Setting::text);
+        return Setting.readAll(setting.items(), RecipeSection::glob);
+    }
+
+    private static String glob(Setting setting) throws ConfigException {
+        String glob = setting.text();
+        if (glob.startsWith("“") || glob.startsWith("‘")) {
+            throw setting.error("these curly quotes would be a part of the glob; use straight quotes");
+        }
+        if (glob.contains("${")) {
+            throw setting.error("variables are filled in only under kafka; write the glob itself");
+        }
+        return glob;
     }
 
     private static List<Region> regions(Setting setting) throws ConfigException {

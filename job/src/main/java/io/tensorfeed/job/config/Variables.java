@@ -1,6 +1,7 @@
 package io.tensorfeed.job.config;
 
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -12,15 +13,22 @@ final class Variables {
 
     private final Function<String, @Nullable String> environment;
 
-    Variables(Function<String, @Nullable String> environment) {
+    /** Which Kafka properties the command will use. The others' variables need not be set. */
+    private final Predicate<String> used;
+
+    Variables(Function<String, @Nullable String> environment, Predicate<String> used) {
         this.environment = environment;
+        this.used = used;
     }
 
-    String expand(Setting setting) throws ConfigException {
-        return expand(setting.verbatim(), setting);
+    String expand(String property, Setting setting) throws ConfigException {
+        Variables variables = used.test(property) ? this : new Variables(name -> name, used);
+        return variables.expand(setting.verbatim(), setting, property.endsWith("sasl.jaas.config"));
     }
 
-    private String expand(String text, Setting setting) throws ConfigException {
+    /** JAAS reads a backslash between double quotes as an escape, so what is filled in there is escaped. */
+    private String expand(String text, Setting setting, boolean jaas) throws ConfigException {
+        boolean quoted = false;
         StringBuilder result = new StringBuilder();
         int at = 0;
         while (at < text.length()) {
@@ -29,9 +37,11 @@ final class Variables {
                 at += 3;
             } else if (text.startsWith("${", at)) {
                 int end = closingBrace(text, at, setting);
-                result.append(resolve(text.substring(at + 2, end), setting));
+                String value = resolve(text.substring(at + 2, end), setting);
+                result.append(jaas && quoted ? value.replace("\\", "\\\\").replace("\"", "\\\"") : value);
                 at = end + 1;
             } else {
+                quoted ^= text.charAt(at) == '"' && (at == 0 || text.charAt(at - 1) != '\\');
                 result.append(text.charAt(at++));
             }
         }
@@ -45,19 +55,20 @@ final class Variables {
                 throw malformed(setting);
             }
             // Kafka's own ${provider:path:key}, which the client resolves.
-            return "${" + expand(inside, setting) + "}";
+            return "${" + expand(inside, setting, false) + "}";
         }
         String name = reference.group(1);
         String fallback = reference.group(2);
         String value = environment.apply(name);
         if (fallback != null && (value == null || value.isEmpty())) {
-            return expand(fallback, setting);
+            return expand(fallback, setting, false);
         }
         if (value == null) {
             throw setting.error("the environment variable " + name + " is not set; set it, or give a default as in ${"
                     + name + ":-value}");
         }
-        return value;
+        // A secret that was made from a file often ends in that file's line break.
+        return value.replaceFirst("\\r?\\n\\z", "");
     }
 
     private static int closingBrace(String text, int start, Setting setting) throws ConfigException {

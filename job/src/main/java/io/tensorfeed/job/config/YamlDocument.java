@@ -5,6 +5,7 @@ import java.util.IdentityHashMap;
 import java.util.Iterator;
 import java.util.Objects;
 import java.util.Set;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.snakeyaml.engine.v2.api.LoadSettings;
 import org.snakeyaml.engine.v2.api.lowlevel.Compose;
@@ -34,6 +35,10 @@ final class YamlDocument {
     /** A line's indentation and key. Text pasted from a page has no-break spaces there, which YAML takes for letters. */
     private static final Pattern LINE_START = Pattern.compile("(?m)^[ \u00A0-]*+(?:[\\p{L}\\p{N}_.<-]++:[ \u00A0]*+)?");
 
+    /** Quoted text, to be left alone, or tabs that only separate, which YAML allows and the parser does not. */
+    private static final Pattern SEPARATING_TABS =
+            Pattern.compile("(?m)(\"[^\"\\n]*+\"|'[^'\\n]*+')|(?<=[:,-])[ \\t]++|(?<![ \\t])[ \\t]++(?=#|$)");
+
     private final String file;
     private final Set<Node> anchored = Collections.newSetFromMap(new IdentityHashMap<>());
     private final Set<Node> aliased = Collections.newSetFromMap(new IdentityHashMap<>());
@@ -50,6 +55,10 @@ final class YamlDocument {
         }
         String yaml =
                 LINE_START.matcher(typed).replaceAll(start -> start.group().replace('\u00A0', ' '));
+        yaml = SEPARATING_TABS
+                .matcher(yaml)
+                .replaceAll(found -> Matcher.quoteReplacement(
+                        found.group(1) != null ? found.group() : found.group().replace('\t', ' ')));
         // The failsafe schema leaves every scalar as it was typed, so a password of 007 or a camera named no survives.
         LoadSettings settings = LoadSettings.builder()
                 .setSchema(new FailsafeSchema())

@@ -211,4 +211,20 @@ class ConfigLoaderTest {
     private Path write(String text, Charset charset) throws IOException {
         return Files.write(directory.resolve("tensorfeed.yaml"), text.getBytes(charset));
     }
+
+    @Test
+    void tabsThatOnlySeparateAreSpaces() throws ConfigException {
+        assertThat(parse("recipes:\t\r\n\t\n  a:\n    preset:\t\"yolo\"\t# x\n    streams:\t[x,\t'y:\tz']\t\n")
+                        .recipes())
+                .isEqualTo(parse("recipes: {a: {preset: yolo, streams: [x, \"y:\\tz\"]}}")
+                        .recipes());
+    }
+
+    @Test
+    void aGlobThatWouldSilentlyMatchNothingIsRefused() {
+        assertThat(refusal("recipes:\n  a:\n    preset: yolo\n    streams: “dock-*”"))
+                .contains(":4:", "straight quotes");
+        assertThat(refusal("recipes:\n  a:\n    preset: yolo\n    streams: ${CAMS}"))
+                .contains(":4:", "only under kafka");
+    }
 }

@@ -32,6 +32,7 @@ class HuggingFaceTest {
         MobileNetV1 | 'do_resize': true                            | preset: vit; fit: center-crop; shortSide: 256; cropRounding: floor
         MobileNetV2 | 'size': 300                                  | preset: vit; fit: center-crop; shortSide: 300; cropRounding: floor
         Blip        | 'do_resize': true                            | preset: clip; fit: stretch; width: 384; height: 384
+        Blip        | 'do_pad': true, 'size_divisor': 32           | preset: clip; fit: stretch; width: 384; height: 384
         CLIP        | 'size': 336, 'crop_size': 320                | preset: clip; shortSide: 336; width: 320; height: 320
         CLIP        | 'crop_size': {'height': 80, 'width': 64}     | preset: clip; width: 64; height: 80
         CLIP        | 'size': {'height': 224, 'width': 224}        | preset: clip; fit: stretch
@@ -54,6 +55,7 @@ class HuggingFaceTest {
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
         ConvNext | 'size': 224                                      | "ConvNextImageProcessor"
+        Blip     | 'do_pad': true, 'pad_size': 400                  | "do_pad"
         CLIP     | 'crop_pct': 0.875                                | "crop_pct"
         CLIP     | 'do_pad': true                                   | "do_pad"
         CLIP     | 'size_divisor': 32                               | "size_divisor"
@@ -104,6 +106,15 @@ class HuggingFaceTest {
     void thePathMayBeAFolderOrComeFromWindowsAndTheKeysMayBeNested(String path) throws Exception {
         String json = "\uFEFF{'image_processor': " + json("ViT", "'size': 224") + "}\r\n";
         assertThat(load(json, "huggingface: " + path)).isEqualTo(recipe("preset: vit"));
+    }
+
+    @Test
+    void aFileThatNamesNoProcessorGoesByTheModelBesideIt() throws Exception {
+        Path model = Files.createDirectories(directory.resolve("model")).resolve("config.json");
+        Files.writeString(model, "{\"model_type\": \"vit\"}");
+        assertThat(load("{'do_resize': true, 'size': 224}", FILE)).isEqualTo(recipe("preset: vit"));
+        Files.writeString(model, "{\"model_type\": \"convnext\"}");
+        assertThatThrownBy(() -> load("{'size': 224}", FILE)).hasMessageContaining("no image_processor_type");
     }
 
     private static String json(String family, String keys) {

@@ -9,6 +9,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
+import org.apache.kafka.common.config.types.Password;
+import org.apache.kafka.common.security.JaasContext;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -110,5 +112,29 @@ class KafkaSectionTest {
     void aMisplacedKeyIsPointedToItsPlace() {
         assertThat(refusal(RECIPES + "kafka: {bootstrap.servers: a}")).contains("did you mean bootstrap?");
         assertThat(refusal(RECIPES + "kafka: {security.protocol: SSL}")).contains("under properties");
+    }
+
+    @Test
+    void aPasswordReachesKafkaAsItIsWhateverItHolds() throws ConfigException {
+        String yaml =
+                PROPERTIES + "sasl.jaas.config: M required password=\"${SECRET}\";\n    ssl.key.password: ${SECRET}";
+        Map<String, String> properties = ConfigLoader.parse(yaml, Path.of(""), Map.of("SECRET", "a\\b\"c\n"))
+                .kafka()
+                .properties();
+        assertThat(properties.get("ssl.key.password")).isEqualTo("a\\b\"c");
+        JaasContext login = JaasContext.loadClientContext(
+                Map.of("sasl.jaas.config", new Password(properties.get("sasl.jaas.config"))));
+        assertThat(login.configurationEntries().get(0).getOptions().get("password"))
+                .isEqualTo("a\\b\"c");
+    }
+
+    @Test
+    void aPropertyThatACommandDropsNeedsNoVariable(@TempDir Path directory) throws Exception {
+        Path file = Files.writeString(
+                directory.resolve("c.yaml"), PROPERTIES + "ssl.key.password: ${SECRET}\n    linger.ms: ${LINGER}");
+        assertThat(ConfigLoader.load(file, Map.of("LINGER", "3"), key -> !key.startsWith("ssl."))
+                        .kafka()
+                        .properties())
+                .containsEntry("linger.ms", "3");
     }
 }
