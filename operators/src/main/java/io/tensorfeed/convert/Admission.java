@@ -34,11 +34,7 @@ final class Admission {
         Frame frame = input.frame();
         ValidFrame valid = validator.validate(
                 frame,
-                picture -> RejectedFrameException.requireWithin(
-                        Selection.of(settings.recipes(), frame, picture).tensorBytes(),
-                        settings.limits().maxTensorBytes(),
-                        "bytes of tensors",
-                        "limits.maxTensorBytes"));
+                picture -> Selection.of(settings.recipes(), frame, picture).requireAffordable(settings.limits()));
         Selection selection = Selection.of(settings.recipes(), frame, valid.picture());
         List<Cut> cuts = selection.targets().stream()
                 .map(target -> planner.cut(valid.picture(), target))

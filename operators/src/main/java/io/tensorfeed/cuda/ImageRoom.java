@@ -5,7 +5,6 @@ import static io.tensorfeed.cuda.Schedule.align;
 
 import io.tensorfeed.image.ImageFile;
 import io.tensorfeed.image.JpegColor;
-import io.tensorfeed.image.JpegComponent;
 import io.tensorfeed.image.JpegFile;
 import org.jspecify.annotations.Nullable;
 
@@ -36,14 +35,17 @@ record ImageRoom(
 
     /** The kernels read gray, and YCbCr whose two chroma planes are alike and smaller by a power of two. */
     private static boolean suitsKernels(JpegFile jpeg) {
-        JpegComponent luma = jpeg.components().get(0);
-        boolean plainChroma =
-                jpeg.components().stream().skip(1).allMatch(chroma -> chroma.blocksAcross() * chroma.blocksDown() == 1);
-        return jpeg.color() == JpegColor.GRAY
-                || (jpeg.color() == JpegColor.YCBCR
-                        && plainChroma
-                        && luma.blocksAcross() != 3
-                        && luma.blocksDown() <= 2);
+        if (jpeg.color() != JpegColor.YCBCR) {
+            return jpeg.color() == JpegColor.GRAY;
+        }
+        int across = jpeg.pixelsAcross(1);
+        int down = jpeg.pixelsDown(1);
+        return jpeg.pixelsAcross(0) == 1
+                && jpeg.pixelsDown(0) == 1
+                && jpeg.pixelsAcross(2) == across
+                && jpeg.pixelsDown(2) == down
+                && Integer.bitCount(across) == 1
+                && (down == 1 || down == 2);
     }
 
     long file() {

@@ -4,6 +4,7 @@ import io.tensorfeed.schemas.ByteSlice;
 import java.awt.image.DataBufferByte;
 import java.awt.image.Raster;
 import java.nio.ByteBuffer;
+import java.util.Arrays;
 
 /**
  * Decodes with the JDK's libjpeg. It asks for the bare samples, because ImageIO's own colour handling applies profiles
@@ -17,6 +18,11 @@ final class HostJpegDecoder {
         jpeg.writeClean(clean, 0);
         Raster raster = HostReader.read("JPEG", ByteSlice.of(clean.array()), reader -> reader.readRaster(0, null));
         byte[] samples = ((DataBufferByte) raster.getDataBuffer()).getData();
+        for (int component = 0; component < jpeg.components().size(); component++) {
+            if (jpeg.pixelsAcross(component) == 1 && jpeg.pixelsDown(component) == 2) {
+                interpolateRepeatedRows(jpeg, component, samples);
+            }
+        }
         return switch (jpeg.color()) {
             case GRAY -> new DecodedImage(DecodedImage.Samples.GRAY8, ByteSlice.of(samples));
             case YCBCR -> new DecodedImage(DecodedImage.Samples.YCBCR, ByteSlice.of(samples));
@@ -24,6 +30,35 @@ final class HostJpegDecoder {
             case CMYK, YCCK ->
                 new DecodedImage(DecodedImage.Samples.RGB, inksToRgb(samples, jpeg.color() == JpegColor.YCCK));
         };
+    }
+
+    /**
+     * Most JDKs carry libjpeg 6b, which repeats the rows of a component that is halved only in height (4:4:0), where
+     * libjpeg-turbo, and so Pillow and OpenCV, interpolates them. Rows that are not repeated are left as they are.
+     */
+    static void interpolateRepeatedRows(JpegFile jpeg, int component, byte[] samples) {
+        int step = jpeg.components().size();
+        int rowBytes = jpeg.width() * step;
+        for (int y = 1; y < jpeg.height(); y += 2) {
+            for (int at = y * rowBytes + component; at < (y + 1) * rowBytes; at += step) {
+                if (samples[at] != samples[at - rowBytes]) {
+                    return;
+                }
+            }
+        }
+        byte[] above = Arrays.copyOf(samples, rowBytes);
+        for (int y = 0; y < jpeg.height(); y += 2) {
+            for (int x = component; x < rowBytes; x += step) {
+                int at = y * rowBytes + x;
+                int own = samples[at] & 0xff;
+                int below = y + 2 < jpeg.height() ? samples[at + 2 * rowBytes] & 0xff : own;
+                samples[at] = (byte) ((3 * own + (above[x] & 0xff) + 1) >> 2);
+                if (y + 1 < jpeg.height()) {
+                    samples[at + rowBytes] = (byte) ((3 * own + below + 2) >> 2);
+                }
+                above[x] = (byte) own;
+            }
+        }
     }
 
     /** In place. Inks are stored inverted, as Adobe's files have them and Pillow assumes. */

@@ -28,6 +28,9 @@ final class HostReader {
             reader.setInput(input, true, true);
             return request.of(reader);
         } catch (IOException | RuntimeException e) {
+            if (e.getCause() instanceof OutOfMemoryError wrapped) {
+                throw wrapped;
+            }
             // The readers answer some malformed files with unchecked exceptions.
             Throwable cause = Objects.requireNonNullElse(e.getCause(), e);
             throw new CorruptImageException(

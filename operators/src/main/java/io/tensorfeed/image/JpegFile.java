@@ -3,11 +3,12 @@ package io.tensorfeed.image;
 import io.tensorfeed.schemas.ByteSlice;
 import java.nio.ByteBuffer;
 import java.util.List;
+import java.util.function.ToIntFunction;
 
 /**
  * A JPEG's structure.
  *
- * @param pieces the file as decoders get it: with no metadata, no stray bytes, nothing after the end marker, and the
+ * @param pieces the file as decoders get it: with no metadata, plain headers, nothing after the end marker, and the
  *     standard Huffman tables where its own are missing
  */
 public record JpegFile(
@@ -19,6 +20,21 @@ public record JpegFile(
         List<JpegScan> scans,
         List<ByteSlice> pieces)
         implements ImageFile {
+
+    /** How many pixels across share a sample of this component; 0 where that is no whole number. */
+    public int pixelsAcross(int component) {
+        return ratio(component, JpegComponent::blocksAcross);
+    }
+
+    public int pixelsDown(int component) {
+        return ratio(component, JpegComponent::blocksDown);
+    }
+
+    private int ratio(int component, ToIntFunction<JpegComponent> blocks) {
+        int most = components.stream().mapToInt(blocks).max().orElseThrow();
+        int own = blocks.applyAsInt(components.get(component));
+        return most % own == 0 ? most / own : 0;
+    }
 
     public int cleanLength() {
         return pieces.stream().mapToInt(ByteSlice::length).sum();

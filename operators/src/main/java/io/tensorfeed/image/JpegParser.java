@@ -1,6 +1,7 @@
 package io.tensorfeed.image;
 
 import io.tensorfeed.schemas.ByteSlice;
+import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -65,9 +66,7 @@ final class JpegParser {
                 readMetadata(marker, segments.body());
             } else {
                 readDefinition(marker);
-                // A lone component's sampling means nothing, but NVIDIA's hardware garbles any other than 1x1.
-                boolean gray = isFrameHeader(marker) && components.size() == 1;
-                pieces.add(gray ? patched(segments.whole(), 2, (byte) 0x11) : segments.whole());
+                pieces.add(isFrameHeader(marker) ? plainFrameHeader() : segments.whole());
             }
             if (scans.size() > MAX_SCANS || pieces.size() > MAX_PIECES) {
                 throw malformed("has more than " + MAX_SCANS + " scans or " + MAX_PIECES + " segments");
@@ -169,7 +168,7 @@ final class JpegParser {
         if (blocks.size() > MAX_BLOCKS_IN_UNIT) {
             throw malformed("has " + blocks.size() + " blocks in a unit");
         }
-        pieces.add(progressive ? segments.whole() : patched(segments.whole(), 3, (byte) 0, (byte) 63, (byte) 0));
+        pieces.add(plainScanHeader(blocks));
         ByteSlice data = segments.codedData();
         pieces.add(data);
         JpegComponent only = components.get(index);
@@ -219,11 +218,32 @@ final class JpegParser {
         return !jfif && (adobeTransform == 0 || (adobeTransform < 0 && namedRgb)) ? JpegColor.RGB : JpegColor.YCBCR;
     }
 
-    /** A copy of the segment, with other bytes from {@code fromEnd} before its end on. */
-    private static ByteSlice patched(ByteSlice segment, int fromEnd, byte... bytes) {
-        byte[] copy = segment.toArray();
-        System.arraycopy(bytes, 0, copy, copy.length - fromEnd, bytes.length);
-        return ByteSlice.of(copy);
+    /**
+     * The current frame header as every decoder reads it alike: components are numbered from 1, since older libjpeg
+     * refuses a repeated id, and a lone one is sampled 1x1, since NVIDIA's hardware garbles gray that says otherwise.
+     */
+    private ByteSlice plainFrameHeader() {
+        byte[] segment = segments.whole().toArray();
+        for (int index = 0; index < components.size(); index++) {
+            segment[10 + 3 * index] = (byte) (index + 1);
+        }
+        if (components.size() == 1) {
+            segment[11] = 0x11;
+        }
+        return ByteSlice.of(segment);
+    }
+
+    /** The current scan header with those numbers, and if it is sequential with the band that it must have. */
+    private ByteSlice plainScanHeader(List<JpegScan.Block> blocks) {
+        ByteBuffer segment = ByteBuffer.wrap(segments.whole().toArray()).position(5);
+        blocks.stream()
+                .mapToInt(JpegScan.Block::component)
+                .distinct()
+                .forEach(index -> segment.put((byte) (index + 1)).position(segment.position() + 1));
+        if (!progressive) {
+            segment.put(new byte[] {0, 63, 0});
+        }
+        return ByteSlice.of(segment.array());
     }
 
     private static boolean startsWith(ByteSlice body, String name) {

@@ -88,8 +88,11 @@ public final class PngFile implements ImageFile {
 
     @Override
     public boolean isDeep() {
-        ByteBuffer header = data.asBuffer();
-        return header.get(DEPTH) == 16 && (header.get(COLOR_TYPE) & HAS_COLOR) == 0;
+        return isGray() && data.asBuffer().get(DEPTH) == 16;
+    }
+
+    private boolean isGray() {
+        return (data.asBuffer().get(COLOR_TYPE) & HAS_COLOR) == 0;
     }
 
     @Override
@@ -98,11 +101,11 @@ public final class PngFile implements ImageFile {
     }
 
     /** Reads the raster, since {@code getRGB} would put gray through a gamma curve. */
-    private static DecodedImage samplesOf(BufferedImage image) {
+    private DecodedImage samplesOf(BufferedImage image) {
         Raster raster = image.getRaster();
         IndexColorModel palette = image.getColorModel() instanceof IndexColorModel indexed ? indexed : null;
         int bands = raster.getNumBands();
-        boolean gray = palette == null && bands < 3;
+        boolean gray = isGray();
         int bits = raster.getSampleModel().getSampleSize(0);
         int pixelBytes = gray ? (bits + 7) / 8 : 3;
         ByteBuffer out = ByteBuffer.allocate(raster.getWidth() * raster.getHeight() * pixelBytes)
@@ -111,7 +114,10 @@ public final class PngFile implements ImageFile {
         for (int y = 0; y < raster.getHeight(); y++) {
             raster.getPixels(0, y, raster.getWidth(), 1, row);
             for (int at = 0; at < row.length; at += bands) {
-                if (palette != null) {
+                if (palette != null && gray) {
+                    // ImageIO gives gray of under 8 bits a palette.
+                    out.put((byte) palette.getRed(row[at]));
+                } else if (palette != null) {
                     int rgb = palette.getRGB(row[at]);
                     out.put((byte) (rgb >> 16)).put((byte) (rgb >> 8)).put((byte) rgb);
                 } else if (!gray) {

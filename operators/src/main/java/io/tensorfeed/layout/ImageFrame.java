@@ -3,6 +3,7 @@ package io.tensorfeed.layout;
 import io.tensorfeed.image.CorruptImageException;
 import io.tensorfeed.image.DecodedImage;
 import io.tensorfeed.image.ImageFile;
+import io.tensorfeed.schemas.FindingCode;
 import java.util.List;
 
 /** A compressed image whose structure is whole and whose size is within the limits. Its pixels may yet be corrupt. */
@@ -31,6 +32,12 @@ public final class ImageFrame implements ValidFrame {
             image = file.decode();
         } catch (CorruptImageException e) {
             throw RejectedFrameException.corrupt(e);
+        } catch (OutOfMemoryError e) {
+            // A small file can ask for one huge array. Failing the task would only bring the same file back.
+            throw new RejectedFrameException(
+                    FindingCode.TOO_LARGE,
+                    "the heap has no room to decode an image of " + file.width() + "x" + file.height()
+                            + "; give the process more heap, or send smaller images");
         }
         Sampling sampling =
                 switch (image.samples()) {

@@ -1,7 +1,6 @@
 package io.tensorfeed.layout;
 
 import io.tensorfeed.image.JpegColor;
-import io.tensorfeed.image.JpegComponent;
 import io.tensorfeed.image.JpegFile;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -97,12 +96,11 @@ public record Sampling(
         if (jpeg.color() == JpegColor.GRAY) {
             return gray(Packing.BYTE, 8);
         }
-        JpegComponent luma = jpeg.components().get(0);
         Sampling planar = planar(
                 Packing.BYTE,
                 8,
-                Integer.numberOfTrailingZeros(luma.blocksAcross()),
-                Integer.numberOfTrailingZeros(luma.blocksDown()),
+                Integer.numberOfTrailingZeros(jpeg.pixelsAcross(1)),
+                Integer.numberOfTrailingZeros(jpeg.pixelsDown(1)),
                 true);
         return new Sampling(Family.JPEG_PLANES, Packing.BYTE, 8, planar.planes, planar.components, 0);
     }

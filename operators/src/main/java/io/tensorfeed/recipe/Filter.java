@@ -48,6 +48,17 @@ enum Filter {
         return arithmetic;
     }
 
+    /** No fewer than the weights that {@link #taps} would make, without making them. */
+    long weightCount(Span span) {
+        double widening = Math.max(1, (double) span.source() / span.resized());
+        double reach = arithmetic == Arithmetic.OPENCV ? 0 : widening * (this == AREA ? 1 : 2 * radius());
+        return span.kept() * (2 + (long) Math.min(reach, span.source()));
+    }
+
+    private int radius() {
+        return this == TRIANGLE ? 1 : this == CUBIC ? 2 : 3;
+    }
+
     /** Only the outputs that are kept get taps: a center crop of a sliver skips millions. */
     Taps taps(Span span, boolean across) {
         return new Taps(IntStream.range(span.skipped(), span.skipped() + span.kept())
@@ -104,7 +115,7 @@ enum Filter {
         }
         double step = (double) source / resized;
         double widening = Math.max(step, 1);
-        double support = widening * (this == TRIANGLE ? 1 : this == CUBIC ? 2 : 3);
+        double support = widening * radius();
         double centre = (output + 0.5) * step;
         int first = Math.max(0, (int) (centre - support + 0.5));
         double[] weights = new double[Math.min(source, (int) (centre + support + 0.5)) - first];

@@ -1,5 +1,6 @@
 package io.tensorfeed.recipe;
 
+import io.tensorfeed.layout.RejectedFrameException;
 import io.tensorfeed.layout.View;
 import io.tensorfeed.schemas.Finding;
 import io.tensorfeed.schemas.FindingCode;
@@ -7,12 +8,18 @@ import io.tensorfeed.schemas.Frame;
 import io.tensorfeed.schemas.Rect;
 import io.tensorfeed.schemas.Region;
 import io.tensorfeed.schemas.Text;
+import io.tensorfeed.settings.Limits;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The tensors that a frame is to get, in order of recipe and then region, and the warnings about that. */
 public record Selection(List<Target> targets, List<Finding> warnings) {
+    /** 64 MiB of plans. Small tensors of many large regions are within every other limit. */
+    private static final long MAX_WEIGHTS = 1 << 23;
+
+    private static final long MAX_PIXELS_READ = 1 << 30;
+
     public static Selection of(List<Recipe> recipes, Frame frame, View picture) {
         Selection selection = new Selection(new ArrayList<>(), new ArrayList<>());
         boolean matched = false;
@@ -32,11 +39,31 @@ public record Selection(List<Target> targets, List<Finding> warnings) {
         return selection;
     }
 
-    public long tensorBytes() {
-        return targets.stream()
-                .mapToLong(
-                        target -> target.geometry().tensorBytes(target.recipe().values()))
-                .sum();
+    /** Rejects a frame whose tensors would take too much room, or too much memory or time to make. */
+    public void requireAffordable(Limits limits) throws RejectedFrameException {
+        long bytes = 0;
+        long weights = 0;
+        long pixels = 0;
+        for (Target target : targets) {
+            Geometry geometry = target.geometry();
+            Filter filter = Filter.of(target.recipe().interpolation(), geometry);
+            long across = filter.weightCount(geometry.across());
+            long down = filter.weightCount(geometry.down());
+            bytes += geometry.tensorBytes(target.recipe().values());
+            weights += across + down;
+            pixels += Math.min(across, geometry.across().source())
+                    * Math.min(down, geometry.down().source());
+        }
+        RejectedFrameException.requireWithin(
+                bytes, limits.maxTensorBytes(), "bytes of tensors", "limits.maxTensorBytes");
+        if (weights > MAX_WEIGHTS || pixels > MAX_PIXELS_READ) {
+            throw new RejectedFrameException(
+                    FindingCode.TOO_LARGE,
+                    "the frame's " + targets.size() + " tensors would read " + pixels
+                            + " pixels with " + weights + " filter weights, past the limits of " + MAX_PIXELS_READ
+                            + " and " + MAX_WEIGHTS
+                            + "; send fewer or smaller regions");
+        }
     }
 
     private void add(Recipe recipe, Frame frame, View picture) {

@@ -11,6 +11,7 @@ import io.tensorfeed.recipe.Border;
 import io.tensorfeed.recipe.Dtype;
 import io.tensorfeed.recipe.Each;
 import io.tensorfeed.recipe.Fit;
+import io.tensorfeed.recipe.Interpolation;
 import io.tensorfeed.recipe.Preset;
 import io.tensorfeed.recipe.Recipe;
 import io.tensorfeed.schemas.ByteSlice;
@@ -28,10 +29,14 @@ import io.tensorfeed.settings.Slot;
 import io.tensorfeed.testing.RandomFrames;
 import io.tensorfeed.testing.Works;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class ConverterTest {
     private static final Recipe BOXED = Recipe.builder("boxed")
@@ -123,6 +128,26 @@ class ConverterTest {
         assertThat(error)
                 .extracting(Finding::code, Finding::expected, Finding::actual)
                 .containsExactly("TOO_LARGE", 191L, 192L);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"16384, 4, 256, pillow_lanczos, 8388608", "2400, 2400, 256, opencv_area, 1073741824"})
+    void regionsThatWouldCostTooMuchAreRefusedBeforeTheyArePlanned(
+            int width, int height, int count, String filter, String limit) {
+        Recipe recipe = Recipe.builder("crops")
+                .each(Each.REGION)
+                .size(32, 32)
+                .interpolation(Interpolation.valueOf(filter.toUpperCase(Locale.ROOT)))
+                .build();
+        Frame frame = gray("dock", 0, width, height)
+                .regions(Collections.nCopies(count, new Region(0, 0, width, height, null)))
+                .build();
+        assertThat(convert(onCpu(recipe), FrameInput.of(frame)).event().findings())
+                .singleElement()
+                .satisfies(error -> {
+                    assertThat(error.code()).isEqualTo("TOO_LARGE");
+                    assertThat(error.message()).contains(limit, "regions");
+                });
     }
 
     @Test

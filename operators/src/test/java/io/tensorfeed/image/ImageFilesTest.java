@@ -50,20 +50,38 @@ class ImageFilesTest {
     }
 
     @ParameterizedTest
-    @CsvSource({
-        "2,2,0,false",
-        "2,1,0,false",
-        "1,1,0,false",
-        "1,2,0,false",
-        "4,1,0,false",
-        "2,2,2,false",
-        "2,2,0,true",
-        "1,1,5,true"
-    })
+    @CsvSource({"2,2,0,false", "2,1,0,false", "1,1,0,false", "4,1,0,false", "2,2,2,false", "2,2,0,true", "1,1,5,true"})
     void aJpegIsLibjpegsPixelsExactly(int across, int down, int restartInterval, boolean progressive)
             throws IOException {
         byte[] file = TestImages.jpeg(PICTURE, across, down, restartInterval, progressive);
         assertThat(rgb(file)).isEqualTo(rgb(ImageIO.read(new ByteArrayInputStream(file))));
+    }
+
+    @Test
+    void chromaThatIsHalvedOnlyInHeightIsInterpolatedOnceOnAnyJdk() throws CorruptImageException {
+        JpegFile file = (JpegFile)
+                ImageCodec.JPEG.read(ByteSlice.of(TestImages.jpeg(TestImages.picture(1, 5, 0), 1, 2, 0, false)));
+        byte[] samples = {0, 0, 0, 0, 0, 0, 0, 102, 0, 0, 102, 0, 0, 20, 0};
+        byte[] interpolated = {0, 0, 0, 0, 26, 0, 0, 76, 0, 0, 82, 0, 0, 40, 0};
+        HostJpegDecoder.interpolateRepeatedRows(file, 1, samples);
+        assertThat(samples).isEqualTo(interpolated);
+        HostJpegDecoder.interpolateRepeatedRows(file, 1, samples);
+        assertThat(samples).isEqualTo(interpolated);
+    }
+
+    @Test
+    void aOneBitPngDecodesToNoMoreThanItsHeaderPromised() throws CorruptImageException {
+        ByteSlice file = ByteSlice.of(TestImages.png(new BufferedImage(67, 45, BufferedImage.TYPE_BYTE_BINARY)));
+        assertThat(ImageCodec.PNG.read(file).decode().data().length())
+                .isEqualTo(ImageCodec.PNG.size(file).orElseThrow().decodedBytes());
+    }
+
+    @Test
+    void runningOutOfHeapIsNotTakenForCorruption() {
+        assertThatThrownBy(() -> HostReader.read("PNG", ByteSlice.of(JPEG), reader -> {
+                    throw new IOException("wrapped, as ImageIO does", new OutOfMemoryError());
+                }))
+                .isInstanceOf(OutOfMemoryError.class);
     }
 
     @Test

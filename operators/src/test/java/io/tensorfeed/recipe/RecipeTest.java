@@ -8,6 +8,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
 
 class RecipeTest {
     private static Recipe.Builder yolo() {
@@ -110,6 +111,17 @@ class RecipeTest {
     })
     void float16RoundsToNearestEven(float value, String bits) {
         assertThat(ValueTable.encode(Dtype.FLOAT16, value)).isEqualTo(Integer.parseInt(bits, 16));
+    }
+
+    @ParameterizedTest
+    @EnumSource(Filter.class)
+    void theCountOfWeightsIsNeverTooLow(Filter filter) {
+        for (int[] sizes : new int[][] {{1, 640}, {7680, 32}, {100, 99}, {99, 100}, {1000, 1}, {10, 4}}) {
+            Span span = new Span(sizes[0], sizes[1], 0, sizes[1], 0, 0);
+            assertThat(filter.weightCount(span))
+                    .isGreaterThanOrEqualTo(
+                            (long) sizes[1] * filter.taps(span, true).stride());
+        }
     }
 
     @Test

@@ -15,6 +15,7 @@ public enum JpegQuirk {
     /** SOF1 on an ordinary file. */
     EXTENDED,
     COMPONENTS_FROM_ZERO,
+    ONE_ID_FOR_ALL_COMPONENTS,
     ZEROS_IN_THE_SCAN_HEADER,
     HUFFMAN_TABLES_SWAPPED,
     HUFFMAN_TABLES_2_AND_3,
@@ -28,8 +29,10 @@ public enum JpegQuirk {
     RESTART_INTERVAL_PAST_THE_END,
     A_SCAN_FOR_EACH_COMPONENT,
     ONE_TABLE_FOR_ALL_COMPONENTS,
-    /** 4:2:2 as some cameras write it: luma 2x2, chroma 1x2. */
-    TALL_UNITS,
+    /** 4:2:2 as FFmpeg writes it: luma 2x2, chroma 1x2. */
+    FFMPEG_422,
+    /** 4:4:4 as FFmpeg writes it: all three 1x2. */
+    FFMPEG_444,
     RGB;
 
     private static final int FRAME = 0xc0;
@@ -50,6 +53,7 @@ public enum JpegQuirk {
             case EXTENDED -> add(file, 1, frame + 1);
             case COMPONENTS_FROM_ZERO ->
                 add(file, -1, frame + 10, frame + 13, frame + 16, scan + 5, scan + 7, scan + 9);
+            case ONE_ID_FOR_ALL_COMPONENTS -> add(add(file, -1, frame + 13, scan + 7), -2, frame + 16, scan + 9);
             case ZEROS_IN_THE_SCAN_HEADER -> add(file, -63, scan + 12);
             case HUFFMAN_TABLES_SWAPPED ->
                 add(add(renumber(file, HUFFMAN, 1), 0x11, scan + 6), -0x11, scan + 8, scan + 10);
@@ -87,10 +91,12 @@ public enum JpegQuirk {
                             }
                         },
                         false);
-            case TALL_UNITS ->
+            case FFMPEG_422, FFMPEG_444 ->
                 TestImages.jpeg(
                         picture,
                         tree -> {
+                            TestImages.node(tree, "componentSpec", 0)
+                                    .setAttribute("HsamplingFactor", this == FFMPEG_422 ? "2" : "1");
                             TestImages.node(tree, "componentSpec", 1).setAttribute("VsamplingFactor", "2");
                             TestImages.node(tree, "componentSpec", 2).setAttribute("VsamplingFactor", "2");
                         },
