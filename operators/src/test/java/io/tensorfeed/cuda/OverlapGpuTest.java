@@ -49,8 +49,7 @@ class OverlapGpuTest {
                             timed.start().millisSince(origin),
                             timed.end().millisSince(origin)))
                     .toList();
-            for (List<String> pair : List.of(
-                    List.of("upload", "launch"), List.of("launch", "download"), List.of("upload", "download"))) {
+            for (List<String> pair : List.of(List.of("upload", "launch"), List.of("launch", "download"))) {
                 double millis = overlap(intervals, pair.get(0), pair.get(1));
                 System.out.printf(
                         "%s overlap for %.0f us, in a frame of %d chunks that takes %.0f us%n",
