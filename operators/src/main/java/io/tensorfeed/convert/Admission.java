@@ -42,7 +42,12 @@ final class Admission {
         List<Finding> warnings = new ArrayList<>(selection.warnings());
         keyMismatch(frame, input.envelope()).ifPresent(warnings::add);
         return new Admitted(
-                input, new Work(valid, cuts), selection.targets(), warnings, arrivedAt, Micros.since(arrivedAt));
+                input,
+                new Work(valid, cuts, input.envelope().source()),
+                selection.targets(),
+                warnings,
+                arrivedAt,
+                Micros.since(arrivedAt));
     }
 
     private static Optional<Finding> keyMismatch(Frame frame, Envelope envelope) {

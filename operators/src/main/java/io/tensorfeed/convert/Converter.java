@@ -4,6 +4,7 @@ import io.tensorfeed.cpu.CpuEngine;
 import io.tensorfeed.cuda.CudaEngine;
 import io.tensorfeed.engine.BackendUnavailableException;
 import io.tensorfeed.engine.Engine;
+import io.tensorfeed.engine.EngineStats;
 import io.tensorfeed.engine.FatalDeviceException;
 import io.tensorfeed.engine.Outcome;
 import io.tensorfeed.engine.TensorArrays;
@@ -144,7 +145,12 @@ public final class Converter implements AutoCloseable {
 
     /** How many JPEG frames have not had the backend's best decoder. Any thread may ask. */
     public long decoderFallbacks() {
-        return engine.decoderFallbacks();
+        return engine.stats().decoderFallbacks();
+    }
+
+    /** What the backend has moved, and what it holds. Any thread may ask. */
+    public EngineStats stats() {
+        return engine.stats();
     }
 
     /** Releases everything. Inputs still in flight get no result: {@link #drain} first. */

@@ -2,6 +2,7 @@ package io.tensorfeed.convert;
 
 import io.tensorfeed.recipe.Recipe;
 import io.tensorfeed.settings.Backend;
+import io.tensorfeed.settings.Checks;
 import io.tensorfeed.settings.GpuSettings;
 import io.tensorfeed.settings.InvalidSettingException;
 import io.tensorfeed.settings.Limits;
@@ -15,7 +16,7 @@ import java.util.Set;
  *
  * @param recipes every one that matches a frame runs, in this order
  */
-public record ConverterSettings(List<Recipe> recipes, Backend backend, Limits limits, GpuSettings gpu)
+public record ConverterSettings(List<Recipe> recipes, Backend backend, Limits limits, GpuSettings gpu, Checks checks)
         implements Serializable {
 
     public ConverterSettings {
@@ -30,18 +31,23 @@ public record ConverterSettings(List<Recipe> recipes, Backend backend, Limits li
 
     /** These recipes, with everything else at its default. */
     public static ConverterSettings of(Recipe... recipes) {
-        return new ConverterSettings(List.of(recipes), Backend.AUTO, Limits.DEFAULT, GpuSettings.DEFAULT);
+        return new ConverterSettings(
+                List.of(recipes), Backend.AUTO, Limits.DEFAULT, GpuSettings.DEFAULT, Checks.DEFAULT);
     }
 
     public ConverterSettings withBackend(Backend backend) {
-        return new ConverterSettings(recipes, backend, limits, gpu);
+        return new ConverterSettings(recipes, backend, limits, gpu, checks);
     }
 
     public ConverterSettings withLimits(Limits limits) {
-        return new ConverterSettings(recipes, backend, limits, gpu);
+        return new ConverterSettings(recipes, backend, limits, gpu, checks);
     }
 
     public ConverterSettings withGpu(GpuSettings gpu) {
-        return new ConverterSettings(recipes, backend, limits, gpu);
+        return new ConverterSettings(recipes, backend, limits, gpu, checks);
+    }
+
+    public ConverterSettings withChecks(Checks checks) {
+        return new ConverterSettings(recipes, backend, limits, gpu, checks);
     }
 }

@@ -2,6 +2,7 @@ package io.tensorfeed.cpu;
 
 import io.tensorfeed.engine.Decoder;
 import io.tensorfeed.engine.Engine;
+import io.tensorfeed.engine.EngineStats;
 import io.tensorfeed.engine.Micros;
 import io.tensorfeed.engine.Outcome;
 import io.tensorfeed.engine.TensorArrays;
@@ -63,8 +64,8 @@ public final class CpuEngine implements Engine {
     }
 
     @Override
-    public long decoderFallbacks() {
-        return 0;
+    public EngineStats stats() {
+        return EngineStats.NONE;
     }
 
     @Override

@@ -7,6 +7,7 @@ import io.tensorfeed.cuda.driver.Resources;
 import io.tensorfeed.engine.BackendUnavailableException;
 import io.tensorfeed.engine.Decoder;
 import io.tensorfeed.engine.Engine;
+import io.tensorfeed.engine.EngineStats;
 import io.tensorfeed.engine.Micros;
 import io.tensorfeed.engine.Outcome;
 import io.tensorfeed.engine.TensorArrays;
@@ -141,8 +142,8 @@ public final class CudaEngine implements Engine {
     }
 
     @Override
-    public long decoderFallbacks() {
-        return decoders.fallbacks();
+    public EngineStats stats() {
+        return new EngineStats(0, 0, decoders.fallbacks(), 0, 0, 0, 0, 0, 0);
     }
 
     @Override

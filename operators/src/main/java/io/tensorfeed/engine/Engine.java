@@ -20,8 +20,8 @@ public interface Engine extends AutoCloseable {
     /** Waits for the oldest frame's outcome. A frame must be in flight. */
     Outcome take();
 
-    /** How many JPEG frames have not had this engine's best decoder. Any thread may ask. */
-    long decoderFallbacks();
+    /** Any thread may ask. */
+    EngineStats stats();
 
     /** Abandons what is in flight and releases everything. */
     @Override

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
 import io.tensorfeed.engine.Engine;
+import io.tensorfeed.engine.EngineStats;
 import io.tensorfeed.engine.Outcome;
 import io.tensorfeed.engine.TensorArrays;
 import io.tensorfeed.engine.Work;
@@ -230,8 +231,8 @@ class ConverterTest {
         }
 
         @Override
-        public long decoderFallbacks() {
-            return 0;
+        public EngineStats stats() {
+            return EngineStats.NONE;
         }
 
         @Override

@@ -83,7 +83,7 @@ class DecoderChainTest {
                             "HOST",
                             "NVJPEG_HARDWARE");
             assertThat(Works.contents(outcomes)).isEqualTo(Works.contents(Works.onCpu(works)));
-            assertThat(engine.decoderFallbacks()).isEqualTo(3);
+            assertThat(engine.stats().decoderFallbacks()).isEqualTo(3);
         }
         assertThat(List.of(hardware.closes, general.closes)).containsExactly(1, 1);
     }
@@ -95,7 +95,7 @@ class DecoderChainTest {
             List<Outcome> outcomes = Works.run(engine, works);
             assertThat(decoders(outcomes)).containsExactly("HOST", "CORRUPT_IMAGE", "HOST");
             assertThat(Works.contents(outcomes)).isEqualTo(Works.contents(Works.onCpu(works)));
-            assertThat(engine.decoderFallbacks()).isEqualTo(2);
+            assertThat(engine.stats().decoderFallbacks()).isEqualTo(2);
         }
     }
 

@@ -10,6 +10,7 @@ import io.tensorfeed.job.config.Start;
 import io.tensorfeed.job.config.Topics;
 import io.tensorfeed.recipe.Recipe;
 import io.tensorfeed.settings.Backend;
+import io.tensorfeed.settings.Checks;
 import io.tensorfeed.settings.GpuSettings;
 import io.tensorfeed.settings.Limits;
 import io.tensorfeed.settings.Slot;
@@ -47,6 +48,7 @@ public final class LocalJob {
                 null,
                 Limits.DEFAULT,
                 GpuSettings.DEFAULT,
+                Checks.DEFAULT,
                 KafkaSettings.NONE,
                 Topics.DEFAULT,
                 Start.COMMITTED,
@@ -99,6 +101,7 @@ public final class LocalJob {
                 config.backend(),
                 config.limits(),
                 config.gpu(),
+                config.checks(),
                 new KafkaSettings(
                         bootstrap, tuning(kafka.properties()), tuning(kafka.consumer()), tuning(kafka.producer())),
                 config.topics(),

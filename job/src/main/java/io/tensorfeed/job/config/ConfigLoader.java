@@ -17,24 +17,27 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** Reads a configuration file, and stops at its first fault with the line and what to change. */
 public final class ConfigLoader {
-    private static final List<String> KEYS = List.of(
-            "recipes",
-            "name",
-            "backend",
-            "parallelism",
-            "kafka",
-            "topics",
-            "start",
-            "delivery",
-            "checkpointInterval",
-            "limits",
-            "gpu");
+    private static final List<String> KEYS = Stream.concat(
+                    Stream.of(
+                            "recipes",
+                            "name",
+                            "backend",
+                            "parallelism",
+                            "kafka",
+                            "topics",
+                            "start",
+                            "delivery",
+                            "checkpointInterval",
+                            "limits",
+                            "gpu"),
+                    ChecksSection.KEYS.stream())
+            .toList();
     private static final List<String> LIMIT_KEYS =
             List.of("maxSide", "maxDataBytes", "maxRegions", "maxStreamIdBytes", "maxAttributeBytes", "maxTensorBytes");
-    private static final List<String> GPU_KEYS = List.of("chunkBytes", "depth", "jpegBatch", "maxMemoryBytes");
 
     /** It becomes a consumer group, a transactional id and a part of metrics' names. */
     private static final Pattern NAME = Pattern.compile("[A-Za-z0-9][A-Za-z0-9._-]{0,127}");
@@ -101,7 +104,8 @@ public final class ConfigLoader {
                 recipeTopics,
                 job.has("backend") ? job.require("backend").choice(Backend.class, Map.of("gpu", Backend.CUDA)) : null,
                 limits,
-                job.get("gpu", ConfigLoader::gpu, GpuSettings.DEFAULT),
+                job.get("gpu", GpuSection::read, GpuSettings.DEFAULT),
+                ChecksSection.read(job),
                 job.get("kafka", s -> KafkaSection.read(s, variables), KafkaSettings.NONE),
                 topics,
                 job.get("start", s -> s.choice(Start.class), Start.COMMITTED),
@@ -169,20 +173,6 @@ public final class ConfigLoader {
                     section.get("maxStreamIdBytes", Setting::size, usual.maxStreamIdBytes()),
                     section.get("maxAttributeBytes", Setting::size, usual.maxAttributeBytes()),
                     section.get("maxTensorBytes", Setting::size, usual.maxTensorBytes()));
-        } catch (InvalidSettingException invalid) {
-            throw section.error(invalid);
-        }
-    }
-
-    private static GpuSettings gpu(Setting setting) throws ConfigException {
-        Section section = Section.of(setting, GPU_KEYS);
-        GpuSettings usual = GpuSettings.DEFAULT;
-        try {
-            return new GpuSettings(
-                    section.get("chunkBytes", Setting::size, usual.chunkBytes()),
-                    section.get("depth", Setting::integer, usual.depth()),
-                    section.get("jpegBatch", Setting::integer, usual.jpegBatch()),
-                    section.get("maxMemoryBytes", Setting::size, usual.maxMemoryBytes()));
         } catch (InvalidSettingException invalid) {
             throw section.error(invalid);
         }

@@ -3,6 +3,7 @@ package io.tensorfeed.job.config;
 import io.tensorfeed.convert.ConverterSettings;
 import io.tensorfeed.recipe.Recipe;
 import io.tensorfeed.settings.Backend;
+import io.tensorfeed.settings.Checks;
 import io.tensorfeed.settings.GpuSettings;
 import io.tensorfeed.settings.Limits;
 import java.io.Serializable;
@@ -26,6 +27,7 @@ public record JobConfig(
         @Nullable Backend backend,
         Limits limits,
         GpuSettings gpu,
+        Checks checks,
         KafkaSettings kafka,
         Topics topics,
         Start start,
@@ -43,7 +45,7 @@ public record JobConfig(
     }
 
     public ConverterSettings converterSettings(Backend whenUnset) {
-        return new ConverterSettings(recipes, backend == null ? whenUnset : backend, limits, gpu);
+        return new ConverterSettings(recipes, backend == null ? whenUnset : backend, limits, gpu, checks);
     }
 
     /** The topic that gets this recipe's tensors. */
@@ -59,6 +61,7 @@ public record JobConfig(
                 backend,
                 limits,
                 gpu,
+                checks,
                 kafka,
                 topics,
                 start,
@@ -75,6 +78,7 @@ public record JobConfig(
                 backend,
                 limits,
                 gpu,
+                checks,
                 kafka,
                 topics,
                 start,
@@ -91,6 +95,7 @@ public record JobConfig(
                 backend,
                 limits,
                 gpu,
+                checks,
                 kafka,
                 topics,
                 start,

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.tensorfeed.settings.Backend;
+import io.tensorfeed.settings.Checks;
 import io.tensorfeed.settings.GpuSettings;
 import io.tensorfeed.settings.Limits;
 import java.io.IOException;
@@ -60,6 +61,7 @@ class ConfigLoaderTest {
                         null,
                         Limits.DEFAULT,
                         GpuSettings.DEFAULT,
+                        Checks.DEFAULT,
                         KafkaSettings.NONE,
                         new Topics(List.of("frames"), "tensors", "frame-events"),
                         Start.COMMITTED,
@@ -80,6 +82,7 @@ class ConfigLoaderTest {
                         Backend.CUDA,
                         new Limits(4096, 64 << 20, 8, 100, 2000, 512 << 20),
                         new GpuSettings(512 << 10, 2, 4, 300_000_000),
+                        Checks.DEFAULT,
                         KafkaSettings.NONE.withBootstrap("broker:9092"),
                         new Topics(List.of("north", "south"), "out", "news"),
                         Start.EARLIEST,

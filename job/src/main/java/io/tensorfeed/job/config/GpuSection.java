@@ -1,0 +1,26 @@
+package io.tensorfeed.job.config;
+
+import io.tensorfeed.settings.GpuSettings;
+import io.tensorfeed.settings.InvalidSettingException;
+import java.util.List;
+
+/** The {@code gpu} section. */
+final class GpuSection {
+    private static final List<String> KEYS = List.of("chunkBytes", "depth", "jpegBatch", "maxMemoryBytes");
+
+    private GpuSection() {}
+
+    static GpuSettings read(Setting setting) throws ConfigException {
+        Section section = Section.of(setting, KEYS);
+        GpuSettings usual = GpuSettings.DEFAULT;
+        try {
+            return new GpuSettings(
+                    section.get("chunkBytes", Setting::size, usual.chunkBytes()),
+                    section.get("depth", Setting::integer, usual.depth()),
+                    section.get("jpegBatch", Setting::integer, usual.jpegBatch()),
+                    section.get("maxMemoryBytes", Setting::size, usual.maxMemoryBytes()));
+        } catch (InvalidSettingException invalid) {
+            throw section.error(invalid);
+        }
+    }
+}
