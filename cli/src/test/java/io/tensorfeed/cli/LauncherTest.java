@@ -86,6 +86,18 @@ class LauncherTest {
     }
 
     @Test
+    void inTheArchiveItRunsTheJarsBesideItAndBuildsNothing() throws Exception {
+        Files.delete(root.resolve("pom.xml"));
+        assertThat(run().err()).contains("neither a checkout nor bin/ of the archive");
+
+        Path lib = Files.createDirectory(root.resolveSibling("lib"));
+        Path jar = Files.createFile(lib.resolve("tensorfeed-cli.jar"));
+        Run run = run();
+        assertThat(run.err()).isEmpty();
+        assertThat(run.out().lines()).containsSequence("-cp", jar + ":" + lib + "/*", Main.class.getName());
+    }
+
+    @Test
     void anOldOrMissingJavaIsNamed() throws Exception {
         environment.put("VERSION", "1.8.0_392");
         assertThat(run().err()).contains("is Java 8; install JDK 17");
