@@ -16,9 +16,24 @@ public enum FindingCode {
     CROP_OUT_OF_BOUNDS(Finding.ERROR),
     CHECKSUM_MISMATCH(Finding.ERROR),
     CORRUPT_IMAGE(Finding.ERROR),
+    INCOMPLETE_FRAME(Finding.ERROR),
+    AUDIT_MISMATCH(Finding.ERROR),
+    QUARANTINED(Finding.ERROR),
+    TOO_OLD(Finding.ERROR),
+    PITCH_SUSPECT(Finding.WARNING),
+    CHROMA_OFFSET_SUSPECT(Finding.WARNING),
+    FORMAT_SUSPECT(Finding.WARNING),
+    SEQUENCE_GAP(Finding.WARNING),
+    SEQUENCE_REPEAT(Finding.WARNING),
+    LAYOUT_CHANGED(Finding.WARNING),
+    STALE_GENERATION(Finding.WARNING),
+    BLANK(Finding.WARNING),
+    FROZEN(Finding.WARNING),
+    COLOR_ASSUMED(Finding.WARNING),
     REGION_CLIPPED(Finding.WARNING),
     NO_RECIPE(Finding.WARNING),
-    KEY_MISMATCH(Finding.WARNING);
+    KEY_MISMATCH(Finding.WARNING),
+    STREAM_SILENT(Finding.WARNING);
 
     private final String severity;
 
