@@ -88,6 +88,7 @@
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
         <configuration>
+          <excludedGroups>chaos</excludedGroups>
           <systemPropertyVariables>
             <tensorfeed.test.jobTarget>${project.basedir}/../job/target</tensorfeed.test.jobTarget>
           </systemPropertyVariables>
@@ -103,4 +104,59 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <!-- A profile, so that a build without the archive does not even download the plugin. -->
+    <profile>
+      <id>archive</id>
+      <activation>
+        <property>
+          <name>!skipArchive</name>
+        </property>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-assembly-plugin</artifactId>
+            <executions>
+              <execution>
+                <phase>package</phase>
+                <goals>
+                  <goal>single</goal>
+                </goals>
+                <configuration>
+                  <descriptors>
+                    <descriptor>src/assembly/distribution.xml</descriptor>
+                  </descriptors>
+                  <finalName>tensorfeed-${project.version}</finalName>
+                  <appendAssemblyId>false</appendAssemblyId>
+                  <attach>false</attach>
+                  <tarLongFileMode>posix</tarLongFileMode>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+    <!-- The long runs on a real Flink distribution, and no other test: see docs/guarantees.md. -->
+    <profile>
+      <id>chaos</id>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-failsafe-plugin</artifactId>
+            <configuration>
+              <groups>chaos</groups>
+              <excludedGroups combine.self="override"/>
+              <failIfNoTests>true</failIfNoTests>
+              <systemPropertyVariables>
+                <tensorfeed.test.distribution>true</tensorfeed.test.distribution>
+              </systemPropertyVariables>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>
