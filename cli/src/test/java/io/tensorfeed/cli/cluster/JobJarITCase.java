@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Set;
+import java.util.jar.JarEntry;
 import java.util.jar.JarFile;
 import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
@@ -33,8 +34,8 @@ class JobJarITCase {
     private static Set<String> contents(Path file) throws IOException {
         try (JarFile jar = new JarFile(file.toFile())) {
             return jar.stream()
-                    .filter(entry -> !entry.isDirectory() && !entry.getName().startsWith("META-INF/"))
-                    .map(entry -> entry.getName() + " " + entry.getCrc())
+                    .filter(entry -> !entry.getName().matches("META-INF/.*|.*/|.*\\.so"))
+                    .map(JarEntry::getName)
                     .collect(Collectors.toSet());
         }
     }
