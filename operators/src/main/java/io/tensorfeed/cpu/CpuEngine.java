@@ -10,9 +10,7 @@ import io.tensorfeed.engine.Work;
 import io.tensorfeed.layout.ImageFrame;
 import io.tensorfeed.layout.RawFrame;
 import io.tensorfeed.layout.RejectedFrameException;
-import io.tensorfeed.recipe.Cut;
 import io.tensorfeed.settings.Backend;
-import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -87,11 +85,9 @@ public final class CpuEngine implements Engine {
         }
         long start = System.nanoTime();
         PixelReader reader = new PixelReader(frame.raster(), frame.array(), frame::rowStart);
-        List<byte[]> tensors = new ArrayList<>();
-        for (Cut cut : work.cuts()) {
-            byte[] tensor = arrays.take(cut.plan());
-            Strip.render(reader, frame.raster().sampling().isDeep(), cut, tensor);
-            tensors.add(tensor);
+        List<byte[]> tensors = arrays.take(work);
+        for (int cut = 0; cut < tensors.size(); cut++) {
+            Strip.render(reader, frame.raster().sampling().isDeep(), work.cuts().get(cut), tensors.get(cut));
         }
         timings.put("convert", Micros.since(start));
         return new Outcome.Converted(tensors, decoder, timings);

@@ -8,8 +8,10 @@ import io.tensorfeed.layout.YuvMatrix;
 import io.tensorfeed.recipe.Channels;
 import java.util.Arrays;
 import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
-/** Turns stored samples into colour, one pixel at a time. */
+/** Turns stored samples into colour, one pixel at a time. {@link PixelRun} has a faster way for the usual formats. */
 public final class PixelReader {
     private static final int RED_WEIGHT = 9798;
     private static final int GREEN_WEIGHT = 19_235;
@@ -81,8 +83,7 @@ public final class PixelReader {
             blue = clamp((luma + matrix.blueU() * u) >> YuvMatrix.SHIFT);
         }
         if (channels == Channels.GRAY) {
-            out[at] = (RED_WEIGHT * red + GREEN_WEIGHT * green + BLUE_WEIGHT * blue + (1 << (GRAY_SHIFT - 1)))
-                    >> GRAY_SHIFT;
+            out[at] = gray(red, green, blue);
         } else {
             out[at] = channels == Channels.RGB ? red : blue;
             out[at + 1] = green;
@@ -118,6 +119,38 @@ public final class PixelReader {
         } else {
             out[at] = (RED_WEIGHT * red + GREEN_WEIGHT * green + BLUE_WEIGHT * blue) / (1 << GRAY_SHIFT);
         }
+    }
+
+    boolean isYuv() {
+        return family == Family.YUV;
+    }
+
+    YuvMatrix matrix() {
+        return matrix;
+    }
+
+    /** For each component, where these columns are in a row; null unless a pixel is three bytes that need no others. */
+    int @Nullable [][] byteOffsets(int[] columns) {
+        if (packing != Packing.BYTE || family == Family.BAYER) {
+            return null;
+        }
+        return Stream.of(first, second, third)
+                .map(samples -> Arrays.stream(columns)
+                        .map(x -> (x >> samples.shift) * samples.step)
+                        .toArray())
+                .toArray(int[][]::new);
+    }
+
+    /** Reads one component of a row, at its {@link #byteOffsets}. */
+    void gather(int component, int y, int[] offsets, int[] out) {
+        int row = (component == 0 ? first : component == 1 ? second : third).rows[y];
+        for (int i = 0; i < out.length; i++) {
+            out[i] = data[row + offsets[i]] & 0xff;
+        }
+    }
+
+    static int gray(int red, int green, int blue) {
+        return (RED_WEIGHT * red + GREEN_WEIGHT * green + BLUE_WEIGHT * blue + (1 << (GRAY_SHIFT - 1))) >> GRAY_SHIFT;
     }
 
     static int clamp(int level) {

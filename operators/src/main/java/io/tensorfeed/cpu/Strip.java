@@ -1,8 +1,8 @@
 package io.tensorfeed.cpu;
 
+import io.tensorfeed.engine.TensorArrays;
 import io.tensorfeed.layout.View;
 import io.tensorfeed.recipe.Arithmetic;
-import io.tensorfeed.recipe.Channels;
 import io.tensorfeed.recipe.Cut;
 import io.tensorfeed.recipe.Plan;
 import io.tensorfeed.recipe.Taps;
@@ -10,18 +10,19 @@ import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
 import java.util.Arrays;
+import java.util.stream.IntStream;
 
 /**
  * Resamples a vertical strip of one tensor: each source row across, once, into a ring of as many rows as one output
  * row reads, and from there down. Strips are narrow enough to keep the ring small at any ratio.
  */
-abstract sealed class Strip permits FixedStrip, FloatStrip {
+abstract sealed class Strip permits TwoTapStrip, PillowStrip, FloatStrip {
     private static final int MAX_RING_PIXELS = 1 << 20;
     private static final VarHandle SHORTS =
             MethodHandles.byteArrayViewVarHandle(short[].class, ByteOrder.LITTLE_ENDIAN);
     private static final VarHandle INTS = MethodHandles.byteArrayViewVarHandle(int[].class, ByteOrder.LITTLE_ENDIAN);
 
-    final PixelReader reader;
+    private final PixelReader reader;
     final Plan plan;
     final int channels;
 
@@ -30,13 +31,7 @@ abstract sealed class Strip permits FixedStrip, FloatStrip {
 
     final int width;
 
-    /** For each output column, the index of its first tap among the pixels that are read of a source row. */
-    final int[] firstTap;
-
     private final View view;
-
-    /** The stored positions of the pixels that are read of a source row. */
-    private final int[] positions;
 
     Strip(PixelReader reader, Cut cut, int left, int width) {
         this.reader = reader;
@@ -45,10 +40,6 @@ abstract sealed class Strip permits FixedStrip, FloatStrip {
         this.channels = plan.values().channels().count();
         this.left = left;
         this.width = width;
-        int[] read = plan.across().samplesRead(left, left + width);
-        firstTap = new int[width];
-        Arrays.setAll(firstTap, x -> Arrays.binarySearch(read, plan.across().first(left + x)));
-        positions = Arrays.stream(read).map(view.across()::stored).toArray();
     }
 
     /** Writes every element of the tensor that is not padding. */
@@ -58,9 +49,12 @@ abstract sealed class Strip permits FixedStrip, FloatStrip {
         Arithmetic arithmetic = cut.plan().arithmetic(deep);
         for (int left = 0; left < columns; left += most) {
             int width = Math.min(most, columns - left);
-            Strip strip = arithmetic == Arithmetic.FLOAT
-                    ? new FloatStrip(reader, cut, left, width, deep)
-                    : new FixedStrip(reader, cut, left, width, arithmetic == Arithmetic.OPENCV);
+            Strip strip =
+                    switch (arithmetic) {
+                        case OPENCV -> new TwoTapStrip(reader, cut, left, width);
+                        case PILLOW -> new PillowStrip(reader, cut, left, width);
+                        case FLOAT -> new FloatStrip(reader, cut, left, width, deep);
+                    };
             strip.renderRows(tensor);
         }
     }
@@ -68,42 +62,29 @@ abstract sealed class Strip permits FixedStrip, FloatStrip {
     /** Reads a source row and resamples it into the ring. */
     abstract void across(int row);
 
-    /** Makes the bits of an output row's elements, pixel by pixel, from the ring. */
-    abstract void down(int y, int[] elements);
+    /** Makes the bits of one channel of an output row, from the ring. */
+    abstract void down(int y, int channel, int[] elements);
 
     final int slot(int row) {
         return row % plan.down().stride();
     }
 
-    final int pixelsRead() {
-        return positions.length;
+    final PixelRun run(int[] columns) {
+        return new PixelRun(reader, view, plan.values().channels(), columns);
     }
 
-    final void readRow(int row, int[] levels) {
-        int fixed = view.down().stored(row);
-        boolean transposed = view.transposed();
-        Channels order = plan.values().channels();
-        for (int i = 0; i < positions.length; i++) {
-            reader.read(
-                    transposed ? fixed : positions[i], transposed ? positions[i] : fixed, order, levels, i * channels);
-        }
-    }
-
-    final void readDeepRow(int row, float[] levels) {
-        int fixed = view.down().stored(row);
-        boolean transposed = view.transposed();
-        Channels order = plan.values().channels();
-        for (int i = 0; i < positions.length; i++) {
-            reader.readDeep(
-                    transposed ? fixed : positions[i], transposed ? positions[i] : fixed, order, levels, i * channels);
-        }
+    /** For each output column, the index of its first tap among these source columns. */
+    final int[] firstTapsAmong(int[] columns) {
+        return IntStream.range(left, left + width)
+                .map(x -> Arrays.binarySearch(columns, plan.across().first(x)))
+                .toArray();
     }
 
     private void renderRows(byte[] tensor) {
         Taps taps = plan.down();
         int[] rowInSlot = new int[taps.stride()];
         Arrays.fill(rowInSlot, -1);
-        int[] elements = new int[width * channels];
+        int[] elements = new int[width];
         for (int y = 0; y < taps.outputs(); y++) {
             for (int row = taps.first(y); row <= taps.last(y); row++) {
                 if (rowInSlot[slot(row)] != row) {
@@ -111,24 +92,23 @@ abstract sealed class Strip permits FixedStrip, FloatStrip {
                     across(row);
                 }
             }
-            down(y, elements);
-            store(y, elements, tensor);
+            for (int channel = 0; channel < channels; channel++) {
+                down(y, channel, elements);
+                store(elements, tensor, TensorArrays.start(plan, tensor) + plan.indexOf(channel, left, y));
+            }
         }
     }
 
-    private void store(int y, int[] elements, byte[] tensor) {
+    private void store(int[] elements, byte[] tensor, int start) {
         int size = plan.values().dtype().bytes();
         int step = plan.pixelBytes();
-        for (int channel = 0; channel < channels; channel++) {
-            int at = plan.indexOf(channel, left, y);
-            for (int i = channel; i < elements.length; i += channels, at += step) {
-                if (size == 4) {
-                    INTS.set(tensor, at, elements[i]);
-                } else if (size == 2) {
-                    SHORTS.set(tensor, at, (short) elements[i]);
-                } else {
-                    tensor[at] = (byte) elements[i];
-                }
+        for (int x = 0; x < elements.length; x++) {
+            if (size == 4) {
+                INTS.set(tensor, start + x * step, elements[x]);
+            } else if (size == 2) {
+                SHORTS.set(tensor, start + x * step, (short) elements[x]);
+            } else {
+                tensor[start + x * step] = (byte) elements[x];
             }
         }
     }

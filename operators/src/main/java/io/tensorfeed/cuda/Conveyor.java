@@ -5,15 +5,33 @@ import io.tensorfeed.cuda.driver.Event;
 import io.tensorfeed.cuda.driver.GpuStream;
 import io.tensorfeed.cuda.driver.Launch;
 import io.tensorfeed.cuda.driver.Resources;
-import io.tensorfeed.layout.ValidFrame;
-import java.nio.ByteBuffer;
+import io.tensorfeed.engine.Micros;
 import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Runs schedules on three streams, for uploads, kernels and downloads. Events order a chunk's three stages, and
  * nothing else is ordered, so stages of different chunks and frames overlap each other and the host's staging.
  */
 final class Conveyor {
+    /** How the stages follow each other. */
+    enum Mode {
+        OVERLAPPED,
+        /** On one stream, for the benchmark to compare with. */
+        SERIAL,
+        /** The host waits after each, so that an error shows in the stage that caused it. */
+        STEPWISE
+    }
+
+    /** Copies what a step needs into the lane's pinned buffer. */
+    @FunctionalInterface
+    interface Stager {
+        void stage(int step);
+    }
+
+    private final Mode mode;
+    private final Traffic traffic;
     private final GpuStream uploads;
     private final GpuStream kernels;
     private final GpuStream downloads;
@@ -23,11 +41,15 @@ final class Conveyor {
 
     private final Event computed;
 
+    private @Nullable String place;
+
     /** When {@code owner} closes, it first waits for all work, so what it owned before this can then be freed. */
-    Conveyor(Context context, Resources owner) {
+    Conveyor(Context context, Mode mode, Traffic traffic, Resources owner) {
+        this.mode = mode;
+        this.traffic = traffic;
         uploads = owner.add(context.createStream());
-        kernels = owner.add(context.createStream());
-        downloads = owner.add(context.createStream());
+        kernels = mode == Mode.SERIAL ? uploads : owner.add(context.createStream());
+        downloads = mode == Mode.SERIAL ? uploads : owner.add(context.createStream());
         uploaded = owner.add(context.createEvent(false));
         computed = owner.add(context.createEvent(false));
         for (GpuStream stream : List.of(uploads, kernels, downloads)) {
@@ -35,30 +57,69 @@ final class Conveyor {
         }
     }
 
-    /** Queues all of a frame's work. The lane's {@code done} completes after the last of it. */
-    void run(Schedule schedule, ValidFrame frame, Surface surface, Lane lane) {
-        ByteBuffer host = lane.host().bytes();
-        schedule.writeTables(host, surface);
+    /**
+     * Queues all of a frame's work. The lane's {@code done} completes after the last of it.
+     *
+     * @param timings gets the microseconds of each stage, where the host waits for them
+     */
+    void run(Schedule schedule, Lane lane, Stager stager, Map<String, Long> timings) {
         int sent = 0;
         for (int index = 0; index < schedule.steps().size(); index++) {
             Schedule.Step step = schedule.steps().get(index);
-            int ready = schedule.stage(index, frame, host);
+            stager.stage(index);
+            int ready = schedule.uploadEnd(index);
+            long start = begin("upload", index, schedule);
             uploads.upload(lane.host(), sent, lane.device(), sent, ready - sent);
+            traffic.uploaded(ready - sent);
             sent = ready;
-            uploads.record(uploaded);
+            end("upload", uploads, start, timings);
 
-            kernels.waitFor(uploaded);
+            start = begin("kernel", index, schedule);
+            order(uploads, uploaded, kernels);
             for (Launch launch : step.launches()) {
                 kernels.launch(launch, lane.device());
             }
-            kernels.record(computed);
+            end("kernel", kernels, start, timings);
 
-            downloads.waitFor(computed);
+            start = begin("download", index, schedule);
+            order(kernels, computed, downloads);
             if (step.outputBytes() > 0) {
                 int from = schedule.outputs() + step.outputFrom();
                 downloads.download(lane.device(), from, lane.host(), from, step.outputBytes());
+                traffic.downloaded(step.outputBytes());
             }
+            end("download", downloads, start, timings);
         }
         downloads.record(lane.done());
+    }
+
+    /** The stage that {@link #run} was in when it threw. Known only where the host waits after each. */
+    @Nullable
+    String place() {
+        return place;
+    }
+
+    private void order(GpuStream earlier, Event event, GpuStream later) {
+        if (mode != Mode.SERIAL) {
+            earlier.record(event);
+            later.waitFor(event);
+        }
+    }
+
+    private long begin(String stage, int chunk, Schedule schedule) {
+        if (mode != Mode.STEPWISE) {
+            return 0;
+        }
+        place = "the " + stage + " of chunk " + (chunk + 1) + " of "
+                + schedule.steps().size();
+        return System.nanoTime();
+    }
+
+    private void end(String stage, GpuStream stream, long start, Map<String, Long> timings) {
+        if (mode == Mode.STEPWISE) {
+            stream.synchronize();
+            timings.merge(stage, Micros.since(start), Long::sum);
+            place = null;
+        }
     }
 }

@@ -8,10 +8,12 @@ import io.tensorfeed.engine.BackendUnavailableException;
 import io.tensorfeed.engine.Decoder;
 import io.tensorfeed.engine.Engine;
 import io.tensorfeed.engine.EngineStats;
+import io.tensorfeed.engine.FatalDeviceException;
 import io.tensorfeed.engine.Micros;
 import io.tensorfeed.engine.Outcome;
 import io.tensorfeed.engine.TensorArrays;
 import io.tensorfeed.engine.Work;
+import io.tensorfeed.image.CorruptImageException;
 import io.tensorfeed.layout.ImageFrame;
 import io.tensorfeed.layout.Raster;
 import io.tensorfeed.layout.RawFrame;
@@ -22,6 +24,7 @@ import io.tensorfeed.schemas.Finding;
 import io.tensorfeed.settings.Backend;
 import io.tensorfeed.settings.GpuSettings;
 import io.tensorfeed.settings.Slot;
+import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -42,15 +45,21 @@ public final class CudaEngine implements Engine {
 
     private record Refused(Finding error) implements Flight {}
 
-    private record AtDecoder(Decoding decoding, Schedule schedule) implements Flight {}
+    private record AtDecoder(Work work, Decoding decoding, Schedule schedule) implements Flight {}
 
     private record OnStreams(
-            Lane lane, Schedule schedule, @Nullable Decoder decoder, Map<String, Long> timings) implements Flight {}
+            Work work,
+            Lane lane,
+            Schedule schedule,
+            @Nullable Decoder decoder,
+            Map<String, Long> timings) implements Flight {}
 
     private final GpuSettings settings;
     private final TensorArrays arrays;
     private final Resources resources;
     private final Context context;
+    private final Traffic traffic = new Traffic();
+    private final ScanFilter filter = new ScanFilter();
     private final LanePool lanes;
     private final Conveyor conveyor;
     private final DecoderChain decoders;
@@ -68,8 +77,12 @@ public final class CudaEngine implements Engine {
         this.resources = resources;
         context = contexts.acquire(slot, resources);
         lanes = resources.add(new LanePool(context, settings.maxMemoryBytes()));
-        conveyor = new Conveyor(context, resources);
-        decoders = resources.add(new DecoderChain(context, settings.jpegBatch()));
+        conveyor = new Conveyor(
+                context,
+                settings.diagnostics() ? Conveyor.Mode.STEPWISE : Conveyor.Mode.OVERLAPPED,
+                traffic,
+                resources);
+        decoders = resources.add(new DecoderChain(context, settings.jpegBatch(), traffic));
         decodeThread = resources.add(new DecodeThread(decoders, settings.jpegBatch()));
     }
 
@@ -85,10 +98,15 @@ public final class CudaEngine implements Engine {
     static Engine open(SlotContexts contexts, GpuSettings settings, Slot slot, TensorArrays arrays) {
         Resources resources = new Resources();
         try {
-            return resources.orClose(() -> new CudaEngine(contexts, settings, slot, arrays, resources));
+            return new GuardedEngine(
+                    resources.orClose(() -> new CudaEngine(contexts, settings, slot, arrays, resources)),
+                    contexts.failures(),
+                    settings.diagnostics() ? contexts.turn() : null);
+        } catch (FatalDeviceException e) {
+            throw contexts.failures().report(e, null, List.of(), false);
         } catch (OutOfGpuMemoryException e) {
             throw new BackendUnavailableException(
-                    "the GPU has no room for another slot's context; run fewer slots on it: " + e.getMessage(), e);
+                    "the GPU has no room for another slot's context: " + e.getMessage(), e);
         } catch (DriverException e) {
             throw new BackendUnavailableException("CUDA cannot be used: " + e.getMessage(), e);
         }
@@ -107,15 +125,13 @@ public final class CudaEngine implements Engine {
     @Override
     public boolean offer(Work work) {
         context.makeCurrent();
-        Flight flight;
         try {
-            flight = work.frame() instanceof RawFrame raw
-                    ? startRaw(raw, work.cuts())
-                    : startImage((ImageFrame) work.frame(), work.cuts());
+            return work.frame() instanceof RawFrame raw
+                    ? startRaw(work, raw)
+                    : startImage(work, (ImageFrame) work.frame());
         } catch (RejectedFrameException e) {
-            flight = new Refused(e.finding());
+            return flights.add(new Refused(e.finding()));
         }
-        return flight != null && flights.add(flight);
     }
 
     @Override
@@ -143,7 +159,17 @@ public final class CudaEngine implements Engine {
 
     @Override
     public EngineStats stats() {
-        return new EngineStats(0, 0, decoders.fallbacks(), 0, 0, 0, 0, 0, 0);
+        LanePool.Usage pool = lanes.usage();
+        return new EngineStats(
+                traffic.up(),
+                traffic.down(),
+                decoders.fallbacks(),
+                pool.pinnedBytes(),
+                pool.deviceBytes(),
+                pool.buffers(),
+                pool.buffersInUse(),
+                pool.allocations(),
+                pool.uses());
     }
 
     @Override
@@ -157,45 +183,82 @@ public final class CudaEngine implements Engine {
         }
     }
 
-    private @Nullable Flight startRaw(RawFrame frame, List<Cut> cuts) throws RejectedFrameException {
+    /** The frames that hold buffers, oldest first. */
+    List<FailureRecord.Suspect> suspects() {
+        List<FailureRecord.Suspect> suspects = new ArrayList<>();
+        for (Flight flight : flights) {
+            if (flight instanceof AtDecoder waiting) {
+                suspects.add(new FailureRecord.Suspect(waiting.work.source(), waiting.decoding.lane()));
+            } else if (flight instanceof OnStreams running) {
+                suspects.add(new FailureRecord.Suspect(running.work.source(), running.lane));
+            }
+        }
+        return suspects;
+    }
+
+    /** The stage at which a lone frame stopped, in the diagnostic mode. */
+    @Nullable
+    String place() {
+        return !flights.isEmpty() && flights.get(0) instanceof AtDecoder ? "the decoding" : conveyor.place();
+    }
+
+    private boolean startRaw(Work work, RawFrame frame) throws RejectedFrameException {
         if (flights.size() - imagesInFlight() >= settings.depth()) {
-            return null;
+            return false;
         }
         long start = System.nanoTime();
         Raster raster = frame.raster();
         Schedule schedule = schedules.get(
-                new Shape(raster, raster.sampling().isDeep(), cuts),
-                () -> Schedule.ofRaw(raster, cuts, settings.chunkBytes()));
+                new Shape(raster, raster.sampling().isDeep(), work.cuts()),
+                () -> Schedule.ofRaw(raster, work.cuts(), settings.chunkBytes()));
         Lane lane = lanes.acquire(schedule.hostBytes(), schedule.deviceBytes());
         if (lane == null) {
-            return null;
+            return false;
         }
-        conveyor.run(schedule, frame, schedule.stagedSurface(raster), lane);
-        return new OnStreams(lane, schedule, null, Map.of("stage", Micros.since(start)));
+        Map<String, Long> timings = new LinkedHashMap<>();
+        flights.add(new OnStreams(work, lane, schedule, null, timings));
+        ByteBuffer host = lane.host().bytes();
+        schedule.writeTables(host, schedule.stagedSurface(raster));
+        conveyor.run(schedule, lane, step -> schedule.stage(step, frame, host), timings);
+        timings.put("stage", Micros.since(start));
+        return true;
     }
 
-    private @Nullable Flight startImage(ImageFrame frame, List<Cut> cuts) throws RejectedFrameException {
+    private boolean startImage(Work work, ImageFrame frame) throws RejectedFrameException {
         // One batch is decoded while the next gathers.
-        if (imagesInFlight() >= 2L * settings.jpegBatch()) {
-            return null;
+        if (imagesInFlight() >= 2 * settings.jpegBatch()) {
+            return false;
         }
         boolean deep = frame.file().isDeep();
-        Schedule schedule = schedules.get(new Shape(null, deep, cuts), () -> Schedule.ofDecoded(deep, cuts));
+        Schedule schedule =
+                schedules.get(new Shape(null, deep, work.cuts()), () -> Schedule.ofDecoded(deep, work.cuts()));
         ImageRoom room = ImageRoom.of(frame.file(), schedule);
         Lane lane = lanes.acquire(room.hostBytes(), room.deviceBytes());
         if (lane == null) {
-            return null;
+            return false;
         }
-        Decoding decoding = new Decoding(frame, room, lane, new CompletableFuture<>());
+        int filterBytes;
+        try {
+            // Here, where validation has just brought the file into the cache; the decoding thread is the busier.
+            filterBytes = filter.prepare(room, lane);
+        } catch (CorruptImageException e) {
+            lanes.release(lane);
+            throw RejectedFrameException.corrupt(e);
+        }
+        Decoding decoding = new Decoding(frame, room, lane, filterBytes, new CompletableFuture<>());
+        flights.add(new AtDecoder(work, decoding, schedule));
         decodeThread.submit(decoding);
-        return new AtDecoder(decoding, schedule);
+        return true;
     }
 
-    private long imagesInFlight() {
-        return flights.stream()
-                .filter(flight ->
-                        flight instanceof AtDecoder || (flight instanceof OnStreams running && running.decoder != null))
-                .count();
+    private int imagesInFlight() {
+        int count = 0;
+        for (Flight flight : flights) {
+            if (flight instanceof AtDecoder || (flight instanceof OnStreams running && running.decoder != null)) {
+                count++;
+            }
+        }
+        return count;
     }
 
     /** Puts each frame that the decoder has finished on the streams. */
@@ -206,11 +269,10 @@ public final class CudaEngine implements Engine {
                 Lane lane = waiting.decoding.lane();
                 Decoding.Result result = resultOf(waiting.decoding);
                 if (result instanceof Decoding.Decoded decoded) {
-                    conveyor.run(waiting.schedule, waiting.decoding.frame(), decoded.surface(), lane);
-                    flights.set(
-                            index,
-                            new OnStreams(
-                                    lane, waiting.schedule, decoded.decoder(), Map.of("decode", decoded.micros())));
+                    Map<String, Long> timings = new LinkedHashMap<>(Map.of("decode", decoded.micros()));
+                    flights.set(index, new OnStreams(waiting.work, lane, waiting.schedule, decoded.decoder(), timings));
+                    waiting.schedule.writeTables(lane.host().bytes(), decoded.surface());
+                    conveyor.run(waiting.schedule, lane, step -> {}, timings);
                 } else {
                     lanes.release(lane);
                     flights.set(index, new Refused(((Decoding.Corrupt) result).error()));
@@ -239,10 +301,10 @@ public final class CudaEngine implements Engine {
         }
         OnStreams done = (OnStreams) oldest;
         long start = System.nanoTime();
-        List<byte[]> tensors = done.schedule.collect(done.lane.host().bytes(), arrays);
+        List<byte[]> tensors = arrays.take(done.work);
+        done.schedule.collect(done.lane.host().bytes(), tensors);
         lanes.release(done.lane);
-        Map<String, Long> timings = new LinkedHashMap<>(done.timings);
-        timings.put("collect", Micros.since(start));
-        return new Outcome.Converted(tensors, done.decoder, timings);
+        done.timings.put("collect", Micros.since(start));
+        return new Outcome.Converted(tensors, done.decoder, done.timings);
     }
 }

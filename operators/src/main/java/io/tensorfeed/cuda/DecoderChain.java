@@ -30,14 +30,16 @@ final class DecoderChain implements Resource {
 
     private final Context context;
     private final int batchSize;
+    private final Traffic traffic;
     private final Resources resources = new Resources();
     private final List<GpuStream> streams = new ArrayList<>();
     private final List<JpegDecoder> decoders = new ArrayList<>();
     private final AtomicLong fallbacks = new AtomicLong();
     private long batchStart;
 
-    DecoderChain(Context context, int batchSize) {
+    DecoderChain(Context context, int batchSize, Traffic traffic) {
         this.context = context;
+        this.traffic = traffic;
         this.batchSize = batchSize;
     }
 
@@ -56,11 +58,13 @@ final class DecoderChain implements Resource {
         }
         batchStart = System.nanoTime();
         if (!decoders.isEmpty()) {
-            rejectCorrupt(forDevice);
-            for (Decoding decoding : unfinished(forDevice)) {
+            int started = startFilters(forDevice);
+            for (Decoding decoding : forDevice) {
                 jpeg(decoding).writeClean(decoding.lane().host().bytes(), (int)
                         decoding.room().file());
             }
+            streams.stream().limit(started).forEach(GpuStream::synchronize);
+            rejectCorrupt(forDevice);
             for (JpegDecoder decoder : decoders) {
                 decodeOnDevice(
                         decoder,
@@ -86,29 +90,25 @@ final class DecoderChain implements Resource {
         streams.forEach(stream -> resources.add(stream::synchronize));
     }
 
-    private void rejectCorrupt(List<Decoding> batch) {
+    private int startFilters(List<Decoding> batch) {
         int started = 0;
         for (Decoding decoding : batch) {
-            ImageRoom room = decoding.room();
-            try {
-                if (room.filterBytes() > 0) {
-                    ScanFilter.start(
-                            jpeg(decoding),
-                            decoding.lane(),
-                            (int) room.hostFilter(),
-                            (int) room.deviceFilter(),
-                            streams.get(started++ % FILTER_STREAMS));
-                }
-            } catch (CorruptImageException e) {
-                reject(decoding, RejectedFrameException.corrupt(e));
+            if (decoding.filterBytes() > 0) {
+                ScanFilter.start(
+                        decoding.room(),
+                        decoding.lane(),
+                        decoding.filterBytes(),
+                        streams.get(started++ % FILTER_STREAMS));
+                traffic.uploaded(decoding.filterBytes());
             }
         }
-        streams.stream().limit(started).forEach(GpuStream::synchronize);
-        for (Decoding decoding : unfinished(batch)) {
+        return started;
+    }
+
+    private void rejectCorrupt(List<Decoding> batch) {
+        for (Decoding decoding : batch) {
             try {
-                if (decoding.room().filterBytes() == 0
-                        || !ScanFilter.proved(
-                                decoding.lane(), (int) decoding.room().hostFilter())) {
+                if (decoding.filterBytes() == 0 || !ScanFilter.proved(decoding.room(), decoding.lane())) {
                     jpeg(decoding).checkScans();
                 }
             } catch (CorruptImageException e) {
@@ -126,6 +126,7 @@ final class DecoderChain implements Resource {
             for (Decoding decoding : batch) {
                 JpegFile jpeg = jpeg(decoding);
                 ImageRoom room = decoding.room();
+                traffic.uploaded(jpeg.cleanLength());
                 Raster raster = new Raster(Sampling.planesOf(jpeg), YuvMatrix.JPEG, jpeg.width(), jpeg.height());
                 finish(
                         decoding,
@@ -144,6 +145,7 @@ final class DecoderChain implements Resource {
             int surface = (int) decoding.room().surface();
             int bytes = raster.rowBytes(0) * raster.height();
             decoding.lane().device().write(surface, ByteSlice.of(pixels.array(), pixels.rowStart(0, 0), bytes));
+            traffic.uploaded(bytes);
             finish(decoding, Surface.pitched(raster, surface, bytes, raster.rowBytes(0)), Decoder.HOST);
         } catch (RejectedFrameException e) {
             reject(decoding, e);

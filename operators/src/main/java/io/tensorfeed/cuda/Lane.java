@@ -4,20 +4,59 @@ import io.tensorfeed.cuda.driver.Context;
 import io.tensorfeed.cuda.driver.DeviceBuffer;
 import io.tensorfeed.cuda.driver.Event;
 import io.tensorfeed.cuda.driver.HostBuffer;
+import io.tensorfeed.cuda.driver.Resource;
 import io.tensorfeed.cuda.driver.Resources;
 
 /** The buffers of one frame in flight. They are that frame's until {@code done} is complete and its tensors are out. */
-record Lane(HostBuffer host, DeviceBuffer device, Event done, Resources resources) {
-    static Lane allocate(Context context, int hostBytes, int deviceBytes) {
+final class Lane implements Resource {
+    private final Resources resources;
+    private final HostBuffer host;
+    private final DeviceBuffer device;
+    private final Event done;
+    private final long number;
+    private long generation;
+
+    private Lane(Context context, long number, int hostBytes, int deviceBytes, Resources resources) {
+        this.resources = resources;
+        this.number = number;
+        host = resources.add(context.allocateHost(hostBytes));
+        device = resources.add(context.allocateDevice(deviceBytes));
+        done = resources.add(context.createEvent(false));
+    }
+
+    static Lane allocate(Context context, long number, int hostBytes, int deviceBytes) {
         Resources resources = new Resources();
-        return resources.orClose(() -> new Lane(
-                resources.add(context.allocateHost(hostBytes)),
-                resources.add(context.allocateDevice(deviceBytes)),
-                resources.add(context.createEvent(false)),
-                resources));
+        return resources.orClose(() -> new Lane(context, number, hostBytes, deviceBytes, resources));
+    }
+
+    HostBuffer host() {
+        return host;
+    }
+
+    DeviceBuffer device() {
+        return device;
+    }
+
+    Event done() {
+        return done;
     }
 
     int hostBytes() {
         return host.bytes().capacity();
+    }
+
+    /** Counts one more frame as having had these buffers. */
+    void nextGeneration() {
+        generation++;
+    }
+
+    @Override
+    public void close() {
+        resources.close();
+    }
+
+    @Override
+    public String toString() {
+        return "buffer " + number + ", generation " + generation;
     }
 }

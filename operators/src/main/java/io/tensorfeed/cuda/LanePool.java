@@ -23,6 +23,19 @@ final class LanePool implements Resource {
 
     private final List<Lane> all = new ArrayList<>();
 
+    private String shortage = "";
+
+    /** Metric reporters read it on threads of their own. */
+    private volatile Usage usage = new Usage(0, 0, 0, 0, 0, 0);
+
+    private long allocations;
+    private long uses;
+    private long heldHost;
+    private long heldDevice;
+
+    /** The pool's part of {@link EngineStats}. */
+    record Usage(long pinnedBytes, long deviceBytes, int buffers, int buffersInUse, long allocations, long uses) {}
+
     LanePool(Context context, long cap) {
         this.context = context;
         this.cap = cap;
@@ -35,6 +48,23 @@ final class LanePool implements Resource {
      */
     @Nullable
     Lane acquire(long hostBytes, long deviceBytes) throws RejectedFrameException {
+        try {
+            Lane lane = find(hostBytes, deviceBytes);
+            if (lane != null) {
+                lane.nextGeneration();
+                uses++;
+            }
+            return lane;
+        } finally {
+            publish();
+        }
+    }
+
+    Usage usage() {
+        return usage;
+    }
+
+    private @Nullable Lane find(long hostBytes, long deviceBytes) throws RejectedFrameException {
         RejectedFrameException.requireWithin(
                 Math.max(hostBytes, deviceBytes), cap, "bytes of GPU buffers", "gpu.maxMemoryBytes");
         for (Iterator<Lane> lanes = idle.iterator(); lanes.hasNext(); ) {
@@ -63,7 +93,7 @@ final class LanePool implements Resource {
             throw new RejectedFrameException(
                     FindingCode.TOO_LARGE,
                     "the frame needs " + deviceBytes + " bytes on the GPU and " + hostBytes
-                            + " pinned, and the driver has no such room; run fewer slots or other programs on this GPU");
+                            + " pinned, and the driver has no such room: " + shortage);
         }
         return lane;
     }
@@ -71,38 +101,47 @@ final class LanePool implements Resource {
     /** No work that uses the lane may be pending. */
     void release(Lane lane) {
         idle.addFirst(lane);
+        publish();
     }
 
     /** Frees busy lanes too: no work may be pending. */
     @Override
     public void close() {
         Resources resources = new Resources();
-        all.forEach(lane -> resources.add(lane.resources()));
+        all.forEach(resources::add);
         all.clear();
         idle.clear();
+        heldHost = 0;
+        heldDevice = 0;
+        publish();
         resources.close();
     }
 
+    private void publish() {
+        usage = new Usage(heldHost, heldDevice, all.size(), all.size() - idle.size(), allocations, uses);
+    }
+
     private @Nullable Lane tryAllocate(long hostBytes, long deviceBytes) {
-        if (hostBytes + all.stream().mapToLong(Lane::hostBytes).sum() > cap
-                || deviceBytes
-                                + all.stream()
-                                        .mapToLong(lane -> lane.device().size())
-                                        .sum()
-                        > cap) {
+        if (hostBytes + heldHost > cap || deviceBytes + heldDevice > cap) {
             return null;
         }
         try {
-            Lane lane = Lane.allocate(context, (int) hostBytes, (int) deviceBytes);
+            Lane lane = Lane.allocate(context, allocations + 1, (int) hostBytes, (int) deviceBytes);
             all.add(lane);
+            allocations++;
+            heldHost += hostBytes;
+            heldDevice += deviceBytes;
             return lane;
         } catch (OutOfGpuMemoryException e) {
+            shortage = String.valueOf(e.getMessage());
             return null;
         }
     }
 
     private void free(Lane lane) {
         all.remove(lane);
-        lane.resources().close();
+        heldHost -= lane.hostBytes();
+        heldDevice -= lane.device().size();
+        lane.close();
     }
 }

@@ -7,38 +7,42 @@ import io.tensorfeed.cuda.driver.Kernel;
 import io.tensorfeed.cuda.driver.Launch;
 import io.tensorfeed.cuda.driver.Resources;
 import io.tensorfeed.engine.TensorArrays;
+import io.tensorfeed.engine.Work;
 import io.tensorfeed.layout.RawFrame;
 import io.tensorfeed.layout.RejectedFrameException;
+import io.tensorfeed.layout.ValidFrame;
 import io.tensorfeed.layout.Validator;
 import io.tensorfeed.recipe.Cut;
 import io.tensorfeed.recipe.Plan;
 import io.tensorfeed.recipe.Planner;
 import io.tensorfeed.recipe.Recipe;
 import io.tensorfeed.recipe.Selection;
+import io.tensorfeed.recipe.Target;
 import io.tensorfeed.schemas.ByteSlice;
 import io.tensorfeed.schemas.Frame;
 import io.tensorfeed.schemas.Rect;
 import io.tensorfeed.settings.Limits;
 import io.tensorfeed.settings.Slot;
 import java.nio.ByteBuffer;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
 
 /**
  * The benchmark's peer, and no backend: the plain way to use a GPU. It copies a whole frame from the heap, runs the
- * engine's own fused kernel, and copies a whole tensor back, waiting at each step. All else is done once, beforehand.
+ * engine's own kernels, and copies a whole tensor back, waiting at each step. All else is done once, beforehand.
  */
 public final class NaiveBaseline implements AutoCloseable {
     private final Resources resources;
     private final Context context;
     private final GpuStream stream;
     private final DeviceBuffer buffer;
-    private final Launch launch;
+    private final List<Launch> launches = new ArrayList<>();
     private final int frameOffset;
     private final int tensorOffset;
     private final int tensorBytes;
 
-    private NaiveBaseline(Frame sample, RawFrame layout, Cut cut, Resources resources) {
+    private NaiveBaseline(Frame sample, RawFrame layout, Cut cut, Slot slot, Resources resources) {
         this.resources = resources;
         Plan plan = cut.plan();
         Tables tables = new Tables(List.of(cut));
@@ -46,10 +50,15 @@ public final class NaiveBaseline implements AutoCloseable {
         int origin = plan.indexOf(0, 0, 0);
         Rect picture = new Rect(0, 0, plan.across().outputs(), plan.down().outputs());
         Tile tile = new Tile(0, picture, origin, plan.indexOf(1, 0, 0) - origin, plan.indexOf(0, 0, 1) - origin);
-        launch = tables.addTiles(Kernel.FUSED, List.of(tile)).get(0);
+        if (!plan.hasTwoTaps()) {
+            Rect rows = new Rect(0, plan.down().first(0), picture.width(), Bands.firstPassRows(plan));
+            launches.addAll(tables.addTiles(Kernel.ACROSS, List.of(Tile.packed(0, plan, rows, 0))));
+        }
+        launches.addAll(tables.addTiles(plan.hasTwoTaps() ? Kernel.FUSED : Kernel.DOWN, List.of(tile)));
         tensorBytes = plan.tensorBytes();
         frameOffset = (int) Schedule.align(tables.end(), Schedule.ALIGNMENT);
         tensorOffset = (int) Schedule.align((long) frameOffset + sample.data().length(), Schedule.ALIGNMENT);
+        int scratch = (int) Schedule.align((long) tensorOffset + tensorBytes, Schedule.ALIGNMENT);
 
         List<Surface.Placement> planes = IntStream.range(0, layout.raster().planeCount())
                 .mapToObj(plane -> new Surface.Placement(
@@ -58,39 +67,36 @@ public final class NaiveBaseline implements AutoCloseable {
                         layout.rowStart(plane, 1) - layout.rowStart(plane, 0)))
                 .toList();
         ByteBuffer head = ByteBuffer.allocate(tables.end()).put(Tables.HEADER_BYTES, tables.toBytes());
-        Tables.writeHeader(head, new Surface(layout.raster(), planes), tensorOffset, 0);
+        Tables.writeHeader(head, new Surface(layout.raster(), planes), tensorOffset, scratch);
 
-        context = SlotContexts.ofThisMachine().acquire(Slot.named("naive"), resources);
-        buffer = resources.add(context.allocateDevice(tensorOffset + tensorBytes));
+        context = SlotContexts.ofThisMachine().acquire(slot, resources);
+        buffer = resources.add(context.allocateDevice(scratch
+                + (int) Schedule.scratchBytes(plan, layout.raster().sampling().isDeep())));
         stream = resources.add(context.createStream());
         buffer.write(0, ByteSlice.of(head.array()));
-        buffer.write(tensorOffset, ByteSlice.of(new TensorArrays().take(plan)));
+        buffer.write(tensorOffset, ByteSlice.of(new TensorArrays().take(plan, 0)));
     }
 
-    /** Prepares for raw frames laid out like {@code sample}, and a recipe of the whole picture with two taps. */
-    public static NaiveBaseline open(Frame sample, Recipe recipe) throws RejectedFrameException {
-        RawFrame layout = (RawFrame) new Validator(Limits.DEFAULT).validate(sample, picture -> {});
-        Cut cut = new Planner()
-                .cut(
-                        layout.picture(),
-                        Selection.of(List.of(recipe), sample, layout.picture())
-                                .targets()
-                                .get(0));
-        if (!cut.plan().hasTwoTaps()) {
-            throw new IllegalArgumentException("the naive baseline has only the fused kernel");
-        }
+    /** Prepares for raw frames laid out like {@code sample}, and a recipe of the whole picture. */
+    public static NaiveBaseline open(Frame sample, Recipe recipe, Slot slot) throws RejectedFrameException {
+        Work work = workOf(sample, recipe);
         Resources resources = new Resources();
-        return resources.orClose(() -> new NaiveBaseline(sample, layout, cut, resources));
+        return resources.orClose(() ->
+                new NaiveBaseline(sample, (RawFrame) work.frame(), work.cuts().get(0), slot, resources));
     }
 
-    public int tensorBytes() {
-        return tensorBytes;
+    static Work workOf(Frame frame, Recipe recipe) throws RejectedFrameException {
+        ValidFrame valid = new Validator(Limits.DEFAULT).validate(frame, picture -> {});
+        Target target =
+                Selection.of(List.of(recipe), frame, valid.picture()).targets().get(0);
+        return new Work(valid, List.of(new Planner().cut(valid.picture(), target)));
     }
 
-    public void convert(Frame frame, byte[] tensor) {
+    /** {@code tensor} is a window of the tensor's size, which is written. */
+    public void convert(Frame frame, ByteSlice tensor) {
         context.makeCurrent();
         buffer.write(frameOffset, frame.data());
-        stream.launch(launch, buffer);
+        launches.forEach(launch -> stream.launch(launch, buffer));
         stream.synchronize();
         buffer.read(tensorOffset, tensor);
     }

@@ -13,7 +13,7 @@ import java.nio.ByteOrder;
 
 /**
  * The host's side of the kernel that proves a JPEG's coded data whole, far faster than {@link JpegFile#checkScans}.
- * It writes the {@code Scan} struct of {@code scan_filter.cuh}, field by field.
+ * It writes the {@code Scan} struct of {@code scan_filter.cuh}, field by field. An instance is for one thread.
  */
 final class ScanFilter {
     private static final int COMPONENTS = 3;
@@ -24,9 +24,12 @@ final class ScanFilter {
     /** The kernel counts bits in 32-bit integers. */
     private static final int MAX_SCAN_BYTES = 1 << 27;
 
-    private ScanFilter() {}
+    /** The unstuffed bits of a larger scan get an array of their own. */
+    private static final int MAX_KEPT_BYTES = 16 << 20;
 
-    /** The room that {@link #start} needs in each buffer; 0 for a JPEG that it does not take. */
+    private byte[] unstuffed = new byte[0];
+
+    /** The room that {@link #prepare} needs in each buffer; 0 for a JPEG that it does not take. */
     static long bytesFor(JpegFile jpeg) {
         JpegScan scan = jpeg.scans().get(0);
         if (jpeg.progressive()
@@ -41,14 +44,22 @@ final class ScanFilter {
                 + ScanBits.PADDING;
     }
 
-    /** Queues the check. Once the stream is complete, {@link #proved} has the answer. */
-    static void start(JpegFile jpeg, Lane lane, int hostOffset, int deviceOffset, GpuStream stream)
-            throws CorruptImageException {
+    /** Writes the kernel's input to the lane, and returns its size; 0 for an image that the filter does not take. */
+    int prepare(ImageRoom room, Lane lane) throws CorruptImageException {
+        JpegFile jpeg = room.jpeg();
+        if (jpeg == null || room.filterBytes() == 0) {
+            return 0;
+        }
         JpegScan scan = jpeg.scans().get(0);
-        ScanBits bits = ScanBits.of(scan);
+        int needed = scan.data().length() + ScanBits.PADDING;
+        if (needed > unstuffed.length && needed <= MAX_KEPT_BYTES) {
+            unstuffed = new byte[needed + needed / 4];
+        }
+        ScanBits bits = needed <= unstuffed.length ? ScanBits.of(scan, unstuffed) : ScanBits.of(scan);
         int bitsOffset = STRUCT_BYTES + Integer.BYTES * bits.intervals();
         int size = bitsOffset + bits.length() + ScanBits.PADDING;
-        ByteBuffer block = lane.host().bytes().slice(hostOffset, size).order(ByteOrder.LITTLE_ENDIAN);
+        ByteBuffer block =
+                lane.host().bytes().slice((int) room.hostFilter(), size).order(ByteOrder.LITTLE_ENDIAN);
         block.putInt(0).putInt(scan.blocks().size()).putInt(scan.units()).putInt(scan.restartInterval());
         block.putInt(bits.intervals()).putInt(STRUCT_BYTES).putInt(bitsOffset);
         for (int index = 0; index < MAX_BLOCKS; index++) {
@@ -67,13 +78,20 @@ final class ScanFilter {
             block.putInt(bits.end(interval));
         }
         block.put(bits.bytes(), 0, bits.length() + ScanBits.PADDING);
-        stream.upload(lane.host(), hostOffset, lane.device(), deviceOffset, size);
-        stream.launch(new Launch(Kernel.SCAN_FILTER, deviceOffset, 1, 1, 1), lane.device());
-        stream.download(lane.device(), deviceOffset, lane.host(), hostOffset, Integer.BYTES);
+        return size;
     }
 
-    static boolean proved(Lane lane, int hostOffset) {
-        return lane.host().bytes().getInt(hostOffset) == 1;
+    /** Queues the check of a prepared image. Once the stream is complete, {@link #proved} has the answer. */
+    static void start(ImageRoom room, Lane lane, int size, GpuStream stream) {
+        int onHost = (int) room.hostFilter();
+        int onDevice = (int) room.deviceFilter();
+        stream.upload(lane.host(), onHost, lane.device(), onDevice, size);
+        stream.launch(new Launch(Kernel.SCAN_FILTER, onDevice, 1, 1, 1), lane.device());
+        stream.download(lane.device(), onDevice, lane.host(), onHost, Integer.BYTES);
+    }
+
+    static boolean proved(ImageRoom room, Lane lane) {
+        return lane.host().bytes().getInt((int) room.hostFilter()) == 1;
     }
 
     private static void putTable(ByteBuffer block, HuffmanTable table) {

@@ -2,10 +2,8 @@ package io.tensorfeed.cuda;
 
 import io.tensorfeed.cuda.driver.Kernel;
 import io.tensorfeed.cuda.driver.Launch;
-import io.tensorfeed.engine.TensorArrays;
 import io.tensorfeed.layout.Raster;
 import io.tensorfeed.layout.RawFrame;
-import io.tensorfeed.layout.ValidFrame;
 import io.tensorfeed.recipe.Arithmetic;
 import io.tensorfeed.recipe.Cut;
 import io.tensorfeed.recipe.Plan;
@@ -16,6 +14,7 @@ import java.util.Arrays;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.IntUnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -123,25 +122,24 @@ final class Schedule {
         host.put(Tables.HEADER_BYTES, tables);
     }
 
-    /** Copies what a step needs of the frame, and returns the offset up to which the buffer is then ready to upload. */
-    int stage(int step, ValidFrame frame, ByteBuffer host) {
-        if (staging == null) {
-            return (int) staged;
-        }
-        staging.copy(step, (RawFrame) frame, host, (int) staged);
-        return (int) (staged + staging.start(step + 1));
+    /** Copies what a step needs of a raw frame. */
+    void stage(int step, RawFrame frame, ByteBuffer host) {
+        Objects.requireNonNull(staging).copy(step, frame, host, (int) staged);
     }
 
-    /** Puts the downloaded outputs into tensors. */
-    List<byte[]> collect(ByteBuffer host, TensorArrays arrays) {
-        List<byte[]> tensors = cuts.stream().map(cut -> arrays.take(cut.plan())).toList();
+    /** The offset up to which the buffer is uploaded for a step. */
+    int uploadEnd(int step) {
+        return (int) (staged + (staging == null ? 0 : staging.start(step + 1)));
+    }
+
+    /** Puts the downloaded outputs into the tensors' arrays. */
+    void collect(ByteBuffer host, List<byte[]> tensors) {
         for (Tile tile : tiles) {
             tile.copyOut(host, (int) outputs, cuts.get(tile.cut()).plan(), tensors.get(tile.cut()));
         }
-        return tensors;
     }
 
-    private static long scratchBytes(Plan plan, boolean deep) {
+    static long scratchBytes(Plan plan, boolean deep) {
         int pixelBytes = plan.arithmetic(deep) == Arithmetic.FLOAT ? 3 * Float.BYTES : 4;
         return plan.hasTwoTaps()
                 ? 0

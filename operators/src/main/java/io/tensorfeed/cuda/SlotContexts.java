@@ -9,6 +9,8 @@ import io.tensorfeed.settings.Slot;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
 
 /** One context for each task slot, for as long as an engine in that slot is open. Any thread may call. */
@@ -28,6 +30,8 @@ final class SlotContexts {
 
     private final Driver driver;
     private final Map<String, Entry> entries = new HashMap<>();
+    private final FailureRecord failures = new FailureRecord();
+    private final Lock turn = new ReentrantLock(true);
 
     SlotContexts(Driver driver) {
         this.driver = driver;
@@ -38,6 +42,15 @@ final class SlotContexts {
             real = new SlotContexts(NativeLibrary.load());
         }
         return real;
+    }
+
+    FailureRecord failures() {
+        return failures;
+    }
+
+    /** Held by the one slot that may use a GPU, in the diagnostic mode. */
+    Lock turn() {
+        return turn;
     }
 
     /** Returns the slot's context, made current. Closing {@code owner} gives up this use of it. */

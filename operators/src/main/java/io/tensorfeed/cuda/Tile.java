@@ -1,5 +1,6 @@
 package io.tensorfeed.cuda;
 
+import io.tensorfeed.engine.TensorArrays;
 import io.tensorfeed.recipe.Plan;
 import io.tensorfeed.schemas.Rect;
 import java.nio.ByteBuffer;
@@ -26,13 +27,14 @@ record Tile(int cut, Rect area, int out, int channelBytes, int rowBytes) {
 
     /** Copies a packed tile from the downloaded outputs to its place in the tensor. */
     void copyOut(ByteBuffer host, int outputs, Plan plan, byte[] tensor) {
+        int start = TensorArrays.start(plan, tensor);
         int rowsAtOnce = area.width() == plan.geometry().across().total() ? area.height() : 1;
         for (int plane = 0; plane < plan.planes(); plane++) {
             for (int row = 0; row < area.height(); row += rowsAtOnce) {
                 host.get(
                         outputs + out + plane * channelBytes + row * rowBytes,
                         tensor,
-                        plan.indexOf(plane, area.x(), area.y() + row),
+                        start + plan.indexOf(plane, area.x(), area.y() + row),
                         rowsAtOnce * rowBytes);
             }
         }

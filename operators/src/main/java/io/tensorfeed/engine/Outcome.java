@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 /** What an engine made of a frame. */
 public sealed interface Outcome {
     /**
-     * One array for each cut, in order.
+     * One array for each cut, in order, each with the work's headroom in front of its tensor.
      *
      * @param decoder null for a raw frame
      * @param timings microseconds by stage

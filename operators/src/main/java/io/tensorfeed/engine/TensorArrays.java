@@ -3,12 +3,15 @@ package io.tensorfeed.engine;
 import io.tensorfeed.recipe.Plan;
 import io.tensorfeed.recipe.Span;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Deque;
 import java.util.Iterator;
+import java.util.List;
 
 /**
  * Hands out tensors' arrays with their padding already written, so that an engine writes only the picture. An array
- * that is given back is used again for the same plan, which saves both clearing and padding it. For one thread.
+ * that is given back is used again for the same plan, which saves both clearing and padding it. A tensor is at
+ * the end of its array, after the headroom that was asked for. For one thread.
  */
 public final class TensorArrays {
     private static final long MAX_SPARE_BYTES = 64 << 20;
@@ -29,16 +32,33 @@ public final class TensorArrays {
 
     private long spareBytes;
 
-    public byte[] take(Plan plan) {
+    /** An array for each of the work's cuts. */
+    public List<byte[]> take(Work work) {
+        List<byte[]> arrays = new ArrayList<>(work.cuts().size());
+        for (int cut = 0; cut < work.cuts().size(); cut++) {
+            arrays.add(take(
+                    work.cuts().get(cut).plan(),
+                    work.headroom().isEmpty() ? 0 : work.headroom().get(cut)));
+        }
+        return arrays;
+    }
+
+    /** Where the tensor starts in its array. */
+    public static int start(Plan plan, byte[] array) {
+        return array.length - plan.tensorBytes();
+    }
+
+    public byte[] take(Plan plan, int headroom) {
+        int length = Math.addExact(headroom, plan.tensorBytes());
         for (Iterator<Spare> candidates = spares.iterator(); candidates.hasNext(); ) {
             Spare spare = candidates.next();
-            if (spare.plan.equals(plan)) {
+            if (spare.plan.equals(plan) && spare.array.length == length) {
                 candidates.remove();
                 spareBytes -= weight(spare);
                 return spare.array;
             }
         }
-        byte[] array = new byte[plan.tensorBytes()];
+        byte[] array = new byte[length];
         pad(plan, array);
         return array;
     }
@@ -67,7 +87,7 @@ public final class TensorArrays {
         for (int plane = 0; plane < plan.planes(); plane++) {
             byte[] padding = paddingRow(plan, plane);
             for (int row = -y.before(); row < y.kept() + y.after(); row++) {
-                int start = plan.indexOf(plane, -x.before(), row);
+                int start = start(plan, array) + plan.indexOf(plane, -x.before(), row);
                 if (row < 0 || row >= y.kept()) {
                     System.arraycopy(padding, 0, array, start, padding.length);
                 } else {

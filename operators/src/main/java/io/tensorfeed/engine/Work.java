@@ -10,10 +10,20 @@ import org.jspecify.annotations.Nullable;
  * A frame with all that is to be made of it: one or more cuts.
  *
  * @param source where the frame came from, to name it should the device fail
+ * @param headroom for each cut, how many bytes to leave free in front of its tensor, where a record's other fields can
+ *     then be written without moving the tensor; empty for none
  */
 public record Work(
-        ValidFrame frame, List<Cut> cuts, @Nullable Source source) {
+        ValidFrame frame, List<Cut> cuts, @Nullable Source source, List<Integer> headroom) {
+    public Work(ValidFrame frame, List<Cut> cuts, @Nullable Source source) {
+        this(frame, cuts, source, List.of());
+    }
+
     public Work(ValidFrame frame, List<Cut> cuts) {
         this(frame, cuts, null);
+    }
+
+    public Work withHeadroom(List<Integer> headroom) {
+        return new Work(frame, cuts, source, headroom);
     }
 }

@@ -1,5 +1,7 @@
 package io.tensorfeed.image;
 
+import java.util.Arrays;
+
 /** A scan's bits with the stuffing and the restart markers taken out, and where each restart interval ends. */
 public final class ScanBits {
     /** Zeros after the last bit, so that a reader may load whole words. */
@@ -14,11 +16,15 @@ public final class ScanBits {
     }
 
     public static ScanBits of(JpegScan scan) throws CorruptImageException {
+        return of(scan, new byte[scan.data().length() + PADDING]);
+    }
+
+    /** Writes the bits into {@code bytes}, which has room for the scan's data and {@link #PADDING}. */
+    public static ScanBits of(JpegScan scan, byte[] bytes) throws CorruptImageException {
         byte[] source = scan.data().array();
         int end = scan.data().offset() + scan.data().length();
         int intervals = scan.intervals();
         int[] ends = new int[mostIntervals(scan)];
-        byte[] bytes = new byte[scan.data().length() + PADDING];
         int length = 0;
         int markers = 0;
         int at = scan.data().offset();
@@ -43,6 +49,7 @@ public final class ScanBits {
         if (markers != intervals - 1 && markers != intervals) {
             throw damaged("it has " + markers + " restart markers for " + intervals + " intervals");
         }
+        Arrays.fill(bytes, length, length + PADDING, (byte) 0);
         ends[intervals - 1] = length;
         for (int interval = 0; interval < intervals; interval++) {
             if (ends[interval] == (interval == 0 ? 0 : ends[interval - 1])) {

@@ -61,6 +61,16 @@ public final class Taps {
         return fixed[output * stride + tap];
     }
 
+    /** The sum of an output's fixed weights times the samples that start at {@code from}. */
+    public int sumFixed(int output, int[] samples, int from) {
+        int weights = output * stride;
+        int sum = 0;
+        for (int tap = 0; tap < length[output]; tap++) {
+            sum += samples[from + tap] * fixed[weights + tap];
+        }
+        return sum;
+    }
+
     public float exact(int output, int tap) {
         return exact[output * stride + tap];
     }

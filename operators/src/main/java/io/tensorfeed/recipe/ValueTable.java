@@ -28,6 +28,14 @@ public final class ValueTable {
         return bits[channel * LEVELS + level];
     }
 
+    /** Replaces each level with its bits. */
+    public void lookUp(int channel, int[] levels) {
+        int base = channel * LEVELS;
+        for (int i = 0; i < levels.length; i++) {
+            levels[i] = bits[base + levels[i]];
+        }
+    }
+
     /** For deep input, whose levels lie between the table's. */
     public int compute(int channel, float level) {
         return encode(values.dtype(), (level / values.divisor() - mean[channel]) / std[channel]);

@@ -11,8 +11,11 @@ import java.io.Serializable;
  * @param depth the most raw frames in flight
  * @param jpegBatch the most JPEG frames decoded in one call; twice as many may be in flight
  * @param maxMemoryBytes the cap on a converter's device buffers, and likewise on its pinned ones
+ * @param diagnostics whether to take one frame at a time in the whole process and wait after each of its stages, so
+ *     that a device error names its stage, frame and chunk
  */
-public record GpuSettings(int chunkBytes, int depth, int jpegBatch, int maxMemoryBytes) implements Serializable {
+public record GpuSettings(int chunkBytes, int depth, int jpegBatch, int maxMemoryBytes, boolean diagnostics)
+        implements Serializable {
     public static final GpuSettings DEFAULT = new GpuSettings(1 << 20, 3, 16, 1 << 30);
 
     public GpuSettings {
@@ -20,5 +23,9 @@ public record GpuSettings(int chunkBytes, int depth, int jpegBatch, int maxMemor
         requireRange("depth", depth, 1, 64);
         requireRange("jpegBatch", jpegBatch, 1, 64);
         requireRange("maxMemoryBytes", maxMemoryBytes, 1 << 20, 2000 << 20);
+    }
+
+    public GpuSettings(int chunkBytes, int depth, int jpegBatch, int maxMemoryBytes) {
+        this(chunkBytes, depth, jpegBatch, maxMemoryBytes, false);
     }
 }

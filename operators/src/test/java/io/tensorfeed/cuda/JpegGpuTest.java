@@ -47,6 +47,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 class JpegGpuTest {
     private static final Slot SLOT = Slot.named("jpeg");
     private static final Resources KEPT = new Resources();
+    private static final ScanFilter FILTER = new ScanFilter();
     private static Context context;
 
     private static List<Outcome> onGpu(List<Work> works) {
@@ -197,8 +198,7 @@ class JpegGpuTest {
         int damaged = 0;
         context.makeCurrent();
         try (Resources resources = new Resources()) {
-            Lane lane = Lane.allocate(context, 4 << 20, 4 << 20);
-            resources.add(lane.resources());
+            Lane lane = resources.add(Lane.allocate(context, 1, 4 << 20, 4 << 20));
             GpuStream stream = resources.add(context.createStream());
             for (int image = 0; image < 24; image++) {
                 BufferedImage picture = TestImages.picture(
@@ -233,8 +233,9 @@ class JpegGpuTest {
     }
 
     private static boolean proves(JpegFile jpeg, Lane lane, GpuStream stream) throws CorruptImageException {
-        ScanFilter.start(jpeg, lane, 0, 0, stream);
+        ImageRoom room = new ImageRoom(jpeg, 0, 0, ScanFilter.bytesFor(jpeg), 0, 0);
+        ScanFilter.start(room, lane, FILTER.prepare(room, lane), stream);
         stream.synchronize();
-        return ScanFilter.proved(lane, 0);
+        return ScanFilter.proved(room, lane);
     }
 }

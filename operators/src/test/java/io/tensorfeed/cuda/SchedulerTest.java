@@ -9,6 +9,7 @@ import io.tensorfeed.cuda.driver.DriverException;
 import io.tensorfeed.cuda.driver.GpuStream;
 import io.tensorfeed.cuda.driver.HostBuffer;
 import io.tensorfeed.engine.Engine;
+import io.tensorfeed.engine.EngineStats;
 import io.tensorfeed.engine.FatalDeviceException;
 import io.tensorfeed.engine.Outcome;
 import io.tensorfeed.engine.TensorArrays;
@@ -27,10 +28,13 @@ import io.tensorfeed.settings.Slot;
 import io.tensorfeed.testing.RandomFrames;
 import io.tensorfeed.testing.TestImages;
 import io.tensorfeed.testing.Works;
+import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 import java.util.stream.Stream;
+import net.jqwik.api.Assume;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import org.junit.jupiter.api.Test;
@@ -144,6 +148,39 @@ class SchedulerTest {
                 .build();
         assertEqualsCpu(driver, GpuSettings.DEFAULT, List.of(Works.of(frame, recipe)));
         assertThat(driver.mostDeviceBytes).isLessThan(3 << 20);
+    }
+
+    @Property(tries = 30, seed = "3")
+    void headroomMovesATensorToTheEndOfItsArrayOnBothBackends(@ForAll long seed) {
+        RandomFrames random = new RandomFrames(seed);
+        Work plain = Works.of(random.frame(48), random.recipe("a", 24));
+        Assume.that(!plain.cuts().isEmpty());
+        int headroom = random.between(1, 300);
+        List<Work> roomy =
+                List.of(plain.withHeadroom(Collections.nCopies(plain.cuts().size(), headroom)));
+
+        assertEqualsCpu(new SimulatedDriver(seed), random.gpuSettings(), roomy);
+        byte[] array = Works.tensor(Works.onCpu(roomy).get(0));
+        assertThat(Arrays.copyOfRange(array, headroom, array.length))
+                .isEqualTo(Works.tensor(Works.onCpu(List.of(plain)).get(0)));
+    }
+
+    @Test
+    void aSteadyStreamAllocatesNothingAndItsFiguresAreTheDrivers() {
+        SimulatedDriver driver = new SimulatedDriver(4096);
+        try (Engine engine = open(driver, GpuSettings.DEFAULT)) {
+            Works.run(engine, Collections.nCopies(40, gray(50)));
+            EngineStats stats = engine.stats();
+            assertThat(stats.allocations()).isEqualTo(stats.buffers()).isBetween(1L, (long)
+                    GpuSettings.DEFAULT.depth());
+            assertThat(stats.uses()).isEqualTo(40);
+            assertThat(stats.buffersInUse()).isZero();
+            assertThat(stats.deviceBytes()).isEqualTo(driver.deviceBytes);
+            assertThat(stats.bytesUploaded()).isEqualTo(driver.uploadedBytes);
+            assertThat(stats.bytesDownloaded())
+                    .isEqualTo(driver.downloadedBytes)
+                    .isEqualTo(40 * 50 * 50 * 3 + 40 * 4);
+        }
     }
 
     @Test

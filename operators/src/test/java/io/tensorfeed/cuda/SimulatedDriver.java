@@ -208,8 +208,8 @@ final class SimulatedDriver implements Driver {
         }
 
         @Override
-        public void read(int offset, byte[] target) {
-            use(() -> System.arraycopy(array, offset, target, 0, target.length));
+        public void read(int offset, ByteSlice target) {
+            use(() -> System.arraycopy(array, offset, target.array(), target.offset(), target.length()));
         }
 
         @Override

@@ -132,6 +132,11 @@ public final class RandomFrames {
     }
 
     public GpuSettings gpuSettings() {
-        return new GpuSettings(1 << between(0, 17), between(1, 5), between(1, 4), GpuSettings.DEFAULT.maxMemoryBytes());
+        return new GpuSettings(
+                1 << between(0, 17),
+                between(1, 5),
+                between(1, 4),
+                GpuSettings.DEFAULT.maxMemoryBytes(),
+                between(0, 7) == 0);
     }
 }

@@ -33,14 +33,14 @@ interface Contender extends AutoCloseable {
     }
 
     static Contender naive(Frame sample, Recipe recipe, boolean reusesArrays) throws RejectedFrameException {
-        NaiveBaseline naive = NaiveBaseline.open(sample, recipe);
-        byte[] reused = new byte[naive.tensorBytes()];
+        NaiveBaseline naive = NaiveBaseline.open(sample, recipe, Slot.named("naive"));
+        byte[] reused = new byte[3 * 640 * 640 * 2];
         return new Contender() {
             @Override
             public void convert(List<Frame> frames, int count, Consumer<ByteSlice> tensors) {
                 for (int index = 0; index < count; index++) {
-                    byte[] tensor = reusesArrays ? reused : new byte[naive.tensorBytes()];
-                    naive.convert(frames.get(index % frames.size()), tensor);
+                    byte[] tensor = reusesArrays ? reused : new byte[3 * 640 * 640 * 2];
+                    naive.convert(frames.get(index % frames.size()), ByteSlice.of(tensor));
                     tensors.accept(ByteSlice.of(tensor));
                 }
             }

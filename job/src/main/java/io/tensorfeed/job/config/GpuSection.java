@@ -6,7 +6,8 @@ import java.util.List;
 
 /** The {@code gpu} section. */
 final class GpuSection {
-    private static final List<String> KEYS = List.of("chunkBytes", "depth", "jpegBatch", "maxMemoryBytes");
+    private static final List<String> KEYS =
+            List.of("chunkBytes", "depth", "jpegBatch", "maxMemoryBytes", "diagnostics");
 
     private GpuSection() {}
 
@@ -18,7 +19,8 @@ final class GpuSection {
                     section.get("chunkBytes", Setting::size, usual.chunkBytes()),
                     section.get("depth", Setting::integer, usual.depth()),
                     section.get("jpegBatch", Setting::integer, usual.jpegBatch()),
-                    section.get("maxMemoryBytes", Setting::size, usual.maxMemoryBytes()));
+                    section.get("maxMemoryBytes", Setting::size, usual.maxMemoryBytes()),
+                    section.get("diagnostics", Setting::flag, usual.diagnostics()));
         } catch (InvalidSettingException invalid) {
             throw section.error(invalid);
         }

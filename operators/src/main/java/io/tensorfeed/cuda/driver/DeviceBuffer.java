@@ -9,6 +9,6 @@ public interface DeviceBuffer extends Resource {
     /** Copies from the heap, and waits: a heap array may move, so it is never given to an asynchronous copy. */
     void write(int offset, ByteSlice source);
 
-    /** Fills the array, and waits. */
-    void read(int offset, byte[] target);
+    /** Fills the window, and waits. */
+    void read(int offset, ByteSlice target);
 }

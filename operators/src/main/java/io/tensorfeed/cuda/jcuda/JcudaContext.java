@@ -10,6 +10,7 @@ import io.tensorfeed.cuda.driver.GpuStream;
 import io.tensorfeed.cuda.driver.HostBuffer;
 import io.tensorfeed.cuda.driver.JpegDecoder;
 import io.tensorfeed.cuda.driver.Kernel;
+import io.tensorfeed.cuda.driver.NativeUsage;
 import io.tensorfeed.cuda.driver.Resources;
 import java.io.IOException;
 import java.io.InputStream;
@@ -50,6 +51,7 @@ final class JcudaContext implements Context {
         check("cuDeviceGetName", JCudaDriver.cuDeviceGetName(name, name.length, device));
         CUcontext handle = new CUcontext();
         check("cuCtxCreate", JCudaDriver.cuCtxCreate(handle, CUctx_flags.CU_CTX_SCHED_BLOCKING_SYNC, device));
+        NativeUsage.count(NativeUsage.Kind.CONTEXTS, 1);
         Resources resources = new Resources();
         JcudaContext context = resources.add(new JcudaContext(
                 handle, new String(name, StandardCharsets.US_ASCII).trim() + " (GPU " + ordinal + ")"));
@@ -58,9 +60,7 @@ final class JcudaContext implements Context {
 
     private Context loadKernels() {
         CUmodule module = new CUmodule();
-        check(
-                "loading the kernels, which need driver 560 and compute capability 7.0 or later,",
-                JCudaDriver.cuModuleLoadData(module, ptx()));
+        check("loading the kernels", JCudaDriver.cuModuleLoadData(module, ptx()));
         for (Kernel kernel : Kernel.values()) {
             CUfunction function = new CUfunction();
             check(
@@ -130,5 +130,6 @@ final class JcudaContext implements Context {
     @Override
     public void close() {
         check("cuCtxDestroy", JCudaDriver.cuCtxDestroy(context));
+        NativeUsage.count(NativeUsage.Kind.CONTEXTS, -1);
     }
 }

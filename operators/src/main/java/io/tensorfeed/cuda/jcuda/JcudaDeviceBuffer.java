@@ -3,6 +3,7 @@ package io.tensorfeed.cuda.jcuda;
 import static io.tensorfeed.cuda.jcuda.Calls.check;
 
 import io.tensorfeed.cuda.driver.DeviceBuffer;
+import io.tensorfeed.cuda.driver.NativeUsage;
 import io.tensorfeed.schemas.ByteSlice;
 import java.util.Objects;
 import jcuda.Pointer;
@@ -24,6 +25,7 @@ final class JcudaDeviceBuffer implements DeviceBuffer {
     JcudaDeviceBuffer(int size) {
         this.size = size;
         check("cuMemAlloc of " + size + " bytes", JCudaDriver.cuMemAlloc(allocation, size));
+        NativeUsage.count(NativeUsage.Kind.DEVICE_BYTES, size);
     }
 
     CUdeviceptr pointer(int offset, int bytes) {
@@ -48,14 +50,14 @@ final class JcudaDeviceBuffer implements DeviceBuffer {
     }
 
     @Override
-    public void read(int offset, byte[] target) {
-        check(
-                "cuMemcpyDtoH",
-                JCudaDriver.cuMemcpyDtoH(Pointer.to(target), pointer(offset, target.length), target.length));
+    public void read(int offset, ByteSlice target) {
+        Pointer to = Pointer.to(target.array()).withByteOffset(target.offset());
+        check("cuMemcpyDtoH", JCudaDriver.cuMemcpyDtoH(to, pointer(offset, target.length()), target.length()));
     }
 
     @Override
     public void close() {
         check("cuMemFree", JCudaDriver.cuMemFree(allocation));
+        NativeUsage.count(NativeUsage.Kind.DEVICE_BYTES, -size);
     }
 }

@@ -3,6 +3,7 @@ package io.tensorfeed.cuda.jcuda;
 import static io.tensorfeed.cuda.jcuda.Calls.check;
 
 import io.tensorfeed.cuda.driver.Event;
+import io.tensorfeed.cuda.driver.NativeUsage;
 import jcuda.driver.CUevent;
 import jcuda.driver.CUevent_flags;
 import jcuda.driver.CUresult;
@@ -15,6 +16,7 @@ final class JcudaEvent implements Event {
     JcudaEvent(boolean timed) {
         int flags = CUevent_flags.CU_EVENT_BLOCKING_SYNC | (timed ? 0 : CUevent_flags.CU_EVENT_DISABLE_TIMING);
         check("cuEventCreate", JCudaDriver.cuEventCreate(handle, flags));
+        NativeUsage.count(NativeUsage.Kind.EVENTS, 1);
     }
 
     @Override
@@ -42,5 +44,6 @@ final class JcudaEvent implements Event {
     @Override
     public void close() {
         check("cuEventDestroy", JCudaDriver.cuEventDestroy(handle));
+        NativeUsage.count(NativeUsage.Kind.EVENTS, -1);
     }
 }

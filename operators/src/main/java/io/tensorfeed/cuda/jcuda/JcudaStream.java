@@ -8,6 +8,7 @@ import io.tensorfeed.cuda.driver.GpuStream;
 import io.tensorfeed.cuda.driver.HostBuffer;
 import io.tensorfeed.cuda.driver.Kernel;
 import io.tensorfeed.cuda.driver.Launch;
+import io.tensorfeed.cuda.driver.NativeUsage;
 import java.util.Map;
 import jcuda.Pointer;
 import jcuda.driver.CUfunction;
@@ -29,6 +30,7 @@ final class JcudaStream implements GpuStream {
     JcudaStream(Map<Kernel, CUfunction> functions) {
         this.functions = functions;
         check("cuStreamCreate", JCudaDriver.cuStreamCreate(handle, CUstream_flags.CU_STREAM_NON_BLOCKING));
+        NativeUsage.count(NativeUsage.Kind.STREAMS, 1);
     }
 
     long address() {
@@ -97,5 +99,6 @@ final class JcudaStream implements GpuStream {
     @Override
     public void close() {
         check("cuStreamDestroy", JCudaDriver.cuStreamDestroy(handle));
+        NativeUsage.count(NativeUsage.Kind.STREAMS, -1);
     }
 }

@@ -15,6 +15,8 @@ import org.slf4j.LoggerFactory;
 
 /** Loads the real driver. It names no JCuda class, so that it can say when they are missing. */
 public final class NativeLibrary {
+    static final String UPGRADE = "upgrade the NVIDIA driver to 560 or later";
+
     private static final Logger LOG = LoggerFactory.getLogger(NativeLibrary.class);
 
     private NativeLibrary() {}
@@ -47,13 +49,16 @@ public final class NativeLibrary {
         }
     }
 
-    private static String explain(LinkageError error) {
+    static String explain(LinkageError error) {
         if (error.getCause() instanceof ClassNotFoundException) {
             return "JCuda is not on the class path; put its jars in Flink's lib/";
         }
         if (String.valueOf(error.getMessage()).contains("another classloader")) {
             return "JCuda is loaded by another job; put its jars in Flink's lib/, not in a job's jar";
         }
-        return "no NVIDIA driver was found (libcuda.so.1, on Linux x86-64)";
+        if (String.valueOf(error.getMessage()).contains("undefined symbol")) {
+            return "the NVIDIA driver is too old; " + UPGRADE;
+        }
+        return "no NVIDIA driver was found (libcuda.so.1, on Linux x86-64); install one of 560 or later and give this process a GPU, or set backend: cpu";
     }
 }

@@ -6,6 +6,7 @@ import static org.bytedeco.cuda.global.nvjpeg.NVJPEG_STATUS_SUCCESS;
 import io.tensorfeed.cuda.driver.DriverException;
 import io.tensorfeed.cuda.driver.GpuStream;
 import io.tensorfeed.cuda.driver.JpegDecoder;
+import io.tensorfeed.cuda.driver.NativeUsage;
 import io.tensorfeed.cuda.driver.Resources;
 import io.tensorfeed.engine.Decoder;
 import java.util.List;
@@ -54,7 +55,11 @@ final class NvjpegDecoder implements JpegDecoder {
         this.resources = resources;
         int backend = kind == Decoder.NVJPEG_HARDWARE ? nvjpeg.NVJPEG_BACKEND_HARDWARE : nvjpeg.NVJPEG_BACKEND_DEFAULT;
         require("nvjpegCreateEx", nvjpeg.nvjpegCreateEx(backend, null, null, 0, handle));
-        resources.add(() -> require("nvjpegDestroy", nvjpeg.nvjpegDestroy(handle)));
+        NativeUsage.count(NativeUsage.Kind.DECODERS, 1);
+        resources.add(() -> {
+            require("nvjpegDestroy", nvjpeg.nvjpegDestroy(handle));
+            NativeUsage.count(NativeUsage.Kind.DECODERS, -1);
+        });
         require("nvjpegJpegStateCreate", nvjpeg.nvjpegJpegStateCreate(handle, state));
         resources.add(() -> require("nvjpegJpegStateDestroy", nvjpeg.nvjpegJpegStateDestroy(state)));
         require("nvjpegJpegStreamCreate", nvjpeg.nvjpegJpegStreamCreate(handle, header));

@@ -9,6 +9,7 @@ import io.tensorfeed.engine.FatalDeviceException;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** What can be checked of the real driver's wrapper without a GPU. */
@@ -40,5 +41,25 @@ class DriverFactsTest {
     void otherErrorsAreNot() {
         assertThatThrownBy(() -> Calls.check("cuCall", 1)).isExactlyInstanceOf(DriverException.class);
         assertThatThrownBy(() -> Calls.check("cuCall", 2)).isInstanceOf(OutOfGpuMemoryException.class);
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "cuMemAlloc, 2, fewer slots",
+        "cuMemHostAlloc, 2, memory to pin",
+        "cuInit, 100, CUDA_VISIBLE_DEVICES",
+        "cuInit, 803, restart the host",
+        "cuModuleLoadData, 222, driver to 560"
+    })
+    void aShortageOrAWrongDriverIsToldItsCure(String call, int code, String cure) {
+        assertThatThrownBy(() -> Calls.check(call, code)).hasMessageContainingAll(call, cure);
+    }
+
+    @Test
+    void aMissingDriverIsToldApartFromAnOldOne() {
+        assertThat(NativeLibrary.explain(new UnsatisfiedLinkError("libcuda.so.1: cannot open shared object file")))
+                .contains("install one", "backend: cpu");
+        assertThat(NativeLibrary.explain(new UnsatisfiedLinkError("undefined symbol: cuCtxCreate_v4")))
+                .contains("too old", "560");
     }
 }

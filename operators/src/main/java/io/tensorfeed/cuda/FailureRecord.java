@@ -1,0 +1,67 @@
+package io.tensorfeed.cuda;
+
+import io.tensorfeed.engine.FatalDeviceException;
+import io.tensorfeed.schemas.Source;
+import java.util.List;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The first sticky error of a process. Every slot fails after it, and so does all cleaning up, so each of those reports
+ * this one, with its own behind it. Any thread may call.
+ */
+final class FailureRecord {
+    private static final int MOST_NAMED = 8;
+
+    /** A frame that had buffers when the device failed. */
+    record Suspect(@Nullable Source source, Lane lane) {
+        @Override
+        public String toString() {
+            return (source == null ? "a frame" : "frame " + offset(source)) + " (" + lane + ")";
+        }
+    }
+
+    private @Nullable String first;
+
+    /**
+     * Returns what to throw for a failure.
+     *
+     * @param place the stage, where the diagnostic mode knows it
+     * @param pinned whether nothing but the suspects can have been on the device
+     */
+    synchronized FatalDeviceException report(
+            FatalDeviceException failure, @Nullable String place, List<Suspect> suspects, boolean pinned) {
+        if (first == null) {
+            first = describe(failure, place, suspects) + cure(suspects, pinned);
+        }
+        FatalDeviceException reported = new FatalDeviceException(first);
+        reported.addSuppressed(failure);
+        return reported;
+    }
+
+    static String describe(RuntimeException failure, @Nullable String place, List<Suspect> suspects) {
+        String frames =
+                suspects.stream().limit(MOST_NAMED).map(Suspect::toString).collect(Collectors.joining(", "))
+                        + (suspects.size() > MOST_NAMED ? " and " + (suspects.size() - MOST_NAMED) + " more" : "");
+        return failure.getMessage()
+                + (place == null ? "" : ", in " + place)
+                + (suspects.isEmpty() ? ", with no frame of this slot in flight" : ", with " + frames + " in flight");
+    }
+
+    private static String cure(List<Suspect> suspects, boolean pinned) {
+        Source oldest = suspects.isEmpty() ? null : suspects.get(0).source;
+        String cure = ". This process cannot use the GPU again, and must be replaced.";
+        if (!pinned) {
+            cure += " The cause may be any frame of any slot: gpu.diagnostics: true finds which.";
+        }
+        if (oldest != null) {
+            cure += " If one frame ends every replacement, skip it in the configuration, as in quarantine: [\""
+                    + offset(oldest) + "\"].";
+        }
+        return cure;
+    }
+
+    private static String offset(Source source) {
+        return source.topic() + ":" + source.partition() + ":" + source.offset();
+    }
+}
