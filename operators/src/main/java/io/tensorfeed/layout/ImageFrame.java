@@ -3,16 +3,19 @@ package io.tensorfeed.layout;
 import io.tensorfeed.image.CorruptImageException;
 import io.tensorfeed.image.DecodedImage;
 import io.tensorfeed.image.ImageFile;
+import io.tensorfeed.schemas.ByteSlice;
 import io.tensorfeed.schemas.FindingCode;
 import java.util.List;
 
 /** A compressed image whose structure is whole and whose size is within the limits. Its pixels may yet be corrupt. */
 public final class ImageFrame implements ValidFrame {
     private final ImageFile file;
+    private final ByteSlice entry;
     private final View picture;
 
-    ImageFrame(ImageFile file, View picture) {
+    ImageFrame(ImageFile file, ByteSlice entry, View picture) {
         this.file = file;
+        this.entry = entry;
         this.picture = picture;
     }
 
@@ -23,6 +26,11 @@ public final class ImageFrame implements ValidFrame {
 
     public ImageFile file() {
         return file;
+    }
+
+    /** The frame's batch entry, which starts with the file. */
+    public ByteSlice entry() {
+        return entry;
     }
 
     /** Decodes the image on the calling thread. */

@@ -31,6 +31,16 @@ public final class RawFrame implements ValidFrame {
         return entry.array();
     }
 
+    /** The frame's batch entry, from whose start the planes' offsets count. */
+    public ByteSlice entry() {
+        return entry;
+    }
+
+    /** The planes as declared, or the tight ones where the frame declares none. */
+    public List<Plane> planes() {
+        return planes;
+    }
+
     /** The index in {@link #array} of a row's first byte. */
     public int rowStart(int plane, int row) {
         Plane declared = planes.get(plane);

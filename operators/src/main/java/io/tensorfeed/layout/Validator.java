@@ -89,7 +89,7 @@ public final class Validator {
         checkChecksum(frame);
         try {
             ImageFile file = format.codec().read(entry);
-            return new ImageFrame(file, picture(frame, file.width(), file.height()));
+            return new ImageFrame(file, entry, picture(frame, file.width(), file.height()));
         } catch (CorruptImageException e) {
             throw RejectedFrameException.corrupt(e);
         }

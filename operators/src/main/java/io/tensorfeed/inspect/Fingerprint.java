@@ -1,0 +1,108 @@
+package io.tensorfeed.inspect;
+
+import io.tensorfeed.image.JpegFile;
+import io.tensorfeed.image.JpegScan;
+import io.tensorfeed.layout.ImageFrame;
+import io.tensorfeed.layout.RawFrame;
+import io.tensorfeed.layout.ValidFrame;
+import io.tensorfeed.schemas.ByteSlice;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteOrder;
+
+/** A hash of a sample of a frame's pixels. Padding and an image's metadata have no part in it. */
+final class Fingerprint {
+    private static final VarHandle LONGS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
+    private static final long MIXER = 0x9E3779B97F4A7C15L;
+
+    /** Each spot is a cache miss, and those are all of the cost. */
+    private static final int SPOTS = 128;
+
+    private static final int CHROMA_SPOTS = 16;
+    private static final int CODED_SPOTS = 32;
+    private static final int SPOT_BYTES = 32;
+
+    /** A plane or a scan up to this size is read whole, which costs no more than its sample. */
+    private static final int SMALL = 8192;
+
+    private Fingerprint() {}
+
+    static long of(ValidFrame frame) {
+        return frame instanceof RawFrame raw ? ofPlanes(raw) : ofFile((ImageFrame) frame);
+    }
+
+    private static long ofPlanes(RawFrame frame) {
+        byte[] data = frame.array();
+        long hash = mix(frame.raster().width(), frame.raster().height());
+        for (int plane = 0; plane < frame.raster().planeCount(); plane++) {
+            int rows = frame.raster().rows(plane);
+            int rowBytes = frame.raster().rowBytes(plane);
+            int top = frame.rowStart(plane, 0);
+            int pitch = frame.planes().get(plane).pitch();
+            if ((long) rows * rowBytes <= SMALL) {
+                for (int row = 0; row < rows; row++) {
+                    hash = run(hash, data, top + row * pitch, rowBytes);
+                }
+                continue;
+            }
+            int length = Math.min(SPOT_BYTES, rowBytes);
+            int spots = plane == 0 ? SPOTS : CHROMA_SPOTS;
+            for (int spot = 0; spot < spots; spot++) {
+                int at = top + Spread.down(spot, rows) * pitch + Spread.across(spot, rowBytes - length + 1);
+                hash = run(hash, data, at, length);
+            }
+        }
+        return hash;
+    }
+
+    private static long ofFile(ImageFrame frame) {
+        long hash = mix(frame.file().width(), frame.file().height());
+        if (frame.file() instanceof JpegFile jpeg) {
+            for (JpegScan scan : jpeg.scans()) {
+                hash = ofCoded(hash, scan.data());
+            }
+            return hash;
+        }
+        for (ByteSlice chunk : PngChunks.palette(frame.entry())) {
+            hash = withChecksum(hash, chunk);
+        }
+        for (ByteSlice chunk : PngChunks.pixels(frame.entry())) {
+            hash = withChecksum(hash, chunk);
+        }
+        return hash;
+    }
+
+    /** A PNG's chunk is followed by its CRC, which validation has checked. */
+    private static long withChecksum(long hash, ByteSlice chunk) {
+        return run(hash, chunk.array(), chunk.offset() + chunk.length(), Integer.BYTES);
+    }
+
+    /** A change in coded pixels nearly always moves all the bits after it, so few spots are enough. */
+    private static long ofCoded(long seed, ByteSlice coded) {
+        long hash = mix(seed, coded.length());
+        if (coded.length() <= SMALL) {
+            return run(hash, coded.array(), coded.offset(), coded.length());
+        }
+        for (long spot = 1; spot <= CODED_SPOTS; spot++) {
+            int at = (int) (spot * (coded.length() - SPOT_BYTES) / CODED_SPOTS);
+            hash = run(hash, coded.array(), coded.offset() + at, SPOT_BYTES);
+        }
+        return hash;
+    }
+
+    private static long run(long seed, byte[] data, int from, int length) {
+        long hash = seed;
+        int done = 0;
+        for (; done + Long.BYTES <= length; done += Long.BYTES) {
+            hash = mix(hash, (long) LONGS.get(data, from + done));
+        }
+        for (; done < length; done++) {
+            hash = mix(hash, data[from + done]);
+        }
+        return hash;
+    }
+
+    private static long mix(long hash, long value) {
+        return Long.rotateLeft((hash ^ value) * MIXER, 29);
+    }
+}

@@ -1,0 +1,69 @@
+package io.tensorfeed.inspect;
+
+import io.tensorfeed.layout.Component;
+import io.tensorfeed.layout.Family;
+import io.tensorfeed.layout.RawFrame;
+import io.tensorfeed.layout.Sampling;
+
+/** Whether a raw frame is one colour. It stops at the first sample that differs, so a picture costs next to nothing. */
+final class Flatness {
+    /** In stored steps at any depth: a thermal camera's whole scene may lie within one 8-bit level. */
+    private static final int TOLERANCE = 2;
+
+    private static final int DIM = 24;
+    private static final int SPOTS = 256;
+    private static final int CHROMA_SPOTS = 32;
+    private static final int RUN = 8;
+
+    private Flatness() {}
+
+    static boolean isFlat(RawFrame frame) {
+        return isWithin(frame, TOLERANCE);
+    }
+
+    /** Whether the frame has too little contrast for a check's silence to mean anything. */
+    static boolean isDim(RawFrame frame) {
+        return isWithin(frame, DIM);
+    }
+
+    private static boolean isWithin(RawFrame frame, int range) {
+        Sampling sampling = frame.raster().sampling();
+        for (Component component : sampling.components()) {
+            Lane lane = Lane.of(sampling, component);
+            boolean flat = sampling.family() == Family.BAYER
+                    ? isWithin(frame, range, 0, lane, 0, 2) && isWithin(frame, range, 0, lane, 1, 2)
+                    : isWithin(frame, range, component.plane(), lane, 0, 1);
+            if (!flat) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    private static boolean isWithin(RawFrame frame, int range, int plane, Lane lane, int firstRow, int rowStep) {
+        int count = lane.count(frame.raster().rowBytes(plane));
+        if (count < 1) {
+            return false;
+        }
+        byte[] data = frame.array();
+        int rows = (frame.raster().rows(plane) - firstRow + rowStep - 1) / rowStep;
+        int top = frame.rowStart(plane, firstRow);
+        int pitch = frame.planes().get(plane).pitch() * rowStep;
+        int run = Math.min(RUN, count);
+        int least = Integer.MAX_VALUE;
+        int most = 0;
+        for (int spot = 0; spot < (plane == 0 ? SPOTS : CHROMA_SPOTS); spot++) {
+            int row = top + Spread.down(spot, rows) * pitch;
+            int first = Spread.across(spot, count - run + 1);
+            for (int index = first; index < first + run; index++) {
+                int sample = lane.read(data, row, index);
+                least = Math.min(least, sample);
+                most = Math.max(most, sample);
+            }
+            if (most - least > range) {
+                return false;
+            }
+        }
+        return true;
+    }
+}

@@ -1,0 +1,126 @@
+package io.tensorfeed.inspect;
+
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * Finds the pitch at which a plane's rows line up, by two signs. At the true pitch a row is like the one below it, and
+ * every row starts or ends at a seam: a jump to the padding or to the picture's other side. The first sign alone would
+ * take a slanted texture for a shear of a few pixels; the second tells them apart.
+ *
+ * <p>All evidence comes from where the declared plane lies, since spare bytes may hold an older picture.
+ */
+final class PitchCheck {
+    /** Fewer rows, or fewer samples in one, prove nothing. */
+    static final int LEAST_SIDE = 16;
+
+    private static final int RUN = 12;
+    private static final int SPOTS = 96;
+    private static final int SEAM_ROWS = 48;
+
+    private final byte[] data;
+    private final Lane lane;
+    private final int rowLag;
+    private final Rows declared;
+    private final int samples;
+
+    /** Sums of differences over the same spots, and at how many spots each pitch was clearly the better. */
+    private record Likeness(long candidate, long declared, long sideways, int wins, int losses) {
+        boolean leansToCandidate() {
+            return candidate < declared && wins >= losses;
+        }
+
+        /** No picture is that much rougher downwards than sideways, and smooth at a slant. */
+        boolean isOverwhelming() {
+            return declared > 3 * candidate && declared > 3 * sideways && wins >= SPOTS / 3 && losses * 12 <= wins;
+        }
+    }
+
+    /** With {@code rowLag} rows from one to the next of the same colours. */
+    PitchCheck(byte[] data, Lane lane, int rowLag, Rows declared) {
+        this.data = data;
+        this.lane = lane;
+        this.rowLag = rowLag;
+        this.declared = declared;
+        this.samples = lane.count(declared.bytes());
+    }
+
+    Optional<Rows> better(List<Rows> candidates) {
+        if (candidates.isEmpty() || samples < LEAST_SIDE) {
+            return Optional.empty();
+        }
+        double declaredSeam = seam(declared);
+        Rows best = null;
+        double bestScore = 0;
+        for (Rows candidate : candidates) {
+            double seam = seam(candidate);
+            if (candidate.stride() % lane.size() != 0 || seam < declaredSeam) {
+                continue;
+            }
+            Likeness likeness = likeness(candidate);
+            boolean bySeam = seam >= 0.45 && seam - declaredSeam >= 0.35 && likeness.leansToCandidate();
+            if (bySeam || (likeness.isOverwhelming() && seam - declaredSeam >= 0.15)) {
+                double score = seam + 1 - (double) likeness.candidate / likeness.declared;
+                if (score > bestScore) {
+                    best = candidate;
+                    bestScore = score;
+                }
+            }
+        }
+        return Optional.ofNullable(best);
+    }
+
+    /** The share of rows that start at a jump, or that end at one if that is more. */
+    private double seam(Rows rows) {
+        long first = Math.max(1, (declared.start() - rows.start()) / rows.stride());
+        long last = Math.min(rows.count() - 1, (declared.end() - rows.start()) / rows.stride() - 1);
+        if (last - first < LEAST_SIDE / 2) {
+            return 0;
+        }
+        int count = (int) Math.min(SEAM_ROWS, last - first);
+        int starts = 0;
+        int ends = 0;
+        for (int spot = 0; spot < count; spot++) {
+            int row = rows.row((int) first + (count < SEAM_ROWS ? spot : Spread.down(spot, (int) (last - first))));
+            starts += jumps(row, 0, -1) ? 1 : 0;
+            ends += jumps(row, samples - 1, 1) ? 1 : 0;
+        }
+        return (double) Math.max(starts, ends) / count;
+    }
+
+    private boolean jumps(int row, int edge, int outwards) {
+        int sample = lane.read(data, row, edge);
+        int inner = Math.abs(sample - lane.read(data, row, edge - outwards));
+        return Math.abs(sample - lane.read(data, row, edge + outwards)) > 2 * inner + 2;
+    }
+
+    private Likeness likeness(Rows candidate) {
+        long atCandidate = 0;
+        long atDeclared = 0;
+        long sideways = 0;
+        int wins = 0;
+        int losses = 0;
+        int used = 0;
+        for (int spot = 0; used < SPOTS && spot < 8 * SPOTS; spot++) {
+            int row = declared.row(Spread.down(spot, declared.count() - rowLag));
+            int index = Spread.across(spot, samples - RUN);
+            // The same bytes as the candidate sees them, unless it takes them for padding.
+            int distance = row + index * lane.step() - candidate.start();
+            int otherRow = distance / candidate.stride();
+            int otherIndex = distance % candidate.stride() / lane.step();
+            if (distance < 0 || otherRow >= candidate.count() - rowLag || otherIndex >= samples - RUN) {
+                continue;
+            }
+            used++;
+            int other = candidate.row(otherRow);
+            int own = lane.difference(data, other, other + rowLag * candidate.stride(), otherIndex, RUN);
+            int rival = lane.difference(data, row, row + rowLag * declared.stride(), index, RUN);
+            atCandidate += own;
+            atDeclared += rival;
+            sideways += lane.difference(data, other, other + lane.step(), otherIndex, RUN);
+            wins += 2 * rival > 3 * own + RUN ? 1 : 0;
+            losses += 2 * own > 3 * rival + RUN ? 1 : 0;
+        }
+        return new Likeness(atCandidate, atDeclared, sideways, wins, losses);
+    }
+}

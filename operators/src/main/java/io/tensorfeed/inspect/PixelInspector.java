@@ -1,0 +1,34 @@
+package io.tensorfeed.inspect;
+
+import io.tensorfeed.layout.RawFrame;
+import io.tensorfeed.layout.ValidFrame;
+import io.tensorfeed.schemas.Finding;
+import io.tensorfeed.schemas.FindingCode;
+import io.tensorfeed.schemas.Frame;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** The warnings that need a look at the pixels. For one thread; it keeps no pixels. */
+public final class PixelInspector {
+    private static final Finding BLANK = Finding.of(
+            FindingCode.BLANK,
+            "the frame is one flat colour; check the lens, the light and the signal, and that the buffer is filled"
+                    + " before it is sent");
+
+    private final Verdicts verdicts = new Verdicts(LayoutChecks::run);
+
+    /** The frame's warnings: its stream's last verdict on the layout, which may be renewed now, and {@code BLANK}. */
+    public List<Finding> inspect(Frame frame, ValidFrame valid) {
+        if (!(valid instanceof RawFrame raw)) {
+            return List.of();
+        }
+        boolean blank = Flatness.isFlat(raw);
+        List<Finding> layout = LayoutChecks.applyTo(raw) ? verdicts.on(frame, raw, blank) : List.of();
+        return blank ? Stream.concat(layout.stream(), Stream.of(BLANK)).toList() : layout;
+    }
+
+    /** A hash of a sample spread over the whole frame: equal for equal pixels, whatever the padding or the metadata. */
+    public static long fingerprint(ValidFrame valid) {
+        return Fingerprint.of(valid);
+    }
+}
