@@ -1,6 +1,7 @@
 package io.tensorfeed.cli;
 
 import io.tensorfeed.engine.BackendUnavailableException;
+import io.tensorfeed.engine.FatalDeviceException;
 import io.tensorfeed.job.config.ConfigException;
 import io.tensorfeed.job.config.text.TextFiles;
 import io.tensorfeed.settings.InvalidSettingException;
@@ -37,12 +38,14 @@ final class Failures {
         for (Throwable link = failure; link != null && chain.size() < MAX_CAUSES; link = link.getCause()) {
             chain.add(link);
         }
-        // Flink wraps what a task throws, so a user's mistake may lie anywhere in the chain.
-        Throwable mistake =
-                chain.stream().filter(Failures::isMistake).findFirst().orElse(null);
-        err.println(PREFIX + (mistake == null ? summary(failure, chain.get(chain.size() - 1)) : describe(mistake)));
+        // Flink wraps what a task throws, so what explains itself may lie anywhere in the chain.
+        Throwable known = chain.stream()
+                .filter(link -> isMistake(link) || link instanceof FatalDeviceException)
+                .findFirst()
+                .orElse(null);
+        err.println(PREFIX + (known == null ? summary(failure, chain.get(chain.size() - 1)) : describe(known)));
         err.flush();
-        return mistake == null ? ExitStatus.FAILED : ExitStatus.WRONG_CALL;
+        return known != null && isMistake(known) ? ExitStatus.WRONG_CALL : ExitStatus.FAILED;
     }
 
     private static boolean isMistake(Throwable failure) {

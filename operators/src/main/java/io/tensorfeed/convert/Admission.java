@@ -2,6 +2,8 @@ package io.tensorfeed.convert;
 
 import io.tensorfeed.engine.Micros;
 import io.tensorfeed.engine.Work;
+import io.tensorfeed.inspect.Continuity;
+import io.tensorfeed.inspect.PixelInspector;
 import io.tensorfeed.layout.RejectedFrameException;
 import io.tensorfeed.layout.ValidFrame;
 import io.tensorfeed.layout.Validator;
@@ -12,42 +14,75 @@ import io.tensorfeed.schemas.ByteSlice;
 import io.tensorfeed.schemas.Finding;
 import io.tensorfeed.schemas.FindingCode;
 import io.tensorfeed.schemas.Frame;
+import io.tensorfeed.schemas.FrameEvent;
+import io.tensorfeed.schemas.Source;
 import io.tensorfeed.schemas.Text;
 import java.nio.charset.StandardCharsets;
+import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
-/** Validates a frame, and decides and plans its tensors. */
+/** Validates and inspects a frame, and decides and plans its tensors. */
 final class Admission {
     private final ConverterSettings settings;
     private final Validator validator;
+    private final Policy policy;
+    private final Continuity continuity;
+    private final PixelInspector inspector = new PixelInspector();
     private final Planner planner = new Planner();
 
-    Admission(ConverterSettings settings) {
+    Admission(ConverterSettings settings, Continuity continuity, InstantSource clock) {
         this.settings = settings;
         this.validator = new Validator(settings.limits());
+        this.policy = new Policy(settings.checks(), clock);
+        this.continuity = continuity;
     }
 
-    Admitted admit(FrameInput.Parsed input) throws RejectedFrameException {
+    Verdict admit(FrameInput.Parsed input) {
         long arrivedAt = System.nanoTime();
         Frame frame = input.frame();
-        ValidFrame valid = validator.validate(
-                frame,
-                picture -> Selection.of(settings.recipes(), frame, picture).requireAffordable(settings.limits()));
+        Source source = input.envelope().source();
+        List<Finding> warnings = new ArrayList<>(continuity.count(frame, source));
+        ValidFrame valid;
+        try {
+            valid = validator.validate(
+                    frame,
+                    picture -> Selection.of(settings.recipes(), frame, picture).requireAffordable(settings.limits()));
+            policy.requireNotQuarantined(source);
+        } catch (RejectedFrameException e) {
+            return Verdict.Declined.of(FrameEvent.REJECTED, e.finding(), policy.apply(warnings));
+        }
+        Optional<Finding> tooOld = policy.tooOld(input);
+        if (tooOld.isPresent()) {
+            return Verdict.Declined.of(FrameEvent.DROPPED, tooOld.get(), policy.apply(warnings));
+        }
+
+        long inspectedAt = System.nanoTime();
+        warnings.addAll(continuity.compare(frame, valid, source));
+        if (policy.wantsPixels()) {
+            warnings.addAll(0, inspector.inspect(frame, valid));
+        }
+        long inspectMicros = Micros.since(inspectedAt);
+
         Selection selection = Selection.of(settings.recipes(), frame, valid.picture());
+        warnings.addAll(selection.warnings());
+        keyMismatch(frame, input.envelope()).ifPresent(warnings::add);
+        List<Finding> findings = policy.apply(warnings);
+        if (!findings.isEmpty() && findings.get(0).severity().equals(Finding.ERROR)) {
+            return new Verdict.Declined(FrameEvent.REJECTED, findings);
+        }
         List<Cut> cuts = selection.targets().stream()
                 .map(target -> planner.cut(valid.picture(), target))
                 .toList();
-        List<Finding> warnings = new ArrayList<>(selection.warnings());
-        keyMismatch(frame, input.envelope()).ifPresent(warnings::add);
         return new Admitted(
                 input,
-                new Work(valid, cuts, input.envelope().source()),
+                new Work(valid, cuts, source),
                 selection.targets(),
-                warnings,
+                findings,
                 arrivedAt,
-                Micros.since(arrivedAt));
+                Micros.since(arrivedAt) - inspectMicros,
+                inspectMicros);
     }
 
     private static Optional<Finding> keyMismatch(Frame frame, Envelope envelope) {

@@ -12,4 +12,6 @@ record Admitted(
         List<Target> targets,
         List<Finding> warnings,
         long arrivedAt,
-        long validateMicros) {}
+        long validateMicros,
+        long inspectMicros)
+        implements Verdict {}

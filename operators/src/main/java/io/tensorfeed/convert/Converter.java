@@ -6,23 +6,30 @@ import io.tensorfeed.engine.BackendUnavailableException;
 import io.tensorfeed.engine.Engine;
 import io.tensorfeed.engine.EngineStats;
 import io.tensorfeed.engine.FatalDeviceException;
+import io.tensorfeed.engine.Micros;
 import io.tensorfeed.engine.Outcome;
 import io.tensorfeed.engine.TensorArrays;
+import io.tensorfeed.engine.Work;
+import io.tensorfeed.inspect.Continuity;
 import io.tensorfeed.layout.RejectedFrameException;
+import io.tensorfeed.schemas.Finding;
 import io.tensorfeed.settings.Backend;
 import io.tensorfeed.settings.Slot;
 import io.tensorfeed.settings.Spelling;
+import java.io.IOException;
+import java.time.InstantSource;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Validates frames and converts them, several at a time.
  *
- * <p>Each input gets one result. Results reach the consumer in the inputs' order, on the calling thread, inside
+ * <p>Each record gets one result. Results reach the consumer in the inputs' order, on the calling thread, inside
  * {@link #submit}, {@link #poll} and {@link #drain}. A frame's data must not change until its result has come. Use a
  * converter from one thread at a time; any method may throw {@link FatalDeviceException}.
  */
@@ -36,14 +43,16 @@ public final class Converter implements AutoCloseable {
 
     private record Finished(FrameResult result) implements Pending {}
 
-    private record InEngine(Admitted admitted) implements Pending {}
+    private record InEngine(Admitted admitted, @Nullable Work auditCopy) implements Pending {}
 
     private final Engine engine;
     private final TensorArrays arrays;
     private final boolean recycling;
     private final @Nullable String cudaProblem;
     private final Consumer<FrameResult> out;
+    private final Continuity continuity;
     private final Admission admission;
+    private final Audit audit;
     private final Results results;
     private final Deque<Pending> pending = new ArrayDeque<>();
     private boolean closed;
@@ -54,13 +63,16 @@ public final class Converter implements AutoCloseable {
             TensorArrays arrays,
             boolean recycling,
             @Nullable String cudaProblem,
+            InstantSource clock,
             Consumer<FrameResult> out) {
         this.engine = engine;
         this.arrays = arrays;
         this.recycling = recycling;
         this.cudaProblem = cudaProblem;
         this.out = out;
-        this.admission = new Admission(settings);
+        this.continuity = new Continuity(settings.checks(), settings.limits(), clock);
+        this.admission = new Admission(settings, continuity, clock);
+        this.audit = new Audit(settings);
         this.results = new Results(settings.limits(), Spelling.of(engine.backend()), engine.device());
     }
 
@@ -81,11 +93,12 @@ public final class Converter implements AutoCloseable {
     private static Converter start(
             ConverterSettings settings, Slot slot, boolean recycling, Consumer<FrameResult> out) {
         TensorArrays arrays = new TensorArrays();
+        InstantSource clock = InstantSource.system();
         String cudaProblem = null;
         if (settings.backend() != Backend.CPU) {
             try {
                 return new Converter(
-                        settings, CudaEngine.open(settings.gpu(), slot, arrays), arrays, recycling, null, out);
+                        settings, CudaEngine.open(settings.gpu(), slot, arrays), arrays, recycling, null, clock, out);
             } catch (BackendUnavailableException e) {
                 if (settings.backend() == Backend.CUDA) {
                     throw e;
@@ -93,7 +106,7 @@ public final class Converter implements AutoCloseable {
                 cudaProblem = e.getMessage();
             }
         }
-        return new Converter(settings, new CpuEngine(arrays), arrays, recycling, cudaProblem, out);
+        return new Converter(settings, new CpuEngine(arrays), arrays, recycling, cudaProblem, clock, out);
     }
 
     /** Takes an input, waiting for older ones while the engine is full. A bad frame gets a rejection, not an exception. */
@@ -101,10 +114,20 @@ public final class Converter implements AutoCloseable {
         if (closed) {
             throw new IllegalStateException("the converter is closed");
         }
-        pending.add(begin(input));
+        if (input instanceof FrameInput.Parsed parsed) {
+            pending.add(begin(parsed));
+        } else if (input instanceof FrameInput.CaughtUp news) {
+            continuity
+                    .silences(news.topic(), news.partition(), news.sinceMillis(), news.untilMillis())
+                    .forEach(silence -> pending.add(new Finished(results.silent(silence))));
+        } else {
+            continuity.countUnread(input.envelope().key(), input.envelope().source());
+            pending.add(new Finished(results.rejected(input, ((FrameInput.Refused) input).error(), List.of())));
+        }
         poll();
         while (pending.size() > MAX_PENDING) {
             deliverOldest(true);
+            poll();
         }
     }
 
@@ -123,7 +146,20 @@ public final class Converter implements AutoCloseable {
         }
     }
 
-    /** How many inputs have not had their result. */
+    /**
+     * What this converter, number {@code index} of {@code count} that share an input, must keep of the streams'
+     * continuity. It holds no pixels. {@link #drain} first, or it runs ahead of the results.
+     */
+    public List<byte[]> saveStreams(int index, int count) throws IOException {
+        return continuity.save(index, count);
+    }
+
+    /** Before the first input, takes what all of the converters saved, however many they were. */
+    public void restoreStreams(Iterable<byte[]> saved) throws IOException {
+        continuity.restore(saved);
+    }
+
+    /** How many results are yet to be delivered. */
     public int inFlight() {
         return pending.size();
     }
@@ -163,23 +199,26 @@ public final class Converter implements AutoCloseable {
         }
     }
 
-    private Pending begin(FrameInput input) {
-        if (input instanceof FrameInput.Refused refused) {
-            return new Finished(results.rejected(input, refused.error()));
+    private Pending begin(FrameInput.Parsed input) {
+        Verdict verdict = admission.admit(input);
+        if (verdict instanceof Verdict.Declined declined) {
+            return new Finished(results.declined(input, declined));
         }
-        Admitted admitted;
-        try {
-            admitted = admission.admit((FrameInput.Parsed) input);
-        } catch (RejectedFrameException e) {
-            return new Finished(results.rejected(input, e.finding()));
-        }
+        Admitted admitted = (Admitted) verdict;
         if (admitted.targets().isEmpty()) {
-            return new Finished(results.accepted(admitted, NO_TENSORS));
+            return new Finished(results.accepted(admitted, NO_TENSORS, null));
+        }
+        Work auditCopy;
+        try {
+            auditCopy = audit.copyIfDue(admitted);
+        } catch (RejectedFrameException e) {
+            // The caller has written to the data since it passed its checksum.
+            return new Finished(results.rejected(input, e.finding(), admitted.warnings()));
         }
         while (!engine.offer(admitted.work())) {
             deliverOldest(true);
         }
-        return new InEngine(admitted);
+        return new InEngine(admitted, auditCopy);
     }
 
     private boolean deliverOldest(boolean wait) {
@@ -192,17 +231,40 @@ public final class Converter implements AutoCloseable {
         if (outcome == null) {
             return false;
         }
-        Admitted admitted = ((InEngine) pending.removeFirst()).admitted();
+        InEngine frame = (InEngine) pending.removeFirst();
         if (outcome instanceof Outcome.Converted converted) {
-            out.accept(results.accepted(admitted, converted));
-            for (int index = 0; recycling && index < converted.tensors().size(); index++) {
-                arrays.giveBack(
-                        admitted.work().cuts().get(index).plan(),
-                        converted.tensors().get(index));
-            }
+            deliver(frame, converted);
         } else {
-            out.accept(results.rejected(admitted.input(), ((Outcome.Rejected) outcome).error()));
+            reject(frame.admitted(), ((Outcome.Rejected) outcome).error());
         }
         return true;
+    }
+
+    private void deliver(InEngine frame, Outcome.Converted converted) {
+        Admitted admitted = frame.admitted();
+        Work auditCopy = frame.auditCopy();
+        Long auditMicros = null;
+        if (auditCopy != null) {
+            long start = System.nanoTime();
+            Finding mismatch = Audit.check(
+                            admitted, auditCopy, converted.tensors(), Objects.requireNonNullElse(device(), "the CPU"))
+                    .orElse(null);
+            if (mismatch != null) {
+                // Its arrays are not used again, since their padding may be what is wrong.
+                reject(admitted, mismatch);
+                return;
+            }
+            auditMicros = Micros.since(start);
+        }
+        out.accept(results.accepted(admitted, converted, auditMicros));
+        for (int index = 0; recycling && index < converted.tensors().size(); index++) {
+            arrays.giveBack(
+                    admitted.work().cuts().get(index).plan(),
+                    converted.tensors().get(index));
+        }
+    }
+
+    private void reject(Admitted admitted, Finding error) {
+        out.accept(results.rejected(admitted.input(), error, admitted.warnings()));
     }
 }

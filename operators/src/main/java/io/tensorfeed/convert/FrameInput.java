@@ -2,8 +2,9 @@ package io.tensorfeed.convert;
 
 import io.tensorfeed.schemas.Finding;
 import io.tensorfeed.schemas.Frame;
+import org.jspecify.annotations.Nullable;
 
-/** One input record, readable or not. Each gets exactly one {@link FrameResult}. */
+/** One input record, readable or not, which gets exactly one {@link FrameResult}; or else {@link CaughtUp}. */
 public sealed interface FrameInput {
     Envelope envelope();
 
@@ -16,4 +17,19 @@ public sealed interface FrameInput {
 
     /** A record that was refused before it became a frame, most often as {@code UNREADABLE_RECORD}. */
     record Refused(Finding error, Envelope envelope) implements FrameInput {}
+
+    /**
+     * A source's word that it has handed on all that a partition held at {@code untilMillis}. Only this can tell a
+     * silent stream from a backlog. It has no result of its own, but one of kind {@code stream} for each stream of the
+     * partition that it shows to be silent. Times are since the epoch.
+     *
+     * @param topic null for the frames that have no source
+     * @param sinceMillis since when frames could have been written without a break; silence before it does not count
+     */
+    record CaughtUp(@Nullable String topic, int partition, long sinceMillis, long untilMillis) implements FrameInput {
+        @Override
+        public Envelope envelope() {
+            return Envelope.NONE;
+        }
+    }
 }

@@ -5,7 +5,7 @@ import io.tensorfeed.schemas.FrameEvent;
 import io.tensorfeed.schemas.Tensor;
 import java.util.List;
 
-/** What became of one input: its event, and its tensors in the event's order. */
+/** What became of one input: its event, and its tensors in the event's order. Or news of a stream. */
 public record FrameResult(FrameEvent event, List<Tensor> tensors, Envelope envelope) {
     public FrameResult {
         tensors = List.copyOf(tensors);

@@ -3,6 +3,7 @@ package io.tensorfeed.convert;
 import io.tensorfeed.engine.Decoder;
 import io.tensorfeed.engine.Micros;
 import io.tensorfeed.engine.Outcome;
+import io.tensorfeed.inspect.Continuity;
 import io.tensorfeed.layout.Utf8;
 import io.tensorfeed.layout.View;
 import io.tensorfeed.recipe.Recipe;
@@ -37,14 +38,40 @@ final class Results {
         this.device = device;
     }
 
-    FrameResult rejected(FrameInput input, Finding error) {
+    FrameResult declined(FrameInput input, Verdict.Declined verdict) {
         return new FrameResult(
-                event(input, FrameEvent.REJECTED, List.of(error), List.of(), null, Map.of()),
+                event(input, verdict.status(), verdict.findings(), List.of(), null, Map.of()),
                 List.of(),
                 input.envelope());
     }
 
-    FrameResult accepted(Admitted admitted, Outcome.Converted outcome) {
+    FrameResult rejected(FrameInput input, Finding error, List<Finding> warnings) {
+        return declined(input, Verdict.Declined.of(FrameEvent.REJECTED, error, warnings));
+    }
+
+    /** It has no source, so that whoever removes duplicates by source does not take it for the last frame's event. */
+    FrameResult silent(Continuity.Silence silence) {
+        return new FrameResult(
+                new FrameEvent(
+                        FrameEvent.KIND_STREAM,
+                        silence.streamId(),
+                        silence.sequence(),
+                        silence.generation(),
+                        null,
+                        Map.of(),
+                        null,
+                        FrameEvent.ACCEPTED,
+                        List.of(silence.warning()),
+                        List.of(),
+                        backend,
+                        device,
+                        null,
+                        Map.of()),
+                List.of(),
+                Envelope.NONE);
+    }
+
+    FrameResult accepted(Admitted admitted, Outcome.Converted outcome, @Nullable Long auditMicros) {
         List<String> codes =
                 admitted.warnings().stream().map(Finding::code).distinct().toList();
         List<Tensor> tensors = IntStream.range(0, outcome.tensors().size())
@@ -53,7 +80,11 @@ final class Results {
                 .toList();
         Map<String, Long> timings = new LinkedHashMap<>();
         timings.put("validate", admitted.validateMicros());
+        timings.put("inspect", admitted.inspectMicros());
         timings.putAll(outcome.timings());
+        if (auditMicros != null) {
+            timings.put("audit", auditMicros);
+        }
         timings.put("total", Micros.since(admitted.arrivedAt()));
         FrameEvent event =
                 event(admitted.input(), FrameEvent.ACCEPTED, admitted.warnings(), tensors, outcome.decoder(), timings);

@@ -4,12 +4,19 @@ import io.tensorfeed.convert.FrameInput;
 import io.tensorfeed.convert.FrameResult;
 import io.tensorfeed.engine.BackendUnavailableException;
 import io.tensorfeed.engine.FatalDeviceException;
+import io.tensorfeed.schemas.FrameEvent;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
+import org.apache.flink.api.common.TaskInfo;
+import org.apache.flink.api.common.state.ListState;
+import org.apache.flink.api.common.state.ListStateDescriptor;
+import org.apache.flink.api.common.typeutils.base.array.BytePrimitiveArraySerializer;
 import org.apache.flink.runtime.event.WatermarkEvent;
 import org.apache.flink.runtime.execution.SuppressRestartsException;
+import org.apache.flink.runtime.state.StateInitializationContext;
+import org.apache.flink.runtime.state.StateSnapshotContext;
 import org.apache.flink.streaming.api.operators.AbstractStreamOperator;
 import org.apache.flink.streaming.api.operators.OneInputStreamOperator;
 import org.apache.flink.streaming.api.watermark.Watermark;
@@ -23,8 +30,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Keeps several frames in flight, and yet looks to the rest of the job like a map. All of it runs on the task thread:
- * the pipeline delivers only inside our calls to it, and Flink runs timers through the mailbox. It has no state, as
- * nothing is in flight when a checkpoint barrier passes.
+ * the pipeline delivers only inside our calls to it, and Flink runs timers through the mailbox. Its only state is the
+ * streams' continuity, as nothing is in flight when a checkpoint barrier passes.
  */
 @SuppressWarnings("NullAway.Init") // Flink ships the operator serialized; open() makes the transient fields.
 final class ConvertOperator extends AbstractStreamOperator<FrameResult>
@@ -32,17 +39,35 @@ final class ConvertOperator extends AbstractStreamOperator<FrameResult>
     private static final long serialVersionUID = 1L;
     private static final long POLL_MILLIS = 1;
 
+    /** Savepoints find the state by this name. */
+    private static final String STREAMS = "streams";
+
     /** A frame in flight, and the watermarks and the like that came after it and before the next. */
     private record Pending(@Nullable Long timestamp, List<ThrowingRunnable<Exception>> followers) {}
 
     private final Pipeline.Opener opener;
     private transient Deque<Pending> pending;
+    private transient ListState<byte[]> streams;
     private transient Pipeline pipeline;
     private transient ConvertMetrics counts;
     private transient boolean pollScheduled;
+    private transient boolean released;
 
     ConvertOperator(Pipeline.Opener opener) {
         this.opener = opener;
+    }
+
+    /** A union, because Flink deals out the source's partitions and this operator's state apart. */
+    @Override
+    public void initializeState(StateInitializationContext context) throws Exception {
+        streams = context.getOperatorStateStore()
+                .getUnionListState(new ListStateDescriptor<>(STREAMS, BytePrimitiveArraySerializer.INSTANCE));
+    }
+
+    @Override
+    public void snapshotState(StateSnapshotContext context) throws Exception {
+        TaskInfo task = getRuntimeContext().getTaskInfo();
+        streams.update(pipeline.saveStreams(task.getIndexOfThisSubtask(), task.getNumberOfParallelSubtasks()));
     }
 
     @Override
@@ -50,15 +75,19 @@ final class ConvertOperator extends AbstractStreamOperator<FrameResult>
         super.open();
         pending = new ArrayDeque<>();
         guarded(() -> pipeline = opener.open(TaskSlots.of(getRuntimeContext()), this::emit));
-        counts = new ConvertMetrics(getMetricGroup(), pipeline::decoderFallbacks);
+        pipeline.restoreStreams(streams.get());
+        counts = new ConvertMetrics(getMetricGroup(), pipeline::stats);
     }
 
     @Override
     public void processElement(StreamRecord<FrameInput> record) {
-        // Flink may reuse the StreamRecord, so only its timestamp is kept.
-        pending.add(new Pending(record.hasTimestamp() ? record.getTimestamp() : null, new ArrayList<>()));
-        counts.submitted();
-        guarded(() -> pipeline.submit(record.getValue()));
+        FrameInput input = record.getValue();
+        if (!(input instanceof FrameInput.CaughtUp)) {
+            // Flink may reuse the StreamRecord, so only its timestamp is kept.
+            pending.add(new Pending(record.hasTimestamp() ? record.getTimestamp() : null, new ArrayList<>()));
+            counts.submitted(input);
+        }
+        guarded(() -> pipeline.submit(input));
         schedulePoll();
     }
 
@@ -101,13 +130,18 @@ final class ConvertOperator extends AbstractStreamOperator<FrameResult>
     @Override
     public void close() throws Exception {
         try {
-            // Flink also closes an operator whose open() failed or never ran.
-            if (pipeline != null) {
-                pending.clear();
-                guarded(pipeline::close);
-            }
+            guarded(this::release);
         } finally {
             super.close();
+        }
+    }
+
+    private void release() {
+        // Flink also closes an operator whose open() failed or never ran.
+        if (pipeline != null && !released) {
+            released = true;
+            pending.clear();
+            pipeline.close();
         }
     }
 
@@ -120,8 +154,12 @@ final class ConvertOperator extends AbstractStreamOperator<FrameResult>
     }
 
     private void emit(FrameResult result) {
+        counts.delivered(result, processingTimeService.getCurrentProcessingTime());
+        if (result.event().kind().equals(FrameEvent.KIND_STREAM)) {
+            output.collect(new StreamRecord<>(result));
+            return;
+        }
         Pending frame = pending.remove();
-        counts.delivered(result);
         Long timestamp = frame.timestamp();
         output.collect(timestamp == null ? new StreamRecord<>(result) : new StreamRecord<>(result, timestamp));
         try {
@@ -158,11 +196,7 @@ final class ConvertOperator extends AbstractStreamOperator<FrameResult>
         } catch (BackendUnavailableException e) {
             throw new SuppressRestartsException(e);
         } catch (FatalDeviceException e) {
-            getContainingTask()
-                    .getEnvironment()
-                    .getTaskManagerActions()
-                    .notifyFatalError("The GPU is lost to this process, so the TaskManager must exit.", e);
-            throw e;
+            throw DeviceLoss.handle(e, this::release, getContainingTask().getEnvironment());
         }
     }
 }

@@ -4,7 +4,10 @@ import io.tensorfeed.convert.Converter;
 import io.tensorfeed.convert.ConverterSettings;
 import io.tensorfeed.convert.FrameInput;
 import io.tensorfeed.convert.FrameResult;
+import io.tensorfeed.engine.EngineStats;
 import io.tensorfeed.settings.Slot;
+import java.io.IOException;
+import java.util.List;
 import java.util.Objects;
 import java.util.function.Consumer;
 import org.slf4j.Logger;
@@ -45,8 +48,18 @@ record ConverterPipeline(Converter converter) implements Pipeline {
     }
 
     @Override
-    public long decoderFallbacks() {
-        return converter.decoderFallbacks();
+    public List<byte[]> saveStreams(int index, int count) throws IOException {
+        return converter.saveStreams(index, count);
+    }
+
+    @Override
+    public void restoreStreams(Iterable<byte[]> saved) throws IOException {
+        converter.restoreStreams(saved);
+    }
+
+    @Override
+    public EngineStats stats() {
+        return converter.stats();
     }
 
     @Override

@@ -15,10 +15,14 @@ import org.apache.flink.api.common.typeutils.SimpleTypeSerializerSnapshot;
 import org.apache.flink.api.common.typeutils.TypeSerializerSnapshot;
 import org.apache.flink.core.memory.DataInputView;
 import org.apache.flink.core.memory.DataOutputView;
+import org.apache.flink.types.StringValue;
 
-/** Writes a frame, or for a refused record an event that holds only its error. */
+/** Writes a byte for the kind of input, and then a frame, an event that holds only a refusal's error, or the news. */
 final class FrameInputSerializer extends ValueSerializer<FrameInput> {
     private static final long serialVersionUID = 1L;
+    private static final int REFUSED = 0;
+    private static final int PARSED = 1;
+    private static final int CAUGHT_UP = 2;
 
     @Override
     public FrameInput createInstance() {
@@ -33,17 +37,27 @@ final class FrameInputSerializer extends ValueSerializer<FrameInput> {
     @Override
     void writeRecords(FrameInput input, DataOutputView out) throws IOException {
         if (input instanceof FrameInput.Parsed parsed) {
-            out.writeBoolean(true);
+            out.writeByte(PARSED);
             writeBytes(FrameCodec.encode(parsed.frame()), out);
+        } else if (input instanceof FrameInput.CaughtUp news) {
+            out.writeByte(CAUGHT_UP);
+            StringValue.writeString(news.topic(), out);
+            out.writeInt(news.partition());
+            out.writeLong(news.sinceMillis());
+            out.writeLong(news.untilMillis());
         } else {
-            out.writeBoolean(false);
+            out.writeByte(REFUSED);
             writeBytes(FrameEventCodec.encode(rejection(List.of(((FrameInput.Refused) input).error()))), out);
         }
     }
 
     @Override
     FrameInput readRecords(Envelope envelope, DataInputView in) throws IOException, UnreadableRecordException {
-        if (!in.readBoolean()) {
+        int kind = in.readByte();
+        if (kind == CAUGHT_UP) {
+            return new FrameInput.CaughtUp(StringValue.readString(in), in.readInt(), in.readLong(), in.readLong());
+        }
+        if (kind == REFUSED) {
             return new FrameInput.Refused(
                     FrameEventCodec.decode(readBytes(in)).findings().get(0), envelope);
         }

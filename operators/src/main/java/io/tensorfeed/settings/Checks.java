@@ -1,8 +1,86 @@
 package io.tensorfeed.settings;
 
-import java.io.Serializable;
+import static io.tensorfeed.settings.InvalidSettingException.requireRange;
 
-/** What is checked beyond a frame's validity, and what follows from a finding. */
-public record Checks() implements Serializable {
-    public static final Checks DEFAULT = new Checks();
+import io.tensorfeed.schemas.Finding;
+import io.tensorfeed.schemas.FindingCode;
+import java.io.Serializable;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What is checked beyond a frame's validity, and what follows from a finding.
+ *
+ * @param warnings a warning that is not listed stays a warning
+ * @param audit one raw frame in this many is converted again on the CPU, and compared; 0 for none
+ * @param silence how long a stream may send nothing before {@code STREAM_SILENT}; null for any time
+ * @param maxAge older frames are dropped; null for none
+ * @param quarantine records that are rejected without reaching a backend
+ */
+public record Checks(
+        Map<FindingCode, WarningAction> warnings,
+        int audit,
+        @Nullable Duration silence,
+        @Nullable Duration maxAge,
+        AgeClock maxAgeClock,
+        List<OffsetRange> quarantine)
+        implements Serializable {
+
+    private static final Duration LONGEST = Duration.ofDays(365);
+
+    public static final Checks DEFAULT = new Checks(Map.of(), 0, null, null, AgeClock.BROKER, List.of());
+
+    public Checks {
+        warnings = Map.copyOf(warnings);
+        quarantine = List.copyOf(quarantine);
+        warnings.forEach(Checks::requireAllowed);
+        requireRange("audit", audit, 0, Integer.MAX_VALUE);
+        requireTime("silence", silence, Duration.ofSeconds(1), "1s");
+        requireTime("maxAge", maxAge, Duration.ofMillis(1), "1ms");
+    }
+
+    /** What follows from a warning. */
+    public WarningAction action(FindingCode warning) {
+        return warnings.getOrDefault(warning, WarningAction.WARN);
+    }
+
+    public Checks withWarning(FindingCode warning, WarningAction action) {
+        Map<FindingCode, WarningAction> changed = new HashMap<>(warnings);
+        changed.put(warning, action);
+        return new Checks(changed, audit, silence, maxAge, maxAgeClock, quarantine);
+    }
+
+    public Checks withAudit(int audit) {
+        return new Checks(warnings, audit, silence, maxAge, maxAgeClock, quarantine);
+    }
+
+    public Checks withSilence(@Nullable Duration silence) {
+        return new Checks(warnings, audit, silence, maxAge, maxAgeClock, quarantine);
+    }
+
+    public Checks withMaxAge(@Nullable Duration maxAge, AgeClock maxAgeClock) {
+        return new Checks(warnings, audit, silence, maxAge, maxAgeClock, quarantine);
+    }
+
+    public Checks withQuarantine(List<OffsetRange> quarantine) {
+        return new Checks(warnings, audit, silence, maxAge, maxAgeClock, quarantine);
+    }
+
+    private static void requireAllowed(FindingCode code, WarningAction action) {
+        if (!code.severity().equals(Finding.WARNING)) {
+            throw new InvalidSettingException("warnings", code + " is an error, and only warnings can be changed");
+        }
+        if (code == FindingCode.STREAM_SILENT && action == WarningAction.REJECT) {
+            throw new InvalidSettingException("warnings", code + " has no frame to reject; use warn or off");
+        }
+    }
+
+    private static void requireTime(String key, @Nullable Duration time, Duration least, String spelled) {
+        if (time != null && (time.compareTo(least) < 0 || time.compareTo(LONGEST) > 0)) {
+            throw new InvalidSettingException(key, key + " must be from " + spelled + " to " + LONGEST.toHours() + "h");
+        }
+    }
 }

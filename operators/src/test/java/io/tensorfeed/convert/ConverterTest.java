@@ -29,6 +29,7 @@ import io.tensorfeed.settings.Limits;
 import io.tensorfeed.settings.Slot;
 import io.tensorfeed.testing.RandomFrames;
 import io.tensorfeed.testing.Works;
+import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -187,8 +188,14 @@ class ConverterTest {
     void resultsThatNeedNoEngineWaitTheirTurnInBoundedNumbers() {
         Recipe sampled = Recipe.builder("sampled").size(2, 2).every(400).build();
         List<Work> offered = new ArrayList<>();
-        try (Converter converter =
-                new Converter(onCpu(sampled), new LateEngine(offered), new TensorArrays(), false, null, results::add)) {
+        try (Converter converter = new Converter(
+                onCpu(sampled),
+                new LateEngine(offered),
+                new TensorArrays(),
+                false,
+                null,
+                InstantSource.system(),
+                results::add)) {
             for (int sequence = 0; sequence < 1000; sequence++) {
                 converter.submit(FrameInput.of(
                         gray("a", sequence, 4, 4).rotation(sequence % 2).build()));

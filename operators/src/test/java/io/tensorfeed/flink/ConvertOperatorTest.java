@@ -130,7 +130,6 @@ class ConvertOperatorTest {
         send(0, 1);
         harness.prepareSnapshotPreBarrier(1);
         assertThat(output()).containsExactly(0L, 1L);
-        assertThat(harness.snapshot(1, 1).hasState()).isFalse();
 
         send(2);
         harness.processWatermark(Watermark.MAX_WATERMARK);
@@ -166,7 +165,7 @@ class ConvertOperatorTest {
 
     @ParameterizedTest
     @ValueSource(strings = {"open", "submit", "poll", "barrier", "finish"})
-    void aLostDeviceStopsTheTaskManagerWhereverItShows(String call) throws Exception {
+    void outsideATaskManagersOwnProcessALostDeviceFailsTheJobForGoodWhereverItShows(String call) throws Exception {
         open(pipeline::open);
         send(0);
         pipeline.failure = new FatalDeviceException("illegal address");
@@ -180,8 +179,22 @@ class ConvertOperatorTest {
                         default -> harness.getOperator().finish();
                     }
                 })
-                .isSameAs(pipeline.failure);
-        assertThat(environment.fatalErrors).containsExactly(pipeline.failure);
+                .hasCause(pipeline.failure)
+                .satisfies(ConvertOperatorTest::isFinal);
+        assertThat(environment.fatalErrors).isEmpty();
+    }
+
+    @Test
+    void whatFailsInCleaningUpStaysBehindTheFirstFailure() throws Exception {
+        open(pipeline::open);
+        pipeline.failure = new FatalDeviceException("illegal address");
+        pipeline.closeFailure = new FatalDeviceException("cannot free");
+
+        assertThatThrownBy(() -> send(0)).cause().isSameAs(pipeline.failure);
+        harness.getOperator().close();
+
+        assertThat(pipeline.failure.getSuppressed()).containsExactly(pipeline.closeFailure);
+        assertThat(pipeline.closes).isOne();
     }
 
     @Test

@@ -2,6 +2,7 @@ package io.tensorfeed.flink;
 
 import io.tensorfeed.convert.FrameInput;
 import io.tensorfeed.convert.FrameResult;
+import io.tensorfeed.engine.EngineStats;
 import io.tensorfeed.schemas.FrameEvent;
 import io.tensorfeed.settings.Slot;
 import java.util.ArrayDeque;
@@ -19,6 +20,7 @@ final class LatePipeline implements Pipeline {
     private int finished;
     Slot slot;
     RuntimeException failure;
+    RuntimeException closeFailure;
     int drains;
     int closes;
 
@@ -61,13 +63,24 @@ final class LatePipeline implements Pipeline {
     }
 
     @Override
-    public long decoderFallbacks() {
-        return 7;
+    public List<byte[]> saveStreams(int index, int count) {
+        return List.of();
+    }
+
+    @Override
+    public void restoreStreams(Iterable<byte[]> saved) {}
+
+    @Override
+    public EngineStats stats() {
+        return new EngineStats(5, 6, 7, 8, 9, 10, 11, 12, 13);
     }
 
     @Override
     public void close() {
         closes++;
+        if (closeFailure != null) {
+            throw closeFailure;
+        }
     }
 
     private void failIfBroken() {

@@ -24,6 +24,11 @@ public record Finding(
         return new Finding(code.name(), code.severity(), message, null, null, null, null, null);
     }
 
+    /** This warning as the cause of a rejection. */
+    public Finding asError() {
+        return new Finding(code, ERROR, message, recipe, region, plane, expected, actual);
+    }
+
     public Finding withRecipe(String recipe, @Nullable Integer region) {
         return new Finding(code, severity, message, recipe, region, plane, expected, actual);
     }

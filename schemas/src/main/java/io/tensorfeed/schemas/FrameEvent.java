@@ -5,7 +5,8 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What became of one input record. The frame's identity is null where the record was unreadable.
+ * What became of one input record, or with the kind {@code stream}, news that has no frame. The frame's identity is null
+ * where the record was unreadable.
  *
  * @param decoder what decoded a compressed image; null for raw frames
  * @param timings microseconds by stage

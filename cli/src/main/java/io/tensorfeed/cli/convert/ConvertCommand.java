@@ -4,15 +4,18 @@ import io.tensorfeed.cli.ExitStatus;
 import io.tensorfeed.cli.framelist.FrameList;
 import io.tensorfeed.convert.Converter;
 import io.tensorfeed.convert.ConverterSettings;
+import io.tensorfeed.convert.Envelope;
 import io.tensorfeed.convert.FrameInput;
 import io.tensorfeed.convert.FrameResult;
 import io.tensorfeed.job.config.ConfigException;
 import io.tensorfeed.job.config.ConfigLoader;
 import io.tensorfeed.job.config.JobConfig;
 import io.tensorfeed.job.config.text.TextFiles;
+import io.tensorfeed.schemas.ByteSlice;
 import io.tensorfeed.schemas.Frame;
 import io.tensorfeed.schemas.FrameEvent;
 import io.tensorfeed.settings.Backend;
+import io.tensorfeed.settings.Checks;
 import io.tensorfeed.settings.Limits;
 import io.tensorfeed.settings.Slot;
 import java.io.IOException;
@@ -81,8 +84,11 @@ public final class ConvertCommand implements Callable<Integer> {
     @Override
     public Integer call() throws ConfigException, IOException {
         JobConfig config = ConfigLoader.loadWithoutKafka(configFile);
-        ConverterSettings settings =
-                (backend == null ? config : config.withBackend(backend)).converterSettings(Backend.AUTO);
+        Checks checks = config.checks();
+        // Files are not live video: a job's maximum age would drop them all.
+        ConverterSettings settings = (backend == null ? config : config.withBackend(backend))
+                .converterSettings(Backend.AUTO)
+                .withChecks(checks.withMaxAge(null, checks.maxAgeClock()));
         report = new Report(spec.commandLine().getErr());
         // The output comes last, so that a wrong call leaves an earlier run's results alone.
         try (FrameList frames = openList(config.limits());
@@ -93,12 +99,21 @@ public final class ConvertCommand implements Callable<Integer> {
             announce(converter);
             for (FrameInput input = frames.next(); input != null; input = frames.next()) {
                 pending.add(new Pending(frames.line(), frames.unread()));
-                converter.submit(input);
+                converter.submit(keyed(input, frames.unread()));
             }
             converter.drain();
         }
         report.finish(out);
         return report.anyRejected() ? ExitStatus.FAILED : ExitStatus.DONE;
+    }
+
+    /** Tells the converter whose frame was too large to read, so that only that stream may skip a number. */
+    private static FrameInput keyed(FrameInput input, @Nullable Frame unread) {
+        if (unread == null || !(input instanceof FrameInput.Refused refused)) {
+            return input;
+        }
+        ByteSlice key = ByteSlice.of(unread.streamId().getBytes(StandardCharsets.UTF_8));
+        return new FrameInput.Refused(refused.error(), new Envelope(null, key, null, null));
     }
 
     private FrameList openList(Limits limits) {

@@ -5,19 +5,23 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
 /** Writes NumPy's {@code .npy} format, version 1.0. */
-final class Npy {
+public final class Npy {
     private static final byte[] MAGIC = {(byte) 0x93, 'N', 'U', 'M', 'P', 'Y', 1, 0};
     private static final int ALIGNMENT = 64;
 
     /** The JDK writes an array through a direct buffer as large as the request, and keeps that buffer. */
     private static final int WRITE_BYTES = 1 << 20;
 
+    private static final Pattern UNSAFE = Pattern.compile("[^A-Za-z0-9-]+");
+    private static final int MAX_LABEL = 48;
+
     private Npy() {}
 
-    static void write(OutputStream out, String dtype, List<Integer> shape, ByteSlice data) throws IOException {
+    public static void write(OutputStream out, String dtype, List<Integer> shape, ByteSlice data) throws IOException {
         String sides = shape.stream().map(String::valueOf).collect(Collectors.joining(", "));
         String fields = "{'descr': '" + descriptor(dtype) + "', 'fortran_order': False, 'shape': (" + sides + "), }";
         int padding = Math.floorMod(-(MAGIC.length + Short.BYTES + fields.length() + 1), ALIGNMENT);
@@ -28,6 +32,12 @@ final class Npy {
         for (int at = 0; at < data.length(); at += WRITE_BYTES) {
             out.write(data.array(), data.offset() + at, Math.min(WRITE_BYTES, data.length() - at));
         }
+    }
+
+    /** Text of a user's as part of a file's name: short, and safe on every system. Two texts may give the same. */
+    public static String label(String text) {
+        return UNSAFE.matcher(text.substring(0, Math.min(text.length(), MAX_LABEL)))
+                .replaceAll("_");
     }
 
     private static String descriptor(String dtype) {

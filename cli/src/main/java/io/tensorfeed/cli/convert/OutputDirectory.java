@@ -16,7 +16,6 @@ import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import java.util.regex.Pattern;
 
 /** Holds {@code events.jsonl} and a {@code .npy} file for each tensor. */
 final class OutputDirectory implements Closeable {
@@ -27,9 +26,6 @@ final class OutputDirectory implements Closeable {
             .enable(JsonWriteFeature.ESCAPE_NON_ASCII)
             .rootValueSeparator("")
             .build();
-
-    private static final Pattern UNSAFE = Pattern.compile("[^A-Za-z0-9-]+");
-    private static final int MAX_LABEL = 48;
 
     private final Path directory;
     private final JsonGenerator events;
@@ -49,8 +45,8 @@ final class OutputDirectory implements Closeable {
                     "%06d-%d-%s-%s.npy",
                     line,
                     files.size(),
-                    label(tensor.streamId()),
-                    label(tensor.recipe()));
+                    Npy.label(tensor.streamId()),
+                    Npy.label(tensor.recipe()));
             try (OutputStream out = replace(name)) {
                 Npy.write(out, tensor.dtype(), tensor.shape(), tensor.data());
             }
@@ -71,10 +67,5 @@ final class OutputDirectory implements Closeable {
         Path file = directory.resolve(name);
         Files.deleteIfExists(file);
         return new BufferedOutputStream(Files.newOutputStream(file, StandardOpenOption.CREATE_NEW));
-    }
-
-    private static String label(String text) {
-        return UNSAFE.matcher(text.substring(0, Math.min(text.length(), MAX_LABEL)))
-                .replaceAll("_");
     }
 }

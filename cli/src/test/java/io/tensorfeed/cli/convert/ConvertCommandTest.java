@@ -65,7 +65,10 @@ class ConvertCommandTest {
                 .extracting(event -> event.path("status").asText() + " "
                         + event.at("/findings/0/code").asText())
                 .containsExactly(
-                        "accepted ", "rejected UNREADABLE_RECORD", "rejected PLANE_OUT_OF_BOUNDS", "accepted ");
+                        "accepted ",
+                        "rejected UNREADABLE_RECORD",
+                        "rejected PLANE_OUT_OF_BOUNDS",
+                        "accepted SEQUENCE_REPEAT");
         assertThat(stderr.toString()).contains("line 3: error UNREADABLE_RECORD", "line 4: error PLANE_OUT_OF_BOUNDS");
         Schema schema = FrameEventCodec.schema();
         assertFields(events.get(0), schema);

@@ -1,0 +1,119 @@
+package io.tensorfeed.job.catchup;
+
+import io.tensorfeed.convert.FrameInput;
+import java.time.Duration;
+import java.time.InstantSource;
+import java.util.Map;
+import java.util.Properties;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
+import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.errors.InterruptException;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Makes one source reader's {@link FrameInput.CaughtUp} inputs. The reader calls it on the task thread, and never waits
+ * for it: the brokers are asked on a thread of its own.
+ */
+public final class CatchUp implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(CatchUp.class);
+    private static final Duration CLOSE_PATIENCE = Duration.ofSeconds(10);
+
+    private final Map<TopicPartition, Long> nextOffsets = new ConcurrentHashMap<>();
+
+    /** Only each partition's latest, so that a blocked reader lets nothing pile up. */
+    private final Map<TopicPartition, FrameInput.CaughtUp> news = new ConcurrentHashMap<>();
+
+    private volatile Runnable wake = () -> {};
+    private @Nullable Thread thread;
+
+    private CatchUp() {}
+
+    /** With no silence time it has no thread, and gives nothing. */
+    public static CatchUp start(Properties consumer, @Nullable Duration silence) {
+        CatchUp catchUp = new CatchUp();
+        if (silence != null) {
+            catchUp.thread = new Thread(() -> catchUp.watch(consumer, silence), "tensorfeed-catch-up");
+            catchUp.thread.setDaemon(true);
+            catchUp.thread.start();
+        }
+        return catchUp;
+    }
+
+    /** Has {@code wake} run, on another thread, whenever {@link #emit} has something to give. */
+    public void wakeWith(Runnable wake) {
+        this.wake = wake;
+    }
+
+    /** A partition that starts at a marker, such as "earliest", has had no stream yet, and is watched once it has. */
+    public void assigned(String topic, int partition, long nextOffset) {
+        if (thread != null && nextOffset >= 0) {
+            nextOffsets.put(new TopicPartition(topic, partition), nextOffset);
+        }
+    }
+
+    /** Whatever this record gave must have been emitted already. */
+    public void read(String topic, int partition, long offset) {
+        assigned(topic, partition, offset + 1);
+    }
+
+    public void emit(Consumer<FrameInput> out) {
+        if (!news.isEmpty()) {
+            for (TopicPartition partition : news.keySet()) {
+                out.accept(news.remove(partition));
+            }
+        }
+    }
+
+    @Override
+    public void close() {
+        if (thread != null) {
+            thread.interrupt();
+            try {
+                thread.join(CLOSE_PATIENCE.toMillis());
+            } catch (InterruptedException e) {
+                Thread.currentThread().interrupt();
+            }
+        }
+    }
+
+    private void watch(Properties consumer, Duration silence) {
+        try (Brokers brokers = new KafkaBrokers(consumer)) {
+            Progress progress = new Progress(brokers, silence, InstantSource.system());
+            boolean working = true;
+            while (true) {
+                Thread.sleep(progress.period().toMillis());
+                try {
+                    round(progress);
+                    working = true;
+                } catch (InterruptException e) {
+                    // Kafka sets the flag again, and its clients do not close cleanly under it.
+                    Thread.interrupted();
+                    return;
+                } catch (KafkaException e) {
+                    if (working) {
+                        LOG.warn("Cannot tell whether the job is behind; no stream counts as silent meanwhile.", e);
+                    }
+                    working = false;
+                }
+            }
+        } catch (InterruptedException | InterruptException e) {
+            LOG.debug("The reader has closed.");
+        }
+    }
+
+    private void round(Progress progress) throws InterruptedException {
+        if (nextOffsets.isEmpty()) {
+            return;
+        }
+        for (FrameInput.CaughtUp reached : progress.round(Map.copyOf(nextOffsets))) {
+            news.put(new TopicPartition(reached.topic(), reached.partition()), reached);
+        }
+        if (!news.isEmpty()) {
+            wake.run();
+        }
+    }
+}

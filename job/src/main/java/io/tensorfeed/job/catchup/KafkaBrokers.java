@@ -1,0 +1,100 @@
+package io.tensorfeed.job.catchup;
+
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Properties;
+import java.util.Set;
+import java.util.concurrent.ExecutionException;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.ListOffsetsOptions;
+import org.apache.kafka.clients.admin.ListOffsetsResult;
+import org.apache.kafka.clients.admin.OffsetSpec;
+import org.apache.kafka.clients.consumer.CloseOptions;
+import org.apache.kafka.clients.consumer.Consumer;
+import org.apache.kafka.clients.consumer.ConsumerRecords;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.serialization.ByteArrayDeserializer;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Asks with the source's own login, and so needs no further rights. Each client is made when it is first needed. */
+final class KafkaBrokers implements Brokers {
+    private static final Logger LOG = LoggerFactory.getLogger(KafkaBrokers.class);
+
+    private final Properties properties = new Properties();
+    private @Nullable Admin admin;
+    private @Nullable Consumer<byte[], byte[]> consumer;
+    private boolean answering = true;
+
+    KafkaBrokers(Properties source) {
+        properties.putAll(source);
+        List.of("group.id", "group.instance.id", "group.protocol", "group.remote.assignor", "client.id")
+                .forEach(properties::remove);
+        properties.remove("interceptor.classes");
+        properties.setProperty("auto.offset.reset", "earliest");
+        // A search ends at its first record, so it fetches few.
+        properties.setProperty("max.partition.fetch.bytes", String.valueOf(64 << 10));
+        properties.setProperty("fetch.min.bytes", "1");
+    }
+
+    @Override
+    public Map<TopicPartition, Long> ends(Set<TopicPartition> partitions, Duration patience)
+            throws InterruptedException {
+        if (admin == null) {
+            admin = Admin.create(properties);
+        }
+        Map<TopicPartition, OffsetSpec> asked = new HashMap<>();
+        partitions.forEach(partition -> asked.put(partition, OffsetSpec.latest()));
+        ListOffsetsResult answer =
+                admin.listOffsets(asked, new ListOffsetsOptions().timeoutMs((int) patience.toMillis()));
+        Map<TopicPartition, Long> ends = new HashMap<>();
+        for (TopicPartition partition : partitions) {
+            try {
+                ends.put(partition, answer.partitionResult(partition).get().offset());
+            } catch (ExecutionException e) {
+                LOG.debug("No end offset came for {}.", partition, e);
+            }
+        }
+        if (answering && ends.size() < partitions.size()) {
+            LOG.info("The brokers do not say where some partitions end; no stream there counts as silent meanwhile.");
+        }
+        answering = ends.size() == partitions.size();
+        return ends;
+    }
+
+    @Override
+    public Map<TopicPartition, Next> search(Map<TopicPartition, Long> from, Duration patience) {
+        if (consumer == null) {
+            consumer = new KafkaConsumer<>(properties, new ByteArrayDeserializer(), new ByteArrayDeserializer());
+        }
+        consumer.assign(from.keySet());
+        from.forEach(consumer::seek);
+        ConsumerRecords<byte[], byte[]> records = consumer.poll(patience);
+        Map<TopicPartition, Next> found = new HashMap<>();
+        for (TopicPartition partition : from.keySet()) {
+            found.put(
+                    partition,
+                    records.partitions().contains(partition)
+                            ? new Next(records.records(partition).get(0).offset(), true)
+                            : new Next(consumer.position(partition, patience), false));
+        }
+        return found;
+    }
+
+    @Override
+    public void close() {
+        try {
+            if (consumer != null) {
+                consumer.close(CloseOptions.timeout(Duration.ZERO));
+            }
+        } finally {
+            if (admin != null) {
+                admin.close(Duration.ZERO);
+            }
+        }
+    }
+}

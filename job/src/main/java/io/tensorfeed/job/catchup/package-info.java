@@ -1,0 +1,2 @@
+/** Internal: finds out when the source has read a partition to its end, which tells a dead camera from a backlog. */
+package io.tensorfeed.job.catchup;

@@ -1,0 +1,48 @@
+package io.tensorfeed.flink;
+
+import io.tensorfeed.convert.Envelope;
+import io.tensorfeed.schemas.Frame;
+import io.tensorfeed.schemas.FrameCodec;
+import io.tensorfeed.schemas.UnreadableRecordException;
+import java.io.IOException;
+import org.apache.flink.api.common.typeutils.SimpleTypeSerializerSnapshot;
+import org.apache.flink.api.common.typeutils.TypeSerializerSnapshot;
+import org.apache.flink.core.memory.DataInputView;
+import org.apache.flink.core.memory.DataOutputView;
+
+/** Writes a frame that has no envelope. */
+final class FrameSerializer extends ValueSerializer<Frame> {
+    private static final long serialVersionUID = 1L;
+
+    @Override
+    public Frame createInstance() {
+        return Frame.builder("", 0, "", 0, 0).build();
+    }
+
+    @Override
+    Envelope envelope(Frame frame) {
+        return Envelope.NONE;
+    }
+
+    @Override
+    void writeRecords(Frame frame, DataOutputView out) throws IOException {
+        writeBytes(FrameCodec.encode(frame), out);
+    }
+
+    @Override
+    Frame readRecords(Envelope envelope, DataInputView in) throws IOException, UnreadableRecordException {
+        return FrameCodec.decode(readBytes(in));
+    }
+
+    @Override
+    public TypeSerializerSnapshot<Frame> snapshotConfiguration() {
+        return new Snapshot();
+    }
+
+    /** Savepoints name this class, so it must keep its name. */
+    public static final class Snapshot extends SimpleTypeSerializerSnapshot<Frame> {
+        public Snapshot() {
+            super(FrameSerializer::new);
+        }
+    }
+}

@@ -1,0 +1,2 @@
+/** Internal: the warnings that validation cannot give, from a frame's pixels and from its place in its stream. */
+package io.tensorfeed.inspect;
