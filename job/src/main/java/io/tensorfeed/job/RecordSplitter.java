@@ -1,63 +1,80 @@
 package io.tensorfeed.job;
 
 import io.tensorfeed.convert.FrameResult;
+import io.tensorfeed.job.OutputType.Output;
 import io.tensorfeed.job.config.ConfigException;
+import io.tensorfeed.schemas.Framing;
 import io.tensorfeed.schemas.Tensor;
+import io.tensorfeed.schemas.registry.RegistryException;
+import io.tensorfeed.schemas.registry.RegistrySettings;
 import java.io.IOException;
-import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Properties;
 import org.apache.flink.api.common.functions.OpenContext;
 import org.apache.flink.api.common.functions.RichFlatMapFunction;
 import org.apache.flink.metrics.Counter;
 import org.apache.flink.util.Collector;
-import org.apache.kafka.clients.producer.ProducerConfig;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The sink writes one record for each element, so this splits a result into one piece for each tensor, and then one with
- * no tensor for the event. No checkpoint barrier can fall inside a call, so all of them share a transaction.
+ * The sink writes one record for each element, so this turns a result into its tensors' records, or their segments, and
+ * then its event's. No checkpoint barrier can fall inside a call, so all of them share a transaction.
  */
-final class RecordSplitter extends RichFlatMapFunction<FrameResult, FrameResult> {
+final class RecordSplitter extends RichFlatMapFunction<FrameResult, Output> {
     private static final long serialVersionUID = 1L;
 
-    private final Routes routes;
-    private final Properties producer;
-    private transient @Nullable SizeGuard guard;
-    private transient @Nullable Counter oversized;
-
-    RecordSplitter(Routes routes, Properties producer) {
-        this.routes = routes;
-        this.producer = producer;
+    private record Opened(SizeGuard guard, Map<String, Framing> framings, Counter oversized) {
+        Framing framingOf(String topic) {
+            return Objects.requireNonNull(framings.get(topic), topic);
+        }
     }
 
-    /** Limits are read at every start, so that lowering one under a running job costs one restart, not a loop. */
+    private final Outlets outlets;
+    private final @Nullable RegistrySettings registry;
+    private transient @Nullable Opened opened;
+
+    RecordSplitter(Outlets outlets, @Nullable RegistrySettings registry) {
+        this.outlets = outlets;
+        this.registry = registry;
+    }
+
     @Override
-    public void open(OpenContext context) throws ConfigException, IOException {
-        Map<String, SizeLimit> limits = new HashMap<>();
-        try (BrokerProbe probe = BrokerProbe.open(producer)) {
-            ProducerConfig parsed = ClientProperties.parse(producer);
-            for (String topic : routes.topics()) {
-                limits.put(topic, SizeLimit.of(topic, probe.topicSettings(topic), parsed));
+    public void open(OpenContext context) throws ConfigException, IOException, InterruptedException {
+        Map<String, Framing> framings = awaitFramings();
+        opened = new Opened(
+                new SizeGuard(outlets.routes(), outlets.askLimits(), outlets.split()),
+                framings,
+                getRuntimeContext().getMetricGroup().addGroup("tensorfeed").counter("framesTooLargeForKafka"));
+    }
+
+    /** A restart would not bring the registry back, so the task waits for it. */
+    private Map<String, Framing> awaitFramings() throws InterruptedException {
+        Backoff backoff = new Backoff();
+        while (true) {
+            try {
+                return outlets.routes().framings(registry);
+            } catch (RegistryException e) {
+                Thread.sleep(backoff.after(e).toMillis());
             }
         }
-        guard = new SizeGuard(routes, limits);
-        oversized = getRuntimeContext().getMetricGroup().addGroup("tensorfeed").counter("framesTooLargeForKafka");
     }
 
     @Override
-    public void flatMap(FrameResult result, Collector<FrameResult> out) {
-        FrameResult rejection = Objects.requireNonNull(guard).rejectionOf(result);
+    public void flatMap(FrameResult made, Collector<Output> out) {
+        Opened now = Objects.requireNonNull(opened);
+        Routes routes = outlets.routes();
+        FrameResult rejection = now.guard().rejectionOf(made);
         if (rejection != null) {
-            Objects.requireNonNull(oversized).inc();
-            out.collect(rejection);
-            return;
+            now.oversized().inc();
         }
+        FrameResult result = rejection == null ? made : rejection;
         for (Tensor tensor : result.tensors()) {
-            out.collect(new FrameResult(result.event(), List.of(tensor), result.envelope()));
+            String topic = routes.topicOf(tensor);
+            Outlets.emit(
+                    routes.tensorRecord(result, tensor, now.framingOf(topic)),
+                    now.guard().limitOf(topic),
+                    out);
         }
-        out.collect(new FrameResult(result.event(), List.of(), result.envelope()));
+        out.collect(new Output(routes.eventRecord(result, now.framingOf(routes.eventTopic()))));
     }
 }

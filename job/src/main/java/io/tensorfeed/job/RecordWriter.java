@@ -1,6 +1,6 @@
 package io.tensorfeed.job;
 
-import io.tensorfeed.convert.FrameResult;
+import io.tensorfeed.job.OutputType.Output;
 import java.util.Optional;
 import org.apache.flink.connector.kafka.lineage.DefaultKafkaDatasetFacet;
 import org.apache.flink.connector.kafka.lineage.DefaultKafkaDatasetIdentifier;
@@ -9,8 +9,8 @@ import org.apache.flink.connector.kafka.lineage.KafkaDatasetFacetProvider;
 import org.apache.flink.connector.kafka.sink.KafkaRecordSerializationSchema;
 import org.apache.kafka.clients.producer.ProducerRecord;
 
-/** Encodes one of {@link RecordSplitter}'s pieces. */
-final class RecordWriter implements KafkaRecordSerializationSchema<FrameResult>, KafkaDatasetFacetProvider {
+/** Hands finished records to the sink, and names their topics. */
+final class RecordWriter implements KafkaRecordSerializationSchema<Output>, KafkaDatasetFacetProvider {
     private static final long serialVersionUID = 1L;
 
     private final Routes routes;
@@ -20,10 +20,8 @@ final class RecordWriter implements KafkaRecordSerializationSchema<FrameResult>,
     }
 
     @Override
-    public ProducerRecord<byte[], byte[]> serialize(FrameResult piece, KafkaSinkContext context, Long timestamp) {
-        return piece.tensors().isEmpty()
-                ? routes.eventRecord(piece)
-                : routes.tensorRecord(piece, piece.tensors().get(0));
+    public ProducerRecord<byte[], byte[]> serialize(Output output, KafkaSinkContext context, Long timestamp) {
+        return output.record();
     }
 
     /** After a failure, the sink looks in these topics for the transactions to abort. */

@@ -5,17 +5,23 @@ import io.tensorfeed.job.config.JobConfig;
 import io.tensorfeed.recipe.Recipe;
 import io.tensorfeed.schemas.ByteSlice;
 import io.tensorfeed.schemas.FrameEventCodec;
+import io.tensorfeed.schemas.Framing;
 import io.tensorfeed.schemas.RecordHeaders;
 import io.tensorfeed.schemas.Tensor;
 import io.tensorfeed.schemas.TensorCodec;
+import io.tensorfeed.schemas.client.segments.SizeLimit;
+import io.tensorfeed.schemas.registry.RegistrySettings;
+import io.tensorfeed.schemas.registry.SchemaRegistry;
 import java.io.Serializable;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Stream;
+import org.apache.avro.Schema;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.header.Header;
 import org.apache.kafka.common.header.internals.RecordHeader;
@@ -27,12 +33,6 @@ import org.jspecify.annotations.Nullable;
  * @param tensorTopics by recipe name
  */
 record Routes(Map<String, String> tensorTopics, String eventTopic) implements Serializable {
-
-    /** A batch's header (61 bytes), a record's fixed fields (21), and the lengths of key, value and headers (15). */
-    private static final int FRAMING_BYTES = 97;
-
-    /** The lengths of a header's name and value. */
-    private static final int HEADER_FRAMING_BYTES = 10;
 
     static Routes of(JobConfig config) {
         Map<String, String> topics = new LinkedHashMap<>();
@@ -53,32 +53,32 @@ record Routes(Map<String, String> tensorTopics, String eventTopic) implements Se
         return Objects.requireNonNull(tensorTopics.get(tensor.recipe()), tensor.recipe());
     }
 
-    /** Copies the tensor's data, which the converter may reuse afterwards. */
-    ProducerRecord<byte[], byte[]> tensorRecord(FrameResult result, Tensor tensor) {
-        return record(topicOf(tensor), result, TensorCodec.encode(tensor), tensor.recipe());
-    }
-
-    ProducerRecord<byte[], byte[]> eventRecord(FrameResult result) {
-        return record(eventTopic, result, FrameEventCodec.encode(result.event()), null);
-    }
-
-    /** Never less than the producer or the broker counts. */
-    static long tensorBytes(FrameResult result, Tensor tensor) {
-        return TensorCodec.encodedSize(tensor) + bytesAround(result, tensor.recipe());
-    }
-
-    /** Never less than the producer or the broker counts. */
-    static long eventBytes(FrameResult result) {
-        return FrameEventCodec.encode(result.event()).length + bytesAround(result, null);
-    }
-
-    private static long bytesAround(FrameResult result, @Nullable String recipe) {
-        byte[] key = key(result);
-        long bytes = FRAMING_BYTES + (key == null ? 0L : key.length);
-        for (Header header : headers(result, recipe)) {
-            bytes += HEADER_FRAMING_BYTES + (long) header.key().length() + header.value().length;
+    /** By topic. It asks the registry once for each, if its framing is to be written. */
+    Map<String, Framing> framings(@Nullable RegistrySettings settings) {
+        SchemaRegistry registry = settings == null ? null : new SchemaRegistry(settings);
+        Map<String, Framing> framings = new HashMap<>();
+        for (String topic : topics()) {
+            Schema schema = topic.equals(eventTopic) ? FrameEventCodec.schema() : TensorCodec.schema();
+            framings.put(topic, registry == null ? Framing.SINGLE_OBJECT : registry.framing(topic, schema));
         }
-        return bytes;
+        return framings;
+    }
+
+    /** Its value may be the array that holds the tensor's data, which the converter reuses. */
+    ProducerRecord<byte[], byte[]> tensorRecord(FrameResult result, Tensor tensor, Framing framing) {
+        byte[] value = framing.equals(Framing.SINGLE_OBJECT)
+                ? TensorCodec.encodeInPlace(tensor)
+                : TensorCodec.encode(tensor, framing);
+        return record(topicOf(tensor), result, value, tensor.recipe());
+    }
+
+    ProducerRecord<byte[], byte[]> eventRecord(FrameResult result, Framing framing) {
+        return record(eventTopic, result, FrameEventCodec.encode(result.event(), framing), null);
+    }
+
+    /** What the record of a recipe's tensor, or else of the event, takes beside its value. */
+    static long bytesAround(FrameResult result, @Nullable String recipe) {
+        return SizeLimit.bytesAround(key(result), headers(result, recipe));
     }
 
     private static ProducerRecord<byte[], byte[]> record(

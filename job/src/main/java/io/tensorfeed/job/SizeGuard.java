@@ -6,8 +6,12 @@ import io.tensorfeed.schemas.ByteSlice;
 import io.tensorfeed.schemas.Finding;
 import io.tensorfeed.schemas.FindingCode;
 import io.tensorfeed.schemas.FrameEvent;
+import io.tensorfeed.schemas.FrameEventCodec;
 import io.tensorfeed.schemas.Tensor;
+import io.tensorfeed.schemas.TensorCodec;
 import io.tensorfeed.schemas.Text;
+import io.tensorfeed.schemas.client.segments.Segments;
+import io.tensorfeed.schemas.client.segments.SizeLimit;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -27,8 +31,10 @@ final class SizeGuard {
 
     private final Routes routes;
     private final Map<String, SizeLimit> limits;
+    private final boolean split;
 
-    SizeGuard(Routes routes, Map<String, SizeLimit> limits) {
+    SizeGuard(Routes routes, Map<String, SizeLimit> limits, boolean split) {
+        this.split = split;
         this.routes = routes;
         this.limits = Map.copyOf(limits);
     }
@@ -40,7 +46,8 @@ final class SizeGuard {
         if (error == null) {
             return null;
         }
-        if (result.event().status().equals(FrameEvent.ACCEPTED)) {
+        if (result.event().kind().equals(FrameEvent.KIND_FRAME)
+                && result.event().status().equals(FrameEvent.ACCEPTED)) {
             FrameResult rejection = result.rejected(error);
             if (firstTooLarge(rejection) == null) {
                 return rejection;
@@ -52,18 +59,20 @@ final class SizeGuard {
     private @Nullable Finding firstTooLarge(FrameResult result) {
         for (Tensor tensor : result.tensors()) {
             SizeLimit limit = limitOf(routes.topicOf(tensor));
-            long bytes = Routes.tensorBytes(result, tensor);
-            if (bytes > limit.bytes()) {
+            long around = Routes.bytesAround(result, tensor.recipe());
+            long value = TensorCodec.encodedSize(tensor);
+            long bytes = around + value;
+            if (bytes > limit.bytes() && !(split && value <= Segments.capacity(around, limit))) {
                 String what = "the tensor " + tensor.shape() + " of recipe " + Text.quote(tensor.recipe());
                 return tooLarge(what, bytes, limit, result).withRecipe(tensor.recipe(), tensor.region());
             }
         }
         SizeLimit limit = limitOf(routes.eventTopic());
-        long bytes = Routes.eventBytes(result);
+        long bytes = Routes.bytesAround(result, null) + FrameEventCodec.encode(result.event()).length;
         return bytes > limit.bytes() ? tooLarge("the frame's event", bytes, limit, result) : null;
     }
 
-    private SizeLimit limitOf(String topic) {
+    SizeLimit limitOf(String topic) {
         return Objects.requireNonNull(limits.get(topic), topic);
     }
 
@@ -81,12 +90,13 @@ final class SizeGuard {
         return traceparent == null || traceparent.length() <= KEPT_TRACEPARENT_BYTES;
     }
 
-    /** Leaves out all that a producer can make large. An earlier error stays first. */
+    /** Leaves out all that a producer can make large. An earlier error, or a stream's news, stays first. */
     private static FrameResult cutDown(FrameResult result, Finding error) {
         FrameEvent event = result.event();
+        boolean isFrame = event.kind().equals(FrameEvent.KIND_FRAME);
         List<Finding> findings = new ArrayList<>();
         event.findings().stream()
-                .filter(finding -> finding.severity().equals(Finding.ERROR))
+                .filter(finding -> !isFrame || finding.severity().equals(Finding.ERROR))
                 .findFirst()
                 .ifPresent(findings::add);
         findings.add(error);
@@ -100,7 +110,7 @@ final class SizeGuard {
                         event.captureTimeMicros(),
                         Map.of(),
                         event.source(),
-                        FrameEvent.REJECTED,
+                        isFrame && event.status().equals(FrameEvent.ACCEPTED) ? FrameEvent.REJECTED : event.status(),
                         findings,
                         List.of(),
                         event.backend(),

@@ -5,6 +5,10 @@ import io.tensorfeed.job.config.Delivery;
 import io.tensorfeed.job.config.JobConfig;
 import io.tensorfeed.recipe.Recipe;
 import io.tensorfeed.schemas.Text;
+import io.tensorfeed.schemas.client.segments.SizeLimit;
+import io.tensorfeed.schemas.registry.RegistryException;
+import io.tensorfeed.schemas.registry.RegistrySettings;
+import io.tensorfeed.schemas.registry.SchemaRegistry;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -22,10 +26,12 @@ public final class StartupChecks {
     private static final int TENSOR_OVERHEAD = 1024;
 
     private final JobConfig config;
+    private final Outlets outlets;
     private final List<String> errors = new ArrayList<>();
     private final List<String> warnings = new ArrayList<>();
 
-    private StartupChecks(JobConfig config) {
+    private StartupChecks(JobConfig config) throws ConfigException {
+        this.outlets = Outlets.of(config);
         this.config = config;
     }
 
@@ -51,10 +57,29 @@ public final class StartupChecks {
                 checks.output(probe, topic, parsed);
             }
         }
+        if (config.registry() != null) {
+            checks.registry(config.registry());
+        }
         if (!checks.errors.isEmpty()) {
             throw new ConfigException(String.join(System.lineSeparator(), checks.errors));
         }
         return List.copyOf(checks.warnings);
+    }
+
+    private void registry(RegistrySettings settings) {
+        try {
+            new SchemaRegistry(settings).check();
+            // A mistyped topic must not leave a subject behind.
+            if (errors.isEmpty()) {
+                outlets.routes().framings(settings);
+            }
+        } catch (RegistryException e) {
+            if (e.isOutage()) {
+                warnings.add(e.getMessage() + "; the job will wait for it whenever it needs it");
+            } else {
+                errors.add(String.valueOf(e.getMessage()));
+            }
+        }
     }
 
     private void input(BrokerProbe probe, int parallelism) throws ConfigException, IOException {
@@ -107,11 +132,15 @@ public final class StartupChecks {
         Optional<Config> settings = probe.topicSettings(topic);
         if (settings.isEmpty()) {
             warnings.add("not authorised to read the settings of the topic " + topic + " (DescribeConfigs), so its size"
-                    + " limit and cleanup policy are not checked; set max.request.size under kafka.producer to no more"
-                    + " than its max.message.bytes, or a record that it refuses will stop the job");
+                    + " limit and cleanup policy are not checked; "
+                    + (outlets.guess()
+                            ? "its records are kept within " + SizeLimit.USUAL_BYTES + " bytes, unless"
+                                    + " max.request.size under kafka.producer gives its max.message.bytes"
+                            : "set max.request.size under kafka.producer to no more than its max.message.bytes, or a"
+                                    + " record that it refuses will stop the job"));
         }
-        SizeLimit limit = SizeLimit.of(topic, settings, producer);
-        for (Recipe recipe : recipes) {
+        SizeLimit limit = outlets.limitOf(topic, settings);
+        for (Recipe recipe : outlets.split() ? List.<Recipe>of() : recipes) {
             recipe.largestTensorBytes()
                     .ifPresent(bytes -> requireRoom(
                             "a tensor of recipe " + Text.quote(recipe.name()), bytes + TENSOR_OVERHEAD, limit));
@@ -125,7 +154,7 @@ public final class StartupChecks {
             if (events) {
                 errors.add("a compacted topic refuses the event of an unreadable record, which has no key" + advice);
             } else {
-                warnings.add("compaction keeps only the last tensor of each stream" + advice);
+                warnings.add("compaction keeps only the last tensor, or segment, of each stream" + advice);
             }
         }
     }

@@ -1,9 +1,8 @@
 package io.tensorfeed.job;
 
 import io.tensorfeed.convert.FrameInput;
-import io.tensorfeed.convert.FrameResult;
 import io.tensorfeed.flink.Tensorfeed;
-import io.tensorfeed.flink.TensorfeedTypes;
+import io.tensorfeed.job.OutputType.Output;
 import io.tensorfeed.job.config.ConfigException;
 import io.tensorfeed.job.config.Delivery;
 import io.tensorfeed.job.config.JobConfig;
@@ -11,6 +10,7 @@ import io.tensorfeed.job.config.Start;
 import io.tensorfeed.settings.Backend;
 import java.util.List;
 import java.util.Properties;
+import java.util.function.Function;
 import org.apache.flink.api.common.eventtime.WatermarkStrategy;
 import org.apache.flink.connector.base.DeliveryGuarantee;
 import org.apache.flink.connector.kafka.sink.KafkaSink;
@@ -39,6 +39,24 @@ public final class TensorfeedJob {
     /** The job, ready to submit. Kafka is not contacted: {@link StartupChecks} does that. */
     public static StreamGraph graph(StreamExecutionEnvironment flink, JobConfig config, Backend whenUnset)
             throws ConfigException {
+        RecordSplitter splitter = new RecordSplitter(Outlets.of(config), config.registry());
+        return around(
+                flink,
+                config,
+                frames -> Tensorfeed.convertRecycling(frames, config.converterSettings(whenUnset))
+                        .name("convert")
+                        .uid(CONVERT_UID)
+                        .flatMap(splitter, new OutputType())
+                        .name("split")
+                        .uid(SPLIT_UID));
+    }
+
+    /** The source and the sink, with {@code work} between them. */
+    static StreamGraph around(
+            StreamExecutionEnvironment flink,
+            JobConfig config,
+            Function<DataStream<FrameInput>, DataStream<Output>> work)
+            throws ConfigException {
         if (config.parallelism() != null) {
             flink.setParallelism(config.parallelism());
         }
@@ -48,12 +66,7 @@ public final class TensorfeedJob {
 
         DataStream<FrameInput> frames = flink.fromSource(source(config), WatermarkStrategy.noWatermarks(), "frames")
                 .uid(SOURCE_UID);
-        Tensorfeed.convertRecycling(frames, config.converterSettings(whenUnset))
-                .name("convert")
-                .uid(CONVERT_UID)
-                .flatMap(new RecordSplitter(routes, producer), TensorfeedTypes.FRAME_RESULT)
-                .name("split")
-                .uid(SPLIT_UID)
+        work.apply(frames)
                 .sinkTo(sink(config, routes, producer))
                 .name("publish")
                 .uid(SINK_UID);
@@ -89,8 +102,8 @@ public final class TensorfeedJob {
     }
 
     /** One sink for every topic, since two would commit apart. */
-    private static KafkaSink<FrameResult> sink(JobConfig config, Routes routes, Properties producer) {
-        return KafkaSink.<FrameResult>builder()
+    private static KafkaSink<Output> sink(JobConfig config, Routes routes, Properties producer) {
+        return KafkaSink.<Output>builder()
                 .setKafkaProducerConfig(producer)
                 .setRecordSerializer(new RecordWriter(routes))
                 .setDeliveryGuarantee(

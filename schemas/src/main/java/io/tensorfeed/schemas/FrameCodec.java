@@ -1,5 +1,6 @@
 package io.tensorfeed.schemas;
 
+import java.nio.ByteBuffer;
 import org.apache.avro.Schema;
 import org.jspecify.annotations.Nullable;
 
@@ -13,7 +14,21 @@ public final class FrameCodec {
 
     /** Copies {@code data} once, into the array that it returns. */
     public static byte[] encode(Frame frame) {
-        return new RecordWriter(RecordType.FRAME)
+        return encode(frame, Framing.SINGLE_OBJECT);
+    }
+
+    /** As {@link #encode(Frame)}, in either framing. */
+    public static byte[] encode(Frame frame, Framing framing) {
+        return fields(frame, framing).end(frame.data());
+    }
+
+    /** As {@link #encode(Frame, Framing)}, with what remains in {@code data} in place of the frame's own. */
+    public static byte[] encode(Frame frame, ByteBuffer data, Framing framing) {
+        return fields(frame, framing).end(data);
+    }
+
+    private static RecordWriter fields(Frame frame, Framing framing) {
+        return new RecordWriter(framing.header(RecordType.FRAME))
                 .string(frame.streamId())
                 .int64(frame.sequence())
                 .int64(frame.generation())
@@ -32,13 +47,25 @@ public final class FrameCodec {
                 .bool(frame.mirror())
                 .array(frame.regions(), FrameCodec::writeRegion)
                 .optional(frame.crc32c(), RecordWriter::int64)
-                .map(frame.attributes(), RecordWriter::string)
-                .end(frame.data());
+                .map(frame.attributes(), RecordWriter::string);
     }
 
     /** The frame's {@code data} is a window on {@code bytes}, which must not change while the frame is in use. */
     public static Frame decode(byte @Nullable [] bytes) throws UnreadableRecordException {
-        RecordReader in = new RecordReader(RecordType.FRAME, bytes);
+        return read(new RecordReader(RecordType.FRAME, bytes));
+    }
+
+    /** As {@link #decode(byte[])}, in either framing. */
+    public static Frame decode(byte @Nullable [] bytes, WriterSchemas schemas) throws UnreadableRecordException {
+        return read(Bodies.whole(RecordType.FRAME, bytes, schemas));
+    }
+
+    /** Every field but {@code data}, which is left empty, from the first bytes of a record. */
+    public static Frame decodeHead(byte[] start, WriterSchemas schemas) throws UnreadableRecordException {
+        return read(Bodies.head(RecordType.FRAME, start, schemas));
+    }
+
+    private static Frame read(RecordReader in) throws UnreadableRecordException {
         return in.end(new Frame(
                 in.string("streamId"),
                 in.int64("sequence"),
@@ -59,7 +86,7 @@ public final class FrameCodec {
                 in.array("regions", field -> readRegion(in)),
                 in.optional("crc32c", in::int64),
                 in.map("attributes", in::string),
-                in.bytes("data")));
+                in.data()));
     }
 
     private static void writePlane(RecordWriter out, Plane plane) {

@@ -12,7 +12,12 @@ public final class FrameEventCodec {
     }
 
     public static byte[] encode(FrameEvent event) {
-        return new RecordWriter(RecordType.FRAME_EVENT)
+        return encode(event, Framing.SINGLE_OBJECT);
+    }
+
+    /** As {@link #encode(FrameEvent)}, in either framing. */
+    public static byte[] encode(FrameEvent event, Framing framing) {
+        return new RecordWriter(framing.header(RecordType.FRAME_EVENT))
                 .string(event.kind())
                 .optional(event.streamId(), RecordWriter::string)
                 .optional(event.sequence(), RecordWriter::int64)
@@ -31,7 +36,15 @@ public final class FrameEventCodec {
     }
 
     public static FrameEvent decode(byte @Nullable [] bytes) throws UnreadableRecordException {
-        RecordReader in = new RecordReader(RecordType.FRAME_EVENT, bytes);
+        return read(new RecordReader(RecordType.FRAME_EVENT, bytes));
+    }
+
+    /** As {@link #decode(byte[])}, in either framing. */
+    public static FrameEvent decode(byte @Nullable [] bytes, WriterSchemas schemas) throws UnreadableRecordException {
+        return read(Bodies.whole(RecordType.FRAME_EVENT, bytes, schemas));
+    }
+
+    private static FrameEvent read(RecordReader in) throws UnreadableRecordException {
         return in.end(new FrameEvent(
                 in.string("kind"),
                 in.optional("streamId", in::string),

@@ -29,16 +29,27 @@ final class RecordReader {
 
     private final RecordType type;
     private final byte[] bytes;
+    private final @Nullable ByteSlice data;
     private final ByteArrayInputStream rest;
     private final BinaryDecoder decoder;
     private long items;
     private long textBytes;
 
+    /** Reads single-object encoding. */
     RecordReader(RecordType type, byte @Nullable [] bytes) throws UnreadableRecordException {
+        this(type, type.requireHeader(bytes), RecordType.HEADER_BYTES, null);
+    }
+
+    /**
+     * Reads the body that begins at {@code start}.
+     *
+     * @param data if not null, it stands in for the {@code data} field, and nothing from that field on is read
+     */
+    RecordReader(RecordType type, byte[] bytes, int start, @Nullable ByteSlice data) {
         this.type = type;
-        this.bytes = type.requireHeader(bytes);
-        rest = new ByteArrayInputStream(
-                this.bytes, RecordType.HEADER_BYTES, this.bytes.length - RecordType.HEADER_BYTES);
+        this.bytes = bytes;
+        this.data = data;
+        rest = new ByteArrayInputStream(bytes, start, bytes.length - start);
         // The direct decoder does not read ahead, so the stream's position is the record's.
         decoder = DecoderFactory.get().directBinaryDecoder(rest, null);
     }
@@ -76,7 +87,15 @@ final class RecordReader {
 
     /** A window on the record's own array. */
     ByteSlice bytes(String field) throws UnreadableRecordException {
-        long length = int64(field);
+        return fixed(field, int64(field));
+    }
+
+    /** The last field. */
+    ByteSlice data() throws UnreadableRecordException {
+        return data == null ? bytes("data") : data;
+    }
+
+    ByteSlice fixed(String field, long length) throws UnreadableRecordException {
         int left = rest.available();
         if (length < 0) {
             throw type.unreadable(field + " has the negative length " + length);
@@ -136,14 +155,14 @@ final class RecordReader {
 
     /** Returns the record that has been read, provided that no byte follows it. */
     <T> T end(T record) throws UnreadableRecordException {
-        if (rest.available() > 0) {
+        if (data == null && rest.available() > 0) {
             throw type.unreadable(rest.available() + " bytes follow its last field; send one record in each message");
         }
         return record;
     }
 
     /** The number of items in the next block of an array or a map; 0 after the last. */
-    private int block(String field) throws UnreadableRecordException {
+    int block(String field) throws UnreadableRecordException {
         long count = int64(field);
         if (count < 0) {
             // Legal: the count is negated, and the block's size follows for readers that skip it.

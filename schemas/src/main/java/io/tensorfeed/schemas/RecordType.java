@@ -73,14 +73,22 @@ enum RecordType {
         if (found == fingerprint) {
             return bytes;
         }
-        for (RecordType other : values()) {
-            if (found == other.fingerprint) {
-                throw unreadable("it is a " + other.schema.getName() + "; check the topic's name at both ends");
-            }
-        }
+        requireNoOtherType(found);
         throw unreadable("it has the unknown schema fingerprint " + hex(bytes, 2, HEADER_BYTES) + ", not "
                 + hex(header(), 2, HEADER_BYTES) + "; write with " + schema.getName()
                 + ".avsc unchanged, or upgrade this reader if the writer is newer");
+    }
+
+    boolean hasFingerprint(long found) {
+        return found == fingerprint;
+    }
+
+    void requireNoOtherType(long found) throws UnreadableRecordException {
+        for (RecordType other : values()) {
+            if (other != this && found == other.fingerprint) {
+                throw unreadable("it is a " + other.schema.getName() + "; check the topic's name at both ends");
+            }
+        }
     }
 
     UnreadableRecordException unreadable(String why) {
@@ -105,7 +113,7 @@ enum RecordType {
         }
         String start = "it starts with " + hex(bytes, 0, Math.min(bytes.length, 5));
         if (bytes[0] == 0 && bytes.length > 5) {
-            return start + ", like Confluent's schema registry framing";
+            return start + ", like Confluent's framing, which is read only with a schema registry configured";
         }
         return looksLikeJson(bytes) ? start + ", like JSON" : start;
     }

@@ -1,6 +1,7 @@
 package io.tensorfeed.schemas;
 
 import java.io.ByteArrayOutputStream;
+import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.List;
@@ -14,8 +15,8 @@ final class RecordWriter {
     private final ByteArrayOutputStream fields = new ByteArrayOutputStream(256);
     private final byte[] number = new byte[10];
 
-    RecordWriter(RecordType type) {
-        fields.writeBytes(type.header());
+    RecordWriter(byte[] header) {
+        fields.writeBytes(header);
     }
 
     RecordWriter int64(long value) {
@@ -84,10 +85,20 @@ final class RecordWriter {
 
     /** Ends the record with {@code data} as its last field. */
     byte[] end(ByteSlice data) {
-        byte[] head = int64(data.length()).end();
-        byte[] record = Arrays.copyOf(head, Math.addExact(head.length, data.length()));
-        System.arraycopy(data.array(), data.offset(), record, head.length, data.length());
+        return end(ByteBuffer.wrap(data.array(), data.offset(), data.length()));
+    }
+
+    /** As {@link #end(ByteSlice)}, with what remains in a buffer, whose position is left alone. */
+    byte[] end(ByteBuffer data) {
+        byte[] head = head(data.remaining());
+        byte[] record = Arrays.copyOf(head, Math.addExact(head.length, data.remaining()));
+        data.get(data.position(), record, head.length, data.remaining());
         return record;
+    }
+
+    /** Ends the record just before the bytes of its {@code data}. */
+    byte[] head(int dataLength) {
+        return int64(dataLength).end();
     }
 
     /** The length of what {@link #end(ByteSlice)} would return. */

@@ -13,17 +13,49 @@ public final class TensorCodec {
 
     /** Copies {@code data} once, into the array that it returns. */
     public static byte[] encode(Tensor tensor) {
-        return fields(tensor).end(tensor.data());
+        return encode(tensor, Framing.SINGLE_OBJECT);
     }
 
-    /** The length of what {@link #encode} would return, found without copying {@code data}. */
+    /** As {@link #encode(Tensor)}, in either framing. */
+    public static byte[] encode(Tensor tensor, Framing framing) {
+        return fields(tensor, framing).end(tensor.data());
+    }
+
+    /** The length of what {@link #encode(Tensor)} would return, found without copying {@code data}. */
     public static int encodedSize(Tensor tensor) {
-        return fields(tensor).sizeWith(tensor.data());
+        return fields(tensor, Framing.SINGLE_OBJECT).sizeWith(tensor.data());
+    }
+
+    /** Internal: the bytes that single-object encoding has in front of {@code dataLength} bytes of this tensor's data. */
+    public static int headroom(Tensor tensor, int dataLength) {
+        return fields(tensor, Framing.SINGLE_OBJECT).head(dataLength).length;
+    }
+
+    /**
+     * Internal: as {@link #encode(Tensor)}, with no copy where the data ends its array and has exactly the {@link
+     * #headroom} in front of it. It then writes there and returns that array, so the caller must own all of it.
+     */
+    public static byte[] encodeInPlace(Tensor tensor) {
+        ByteSlice data = tensor.data();
+        byte[] head = fields(tensor, Framing.SINGLE_OBJECT).head(data.length());
+        if (data.offset() != head.length || data.array().length != head.length + data.length()) {
+            return encode(tensor);
+        }
+        System.arraycopy(head, 0, data.array(), 0, head.length);
+        return data.array();
     }
 
     /** The tensor's {@code data} is a window on {@code bytes}, which must not change while the tensor is in use. */
     public static Tensor decode(byte @Nullable [] bytes) throws UnreadableRecordException {
-        RecordReader in = new RecordReader(RecordType.TENSOR, bytes);
+        return read(new RecordReader(RecordType.TENSOR, bytes));
+    }
+
+    /** As {@link #decode(byte[])}, in either framing. */
+    public static Tensor decode(byte @Nullable [] bytes, WriterSchemas schemas) throws UnreadableRecordException {
+        return read(Bodies.whole(RecordType.TENSOR, bytes, schemas));
+    }
+
+    private static Tensor read(RecordReader in) throws UnreadableRecordException {
         return in.end(new Tensor(
                 in.string("streamId"),
                 in.int64("sequence"),
@@ -55,11 +87,11 @@ public final class TensorCodec {
                 in.float64("offsetY"),
                 in.array("warnings", in::string),
                 in.string("encoding"),
-                in.bytes("data")));
+                in.data()));
     }
 
-    private static RecordWriter fields(Tensor tensor) {
-        return new RecordWriter(RecordType.TENSOR)
+    private static RecordWriter fields(Tensor tensor, Framing framing) {
+        return new RecordWriter(framing.header(RecordType.TENSOR))
                 .string(tensor.streamId())
                 .int64(tensor.sequence())
                 .int64(tensor.generation())

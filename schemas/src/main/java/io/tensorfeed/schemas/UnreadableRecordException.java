@@ -11,6 +11,11 @@ public final class UnreadableRecordException extends Exception {
         this.code = code;
     }
 
+    /** An {@code UNREADABLE_RECORD}. */
+    public UnreadableRecordException(String message) {
+        this(FindingCode.UNREADABLE_RECORD, message);
+    }
+
     /** The error for the record's event: {@code UNREADABLE_RECORD}, or {@code TOO_LARGE} past the codec's own caps. */
     public Finding finding() {
         return Finding.of(code, String.valueOf(getMessage()));

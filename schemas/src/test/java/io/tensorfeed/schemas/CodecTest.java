@@ -197,7 +197,7 @@ class CodecTest {
     }
 
     private static RecordWriter header() {
-        return new RecordWriter(RecordType.FRAME);
+        return new RecordWriter(RecordType.FRAME.header());
     }
 
     private static RecordWriter identity() {

@@ -69,15 +69,22 @@ public final class EmbeddedFlink implements AutoCloseable {
 
     /** Submits the job. A failure ends it, to be reported: nobody reads a log here that would show a restart. */
     public RunningJob submit(JobConfig config) throws ConfigException, IOException, InterruptedException {
-        Configuration settings = new Configuration();
-        settings.set(RestartStrategyOptions.RESTART_STRATEGY, "none");
-        return submit(config, settings);
+        return submit(config, noRestarts());
     }
 
     /** Submits the job with Flink settings of its own, and returns once every slot has opened its converter. */
     public RunningJob submit(JobConfig config, Configuration settings)
             throws ConfigException, IOException, InterruptedException {
-        StreamGraph graph = TensorfeedJob.graph(new StreamExecutionEnvironment(settings), config, Backend.AUTO);
+        return submit(TensorfeedJob.graph(new StreamExecutionEnvironment(settings), config, Backend.AUTO));
+    }
+
+    /** The Flink settings of {@link #submit(JobConfig)}, for a graph that is to run as that job does. */
+    public static Configuration noRestarts() {
+        return new Configuration().set(RestartStrategyOptions.RESTART_STRATEGY, "none");
+    }
+
+    /** Submits any job, and returns once every task has opened its operators. */
+    public RunningJob submit(StreamGraph graph) throws IOException, InterruptedException {
         try {
             RunningJob job =
                     new RunningJob(cluster, cluster.submitJob(graph).get().getJobID());

@@ -3,30 +3,21 @@ package io.tensorfeed.cli.embedded;
 import io.tensorfeed.convert.Converter;
 import io.tensorfeed.job.StartupChecks;
 import io.tensorfeed.job.TensorfeedJob;
-import io.tensorfeed.job.config.Delivery;
 import io.tensorfeed.job.config.JobConfig;
 import io.tensorfeed.job.config.KafkaSettings;
 import io.tensorfeed.job.config.Start;
-import io.tensorfeed.job.config.Topics;
 import io.tensorfeed.recipe.Recipe;
 import io.tensorfeed.settings.Backend;
-import io.tensorfeed.settings.Checks;
-import io.tensorfeed.settings.GpuSettings;
-import io.tensorfeed.settings.Limits;
 import io.tensorfeed.settings.Slot;
 import java.io.PrintWriter;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
-import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 
 /** The job on embedded servers, with its topics made and checked. */
 public final class LocalJob {
-    /** How the names begin of the properties that lead to another cluster or log in to it. */
-    private static final List<String> CONNECTION = List.of("bootstrap.", "security.", "sasl.", "ssl.");
-
     private final LocalStack stack;
     private final EmbeddedBroker broker;
     private final JobConfig config;
@@ -41,20 +32,7 @@ public final class LocalJob {
 
     /** What a file with these recipes and nothing else would say. */
     public static JobConfig defaultConfig(Recipe... recipes) {
-        return new JobConfig(
-                JobConfig.DEFAULT_NAME,
-                List.of(recipes),
-                Map.of(),
-                null,
-                Limits.DEFAULT,
-                GpuSettings.DEFAULT,
-                Checks.DEFAULT,
-                KafkaSettings.NONE,
-                Topics.DEFAULT,
-                Start.COMMITTED,
-                Delivery.AT_LEAST_ONCE,
-                JobConfig.DEFAULT_CHECKPOINT_INTERVAL,
-                null);
+        return JobConfig.of(recipes);
     }
 
     /**
@@ -94,21 +72,10 @@ public final class LocalJob {
      */
     static JobConfig pointedAt(String bootstrap, JobConfig config) {
         KafkaSettings kafka = config.kafka();
-        return new JobConfig(
-                config.name(),
-                config.recipes(),
-                config.recipeTopics(),
-                config.backend(),
-                config.limits(),
-                config.gpu(),
-                config.checks(),
-                new KafkaSettings(
-                        bootstrap, tuning(kafka.properties()), tuning(kafka.consumer()), tuning(kafka.producer())),
-                config.topics(),
-                Start.EARLIEST,
-                config.delivery(),
-                config.checkpointInterval(),
-                slots(config));
+        return config.withKafka(new KafkaSettings(
+                        bootstrap, tuning(kafka.properties()), tuning(kafka.consumer()), tuning(kafka.producer())))
+                .withStart(Start.EARLIEST)
+                .withParallelism(slots(config));
     }
 
     private static Map<String, String> tuning(Map<String, String> properties) {
@@ -119,7 +86,7 @@ public final class LocalJob {
 
     /** Whether a Kafka property applies to the embedded broker, as those that say where and how to log in do not. */
     public static boolean uses(String property) {
-        return CONNECTION.stream().noneMatch(property::startsWith);
+        return !KafkaSettings.isConnection(property);
     }
 
     private static int slots(JobConfig config) {

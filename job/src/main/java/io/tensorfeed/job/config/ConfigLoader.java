@@ -28,6 +28,8 @@ public final class ConfigLoader {
                             "backend",
                             "parallelism",
                             "kafka",
+                            "registry",
+                            "segments",
                             "topics",
                             "start",
                             "delivery",
@@ -60,7 +62,7 @@ public final class ConfigLoader {
         return load(file, new Variables(environment::get, used));
     }
 
-    /** For commands that never reach Kafka: its section is checked, but needs no variables and is left out. */
+    /** For commands that never reach Kafka: it and the registry are checked, but need no variables and are left out. */
     public static JobConfig loadWithoutKafka(Path file) throws ConfigException {
         return load(file, new Variables(name -> null, property -> false)).withKafka(KafkaSettings.NONE);
     }
@@ -111,7 +113,9 @@ public final class ConfigLoader {
                 job.get("start", s -> s.choice(Start.class), Start.COMMITTED),
                 job.get("delivery", s -> s.choice(Delivery.class), Delivery.AT_LEAST_ONCE),
                 job.get("checkpointInterval", ConfigLoader::checkpointInterval, JobConfig.DEFAULT_CHECKPOINT_INTERVAL),
-                job.has("parallelism") ? parallelism(job.require("parallelism")) : null);
+                job.has("parallelism") ? parallelism(job.require("parallelism")) : null,
+                job.has("registry") ? RegistrySection.read(job.require("registry"), directory, variables) : null,
+                job.get("segments", SegmentsSection::read, SegmentSettings.DEFAULT));
     }
 
     /** A key of the user's own may hold anchors, unless it looks like a slip for one of ours. */

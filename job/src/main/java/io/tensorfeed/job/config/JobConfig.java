@@ -2,6 +2,7 @@ package io.tensorfeed.job.config;
 
 import io.tensorfeed.convert.ConverterSettings;
 import io.tensorfeed.recipe.Recipe;
+import io.tensorfeed.schemas.registry.RegistrySettings;
 import io.tensorfeed.settings.Backend;
 import io.tensorfeed.settings.Checks;
 import io.tensorfeed.settings.GpuSettings;
@@ -10,6 +11,7 @@ import java.io.Serializable;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,6 +21,7 @@ import org.jspecify.annotations.Nullable;
  * @param recipeTopics by recipe name, for the recipes that have a topic of their own
  * @param backend null where the file leaves the choice to the command
  * @param parallelism null where the file leaves the choice to Flink
+ * @param registry null where there is none
  */
 public record JobConfig(
         String name,
@@ -33,7 +36,9 @@ public record JobConfig(
         Start start,
         Delivery delivery,
         Duration checkpointInterval,
-        @Nullable Integer parallelism)
+        @Nullable Integer parallelism,
+        @Nullable RegistrySettings registry,
+        SegmentSettings segments)
         implements Serializable {
 
     public static final String DEFAULT_NAME = "tensorfeed";
@@ -42,6 +47,26 @@ public record JobConfig(
     public JobConfig {
         recipes = List.copyOf(recipes);
         recipeTopics = Map.copyOf(recipeTopics);
+    }
+
+    /** What a file with these recipes and nothing else would say. */
+    public static JobConfig of(Recipe... recipes) {
+        return new JobConfig(
+                DEFAULT_NAME,
+                List.of(recipes),
+                Map.of(),
+                null,
+                Limits.DEFAULT,
+                GpuSettings.DEFAULT,
+                Checks.DEFAULT,
+                KafkaSettings.NONE,
+                Topics.DEFAULT,
+                Start.COMMITTED,
+                Delivery.AT_LEAST_ONCE,
+                DEFAULT_CHECKPOINT_INTERVAL,
+                null,
+                null,
+                SegmentSettings.DEFAULT);
     }
 
     public ConverterSettings converterSettings(Backend whenUnset) {
@@ -54,53 +79,58 @@ public record JobConfig(
     }
 
     public JobConfig withKafka(KafkaSettings kafka) {
-        return new JobConfig(
-                name,
-                recipes,
-                recipeTopics,
-                backend,
-                limits,
-                gpu,
-                checks,
-                kafka,
-                topics,
-                start,
-                delivery,
-                checkpointInterval,
-                parallelism);
+        return with(draft -> draft.kafka = kafka);
     }
 
     public JobConfig withBackend(Backend backend) {
-        return new JobConfig(
-                name,
-                recipes,
-                recipeTopics,
-                backend,
-                limits,
-                gpu,
-                checks,
-                kafka,
-                topics,
-                start,
-                delivery,
-                checkpointInterval,
-                parallelism);
+        return with(draft -> draft.backend = backend);
     }
 
     public JobConfig withParallelism(int parallelism) {
+        return with(draft -> draft.parallelism = parallelism);
+    }
+
+    public JobConfig withStart(Start start) {
+        return with(draft -> draft.start = start);
+    }
+
+    private JobConfig with(Consumer<Draft> change) {
+        Draft draft = new Draft(this);
+        change.accept(draft);
         return new JobConfig(
                 name,
                 recipes,
                 recipeTopics,
-                backend,
+                draft.backend,
                 limits,
                 gpu,
                 checks,
-                kafka,
+                draft.kafka,
                 topics,
-                start,
+                draft.start,
                 delivery,
                 checkpointInterval,
-                parallelism);
+                draft.parallelism,
+                registry,
+                segments);
+    }
+
+    /** The parts that a command may replace. */
+    private static final class Draft {
+        @Nullable
+        Backend backend;
+
+        KafkaSettings kafka;
+        Start start;
+
+        @Nullable
+        Integer parallelism;
+
+        Draft(JobConfig from) {
+            backend = from.backend;
+            kafka = from.kafka;
+            start = from.start;
+            parallelism = from.parallelism;
+        }
     }
 }

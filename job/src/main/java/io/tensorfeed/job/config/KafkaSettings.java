@@ -1,6 +1,7 @@
 package io.tensorfeed.job.config;
 
 import java.io.Serializable;
+import java.util.List;
 import java.util.Map;
 import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
@@ -19,10 +20,18 @@ public record KafkaSettings(
 
     public static final KafkaSettings NONE = new KafkaSettings(null, Map.of(), Map.of(), Map.of());
 
+    /** How the names begin of the properties that lead to a cluster or log in to it. */
+    private static final List<String> CONNECTION = List.of("bootstrap.", "security.", "sasl.", "ssl.");
+
     public KafkaSettings {
         properties = Map.copyOf(properties);
         consumer = Map.copyOf(consumer);
         producer = Map.copyOf(producer);
+    }
+
+    /** Whether a property says where a cluster is or how to log in to it, and so means nothing to another. */
+    public static boolean isConnection(String property) {
+        return CONNECTION.stream().anyMatch(property::startsWith);
     }
 
     public KafkaSettings withBootstrap(String bootstrap) {

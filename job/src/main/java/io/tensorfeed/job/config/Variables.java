@@ -21,8 +21,12 @@ final class Variables {
         this.used = used;
     }
 
+    boolean uses(String property) {
+        return used.test(property);
+    }
+
     String expand(String property, Setting setting) throws ConfigException {
-        Variables variables = used.test(property) ? this : new Variables(name -> name, used);
+        Variables variables = uses(property) ? this : new Variables(name -> name, used);
         return variables.expand(setting.verbatim(), setting, property.endsWith("sasl.jaas.config"));
     }
 

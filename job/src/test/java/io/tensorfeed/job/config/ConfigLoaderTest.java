@@ -67,7 +67,9 @@ class ConfigLoaderTest {
                         Start.COMMITTED,
                         Delivery.AT_LEAST_ONCE,
                         Duration.ofSeconds(10),
-                        null));
+                        null,
+                        null,
+                        new SegmentSettings(true, Duration.ofMinutes(1), 256 << 20)));
         assertThat(config.converterSettings(Backend.CPU).backend()).isEqualTo(Backend.CPU);
     }
 
@@ -88,7 +90,9 @@ class ConfigLoaderTest {
                         Start.EARLIEST,
                         Delivery.EXACTLY_ONCE,
                         Duration.ofSeconds(90),
-                        4));
+                        4,
+                        null,
+                        SegmentSettings.DEFAULT));
         assertThat(config.recipes())
                 .extracting(recipe -> config.topicOf(recipe.name()))
                 .containsExactly("out", "crops");

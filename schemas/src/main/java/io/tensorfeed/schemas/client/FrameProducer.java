@@ -2,51 +2,195 @@ package io.tensorfeed.schemas.client;
 
 import io.tensorfeed.schemas.Frame;
 import io.tensorfeed.schemas.FrameCodec;
+import io.tensorfeed.schemas.Framing;
+import io.tensorfeed.schemas.client.segments.SizeLimit;
+import io.tensorfeed.schemas.registry.RegistrySettings;
+import io.tensorfeed.schemas.registry.SchemaRegistry;
+import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
+import java.time.Duration;
+import java.util.Optional;
 import java.util.Properties;
-import java.util.concurrent.Future;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.util.function.Supplier;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.Producer;
+import org.apache.kafka.clients.producer.ProducerConfig;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.clients.producer.RecordMetadata;
+import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.errors.InterruptException;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
+import org.jspecify.annotations.Nullable;
 
-/** Sends frames to one topic, keyed by stream id so that each stream keeps its order. Thread-safe. */
+/**
+ * Sends frames to one topic, keyed by stream id so that each stream keeps its order. A frame that is too large for the
+ * topic goes as segments. Thread-safe.
+ *
+ * <p>Every {@code send} has copied the frame's data by the time it returns, so a capture callback may hand its buffer
+ * back at once. The future gives the offset of the frame's first segment once the brokers have all of them. A failure
+ * or a drop shows only there, so check it. Code chained to it may run on Kafka's network thread: it must not block,
+ * send, flush or close.
+ */
 public final class FrameProducer implements AutoCloseable {
+    public static final long DEFAULT_QUEUE_BYTES = 64 << 20;
+
     private final Producer<byte[], byte[]> producer;
     private final String topic;
+    private final Framing framing;
+    private final FrameQueue queue;
+    private final Thread sender;
 
-    /** {@code kafka} needs {@code bootstrap.servers}, and may hold any other producer setting but the serializers. */
+    /** A producer with the defaults of {@link #builder}. */
     public FrameProducer(Properties kafka, String topic) {
-        this(
-                new KafkaProducer<>(
-                        ClientDefaults.producer(kafka), new ByteArraySerializer(), new ByteArraySerializer()),
-                topic);
+        this(builder(kafka, topic), Framing.SINGLE_OBJECT);
     }
 
-    FrameProducer(Producer<byte[], byte[]> producer, String topic) {
+    private FrameProducer(Builder settings, Framing framing) {
+        this(
+                new KafkaProducer<>(settings.kafka, new ByteArraySerializer(), new ByteArraySerializer()),
+                settings.topic,
+                framing,
+                new FrameQueue(settings.queueBytes, settings.whenFull),
+                settings.limit());
+    }
+
+    FrameProducer(
+            Producer<byte[], byte[]> producer,
+            String topic,
+            Framing framing,
+            FrameQueue queue,
+            Supplier<SizeLimit> limit) {
         this.producer = producer;
         this.topic = topic;
+        this.framing = framing;
+        this.queue = queue;
+        sender = new Thread(new FrameSender(producer, queue, limit), "tensorfeed-producer");
+        sender.setDaemon(true);
+        sender.start();
     }
 
-    /** The frame's data may be reused once this returns. A failure shows only in the future, so check it. */
-    public Future<RecordMetadata> send(Frame frame) {
-        return send(frame.streamId(), FrameCodec.encode(frame));
+    /** {@code kafka} needs {@code bootstrap.servers}, and may hold any other producer setting but the serializers. */
+    public static Builder builder(Properties kafka, String topic) {
+        return new Builder(kafka, topic);
     }
 
-    /** Sends a record that is already encoded, as it is. */
-    public Future<RecordMetadata> send(String streamId, byte[] encoded) {
-        return producer.send(new ProducerRecord<>(topic, streamId.getBytes(StandardCharsets.UTF_8), encoded));
+    public CompletableFuture<RecordMetadata> send(Frame frame) {
+        return enqueue(frame.streamId(), FrameCodec.encode(frame, framing));
+    }
+
+    /** Sends what remains in a buffer, direct or not, in place of the frame's own data. Its position is left alone. */
+    public CompletableFuture<RecordMetadata> send(Frame frame, ByteBuffer data) {
+        return enqueue(frame.streamId(), FrameCodec.encode(frame, data, framing));
+    }
+
+    /** Sends a record that is already encoded, in the framing that it has. */
+    public CompletableFuture<RecordMetadata> send(String streamId, byte[] encoded) {
+        return enqueue(streamId, encoded.clone());
+    }
+
+    private CompletableFuture<RecordMetadata> enqueue(String streamId, byte[] value) {
+        try {
+            return queue.put(new ProducerRecord<>(topic, streamId.getBytes(StandardCharsets.UTF_8), value));
+        } catch (InterruptedException e) {
+            throw new InterruptException(e);
+        }
+    }
+
+    /** How many frames a full queue has dropped. */
+    public long dropped() {
+        return queue.dropped();
     }
 
     /** Blocks until every send so far has succeeded or failed. */
     public void flush() {
-        producer.flush();
+        drain(Long.MAX_VALUE);
     }
 
     /** Waits for the sends so far, as {@link #flush} does. */
     @Override
     public void close() {
-        producer.close();
+        close(Duration.ofNanos(Long.MAX_VALUE));
+    }
+
+    /** Waits for the sends so far, and fails those that remain after {@code timeout}. */
+    public void close(Duration timeout) {
+        queue.close();
+        try {
+            drain(TimeUnit.NANOSECONDS.convert(timeout));
+        } finally {
+            queue.failWaiting(new KafkaException("the producer was closed before the frame was sent"));
+            sender.interrupt();
+            producer.close(Duration.ZERO);
+        }
+    }
+
+    private boolean drain(long nanos) {
+        try {
+            queue.drained().get(nanos, TimeUnit.NANOSECONDS);
+            return true;
+        } catch (TimeoutException | ExecutionException e) {
+            return false;
+        } catch (InterruptedException e) {
+            throw new InterruptException(e);
+        }
+    }
+
+    /** Chooses a producer's queue, registry and record size. */
+    public static final class Builder {
+        private final Properties kafka;
+        private final boolean requestSizeIsSet;
+        private final String topic;
+        private long queueBytes = DEFAULT_QUEUE_BYTES;
+        private WhenFull whenFull = WhenFull.BLOCK;
+        private @Nullable RegistrySettings registry;
+
+        private Builder(Properties kafka, String topic) {
+            this.kafka = ClientDefaults.producer(kafka);
+            this.requestSizeIsSet = kafka.containsKey(ProducerConfig.MAX_REQUEST_SIZE_CONFIG)
+                    || kafka.getProperty(ProducerConfig.MAX_REQUEST_SIZE_CONFIG) != null;
+            this.topic = topic;
+        }
+
+        /** Bounds the frames that the brokers have not acknowledged yet. One that is larger goes through alone. */
+        public Builder queueBytes(long queueBytes) {
+            this.queueBytes = queueBytes;
+            return this;
+        }
+
+        /** By default {@link WhenFull#BLOCK}. */
+        public Builder whenFull(WhenFull whenFull) {
+            this.whenFull = whenFull;
+            return this;
+        }
+
+        /** By default none. Its {@link RegistrySettings#write} chooses the framing. */
+        public Builder registry(@Nullable RegistrySettings registry) {
+            this.registry = registry;
+            return this;
+        }
+
+        /**
+         * Asks the registry, if its framing is to be written, but does not wait for Kafka.
+         *
+         * @throws io.tensorfeed.schemas.registry.RegistryException if the registry gives no id
+         */
+        public FrameProducer build() {
+            if (queueBytes < 1) {
+                throw new IllegalArgumentException("queueBytes must be 1 or more, not " + queueBytes);
+            }
+            return new FrameProducer(
+                    this,
+                    Optional.ofNullable(registry)
+                            .map(settings -> new SchemaRegistry(settings).framing(topic, FrameCodec.schema()))
+                            .orElse(Framing.SINGLE_OBJECT));
+        }
+
+        private Supplier<SizeLimit> limit() {
+            return () -> TopicLimit.ask(kafka, topic, requestSizeIsSet);
+        }
     }
 }

@@ -1,10 +1,17 @@
 package io.tensorfeed.schemas.client;
 
+import io.tensorfeed.schemas.Finding;
 import io.tensorfeed.schemas.FrameEvent;
 import io.tensorfeed.schemas.FrameEventCodec;
 import io.tensorfeed.schemas.Tensor;
 import io.tensorfeed.schemas.TensorCodec;
 import io.tensorfeed.schemas.UnreadableRecordException;
+import io.tensorfeed.schemas.WriterSchemas;
+import io.tensorfeed.schemas.client.segments.Origin;
+import io.tensorfeed.schemas.client.segments.Reassembler;
+import io.tensorfeed.schemas.registry.RegistryException;
+import io.tensorfeed.schemas.registry.RegistrySettings;
+import io.tensorfeed.schemas.registry.SchemaRegistry;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -12,49 +19,86 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Properties;
 import java.util.Set;
+import java.util.concurrent.TimeUnit;
 import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
-import org.apache.kafka.clients.consumer.ConsumerRecord;
-import org.apache.kafka.clients.consumer.ConsumerRecords;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.common.PartitionInfo;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.SerializationException;
 import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
- * Reads committed tensors or events, on one thread. With a {@code group.id} it shares the topics with its group and
- * goes on where the group stopped; without one it reads every partition from the beginning and commits nothing.
+ * Reads committed tensors or events, on one thread, and joins their segments. With a {@code group.id} it shares the
+ * topics with its group and goes on where the group stopped; without one it reads every partition from the beginning
+ * and commits nothing.
  */
 public final class RecordConsumer<T> implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(RecordConsumer.class);
+
+    /** Room for the largest tensor that a job can be configured to make. */
+    private static final long LARGEST_RECORD = (1L << 30) + (16 << 20);
+
+    static final Reassembler.Bounds BOUNDS =
+            new Reassembler.Bounds(LARGEST_RECORD, LARGEST_RECORD + (16 << 20), Duration.ofMinutes(1));
+
     interface Decoder<T> {
-        T decode(byte[] bytes) throws UnreadableRecordException;
+        T decode(byte @Nullable [] bytes) throws UnreadableRecordException;
     }
 
     private final Consumer<byte[], byte[]> consumer;
+    private final Partitions partitions;
     private final List<String> topics;
     private final boolean inGroup;
     private final Decoder<T> decoder;
+    private long incomplete;
 
-    RecordConsumer(Consumer<byte[], byte[]> consumer, List<String> topics, boolean inGroup, Decoder<T> decoder) {
+    RecordConsumer(
+            Consumer<byte[], byte[]> consumer,
+            Partitions partitions,
+            List<String> topics,
+            boolean inGroup,
+            Decoder<T> decoder) {
         this.consumer = consumer;
+        this.partitions = partitions;
         this.topics = topics;
         this.inGroup = inGroup;
         this.decoder = decoder;
         if (inGroup) {
-            consumer.subscribe(topics);
+            consumer.subscribe(topics, partitions);
         }
     }
 
     /** {@code kafka} needs {@code bootstrap.servers}, and may hold any other consumer setting but the deserializers. */
     public static RecordConsumer<Tensor> tensors(Properties kafka, Collection<String> topics) {
-        return open(kafka, topics, TensorCodec::decode);
+        return tensors(kafka, topics, null);
     }
 
-    /** As {@link #tensors}, for events. */
+    /** With a registry, it reads Confluent's framing too. */
+    public static RecordConsumer<Tensor> tensors(
+            Properties kafka, Collection<String> topics, @Nullable RegistrySettings registry) {
+        WriterSchemas schemas = schemas(registry);
+        return open(kafka, topics, bytes -> TensorCodec.decode(bytes, schemas));
+    }
+
+    /** As {@link #tensors(Properties, Collection)}, for events. */
     public static RecordConsumer<FrameEvent> events(Properties kafka, Collection<String> topics) {
-        return open(kafka, topics, FrameEventCodec::decode);
+        return events(kafka, topics, null);
+    }
+
+    /** With a registry, it reads Confluent's framing too. */
+    public static RecordConsumer<FrameEvent> events(
+            Properties kafka, Collection<String> topics, @Nullable RegistrySettings registry) {
+        WriterSchemas schemas = schemas(registry);
+        return open(kafka, topics, bytes -> FrameEventCodec.decode(bytes, schemas));
+    }
+
+    private static WriterSchemas schemas(@Nullable RegistrySettings registry) {
+        return registry == null ? WriterSchemas.NONE : new SchemaRegistry(registry);
     }
 
     private static <T> RecordConsumer<T> open(Properties kafka, Collection<String> topics, Decoder<T> decoder) {
@@ -62,58 +106,112 @@ public final class RecordConsumer<T> implements AutoCloseable {
             throw new IllegalArgumentException("give at least one topic, and no blank name");
         }
         Properties settings = ClientDefaults.consumer(kafka);
+        ConsumerConfig asked = new ConsumerConfig(settings);
+        Duration commitInterval = asked.getBoolean(ConsumerConfig.ENABLE_AUTO_COMMIT_CONFIG)
+                ? Duration.ofMillis(asked.getInt(ConsumerConfig.AUTO_COMMIT_INTERVAL_MS_CONFIG))
+                : null;
+        settings.put(ConsumerConfig.ENABLE_AUTO_COMMIT_CONFIG, "false");
+        Consumer<byte[], byte[]> consumer =
+                new KafkaConsumer<>(settings, new ByteArrayDeserializer(), new ByteArrayDeserializer());
         return new RecordConsumer<>(
-                new KafkaConsumer<>(settings, new ByteArrayDeserializer(), new ByteArrayDeserializer()),
+                consumer,
+                new Partitions(consumer, BOUNDS, commitInterval, System::nanoTime),
                 List.copyOf(topics),
                 settings.containsKey(ConsumerConfig.GROUP_ID_CONFIG),
                 decoder);
     }
 
     /**
-     * Returns the records that have come, in each partition's order, or none once {@code timeout} has passed.
+     * Returns the records that have come whole, in each partition's order, or none once {@code timeout} has passed.
      *
      * @throws SerializationException once for each unreadable record, after the records before it have been returned;
      *     the next call goes on after it
+     * @throws RegistryException if the registry does not answer; the next call tries the same record again
      * @throws UnknownTopicOrPartitionException if there is no group, and a topic does not exist
      */
     public List<T> poll(Duration timeout) {
-        if (!inGroup) {
-            assignEveryPartition();
-        }
-        ConsumerRecords<byte[], byte[]> batch = consumer.poll(timeout);
-        List<T> values = new ArrayList<>(batch.count());
-        for (ConsumerRecord<byte[], byte[]> record : batch) {
-            try {
-                values.add(decoder.decode(record.value()));
-            } catch (UnreadableRecordException e) {
-                if (!values.isEmpty()) {
-                    rewind(batch, values.size());
+        long start = System.nanoTime();
+        long allowed = TimeUnit.NANOSECONDS.convert(timeout);
+        Batch batch = new Batch();
+        partitions.commitIfDue();
+        do {
+            if (partitions.isDrained()) {
+                if (!inGroup) {
+                    assignEveryPartition();
+                }
+                partitions.expire(batch);
+                if (!partitions.fetch(Duration.ofNanos(Math.max(0, allowed - (System.nanoTime() - start))))) {
                     break;
                 }
-                rewind(batch, 1);
-                throw new SerializationException(
-                        record.topic() + "-" + record.partition() + " at offset " + record.offset() + ": "
-                                + e.getMessage(),
-                        e);
             }
-        }
-        return values;
+            batch.fill();
+        } while (batch.values.isEmpty() && System.nanoTime() - start < allowed);
+        return batch.values;
+    }
+
+    /**
+     * How many records were skipped because some of their segments never came. An at-least-once job leaves such a
+     * tensor when it fails, and writes it again whole. A consumer that starts in the middle of one counts it too.
+     */
+    public long incomplete() {
+        return incomplete;
     }
 
     @Override
     public void close() {
-        consumer.close();
+        try (consumer) {
+            partitions.close();
+        }
     }
 
-    /** Hands back all but the batch's first records, so that they are neither lost nor committed unseen. */
-    private void rewind(ConsumerRecords<byte[], byte[]> batch, int kept) {
-        Set<TopicPartition> rewound = new HashSet<>();
-        int index = 0;
-        for (ConsumerRecord<byte[], byte[]> record : batch) {
-            TopicPartition partition = new TopicPartition(record.topic(), record.partition());
-            if (index++ >= kept && rewound.add(partition)) {
-                consumer.seek(partition, record.offset());
+    /** The records of one poll. */
+    private final class Batch implements Reassembler.Listener {
+        private final List<T> values = new ArrayList<>();
+        private @Nullable SerializationException unreadable;
+
+        void fill() {
+            while (!partitions.isDrained()) {
+                try {
+                    partitions.acceptNext(this);
+                } catch (SerializationException | RegistryException e) {
+                    if (values.isEmpty()) {
+                        throw e;
+                    }
+                    // The record stays, to fail again once the values before it have been returned.
+                    return;
+                }
+                if (unreadable != null) {
+                    throw unreadable;
+                }
             }
+        }
+
+        @Override
+        public void whole(Origin origin, byte @Nullable [] value) {
+            try {
+                values.add(decoder.decode(value));
+            } catch (UnreadableRecordException e) {
+                fail(origin, e);
+            }
+        }
+
+        @Override
+        public void refused(Origin origin, Finding error) {
+            fail(origin, new UnreadableRecordException(error.message()));
+        }
+
+        private void fail(Origin origin, UnreadableRecordException why) {
+            unreadable = new SerializationException(
+                    partitions.nextPartition() + " at offset " + origin.offset() + ": " + why.getMessage(), why);
+            if (!values.isEmpty()) {
+                throw unreadable;
+            }
+        }
+
+        @Override
+        public void incomplete(Reassembler.Incomplete record) {
+            incomplete++;
+            LOG.warn("Skipped the record at offset {}: {}", record.origin().offset(), record.message());
         }
     }
 
@@ -121,13 +219,16 @@ public final class RecordConsumer<T> implements AutoCloseable {
     private void assignEveryPartition() {
         Set<TopicPartition> all = new HashSet<>();
         for (String topic : topics) {
-            List<PartitionInfo> partitions = consumer.partitionsFor(topic);
-            if (partitions.isEmpty()) {
+            List<PartitionInfo> found = consumer.partitionsFor(topic);
+            if (found.isEmpty()) {
                 throw new UnknownTopicOrPartitionException("the topic " + topic + " does not exist");
             }
-            partitions.forEach(partition -> all.add(new TopicPartition(topic, partition.partition())));
+            found.forEach(partition -> all.add(new TopicPartition(topic, partition.partition())));
         }
         if (!all.equals(consumer.assignment())) {
+            Set<TopicPartition> gone = new HashSet<>(consumer.assignment());
+            gone.removeAll(all);
+            partitions.onPartitionsLost(gone);
             consumer.assign(all);
         }
     }

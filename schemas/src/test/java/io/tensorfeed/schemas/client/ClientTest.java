@@ -6,6 +6,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.tensorfeed.schemas.Frame;
 import io.tensorfeed.schemas.FrameCodec;
+import io.tensorfeed.schemas.Framing;
+import io.tensorfeed.schemas.client.segments.SizeLimit;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -32,7 +34,12 @@ class ClientTest {
         Frame frame =
                 Frame.builder("café", 1, "gray8", 1, 1).captureTimeMicros(5L).build();
 
-        try (FrameProducer producer = new FrameProducer(sent, "frames")) {
+        try (FrameProducer producer = new FrameProducer(
+                sent,
+                "frames",
+                Framing.SINGLE_OBJECT,
+                new FrameQueue(1 << 20, WhenFull.BLOCK),
+                () -> new SizeLimit(1000, "it"))) {
             producer.send(frame).get();
         }
 
@@ -81,11 +88,8 @@ class ClientTest {
     void anUnreadableRecordIsReportedOnceAndCostsNoOther() {
         RecordConsumer<Long> consumer = sequences(1);
         List<byte[]> log = List.of(encoded(10), "{}".getBytes(UTF_8), encoded(12));
-        // The mock forgets its records at each poll, so the log is offered again each time.
-        for (int poll = 0; poll < 3; poll++) {
-            kafka.schedulePollTask(() -> IntStream.range(0, log.size())
-                    .forEach(offset -> kafka.addRecord(new ConsumerRecord<>("out", 0, offset, null, log.get(offset)))));
-        }
+        kafka.schedulePollTask(() -> IntStream.range(0, log.size())
+                .forEach(offset -> kafka.addRecord(new ConsumerRecord<>("out", 0, offset, null, log.get(offset)))));
 
         assertThat(consumer.poll(Duration.ZERO)).containsExactly(10L);
         assertThatThrownBy(() -> consumer.poll(Duration.ZERO))
@@ -98,7 +102,11 @@ class ClientTest {
         partitions(partitions);
         kafka.updateBeginningOffsets(Map.of(FIRST, 0L, SECOND, 0L));
         return new RecordConsumer<>(
-                kafka, List.of("out"), false, bytes -> FrameCodec.decode(bytes).sequence());
+                kafka,
+                new Partitions(kafka, RecordConsumer.BOUNDS, null, () -> 0),
+                List.of("out"),
+                false,
+                bytes -> FrameCodec.decode(bytes).sequence());
     }
 
     private void partitions(int count) {

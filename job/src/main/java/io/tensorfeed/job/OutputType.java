@@ -1,0 +1,133 @@
+package io.tensorfeed.job;
+
+import org.apache.flink.api.common.serialization.SerializerConfig;
+import org.apache.flink.api.common.typeinfo.TypeInformation;
+import org.apache.flink.api.common.typeutils.SimpleTypeSerializerSnapshot;
+import org.apache.flink.api.common.typeutils.TypeSerializer;
+import org.apache.flink.api.common.typeutils.TypeSerializerSnapshot;
+import org.apache.flink.api.common.typeutils.base.TypeSerializerSingleton;
+import org.apache.flink.core.memory.DataInputView;
+import org.apache.flink.core.memory.DataOutputView;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.jspecify.annotations.Nullable;
+
+/** The type of the one edge into the sink. That edge is always chained, so a record is neither copied nor written. */
+final class OutputType extends TypeInformation<OutputType.Output> {
+    private static final long serialVersionUID = 1L;
+
+    /** Its value may be the converter's array, which is valid only until {@code collect} returns. */
+    record Output(ProducerRecord<byte[], byte[]> record) {}
+
+    @Override
+    public boolean isBasicType() {
+        return false;
+    }
+
+    @Override
+    public boolean isTupleType() {
+        return false;
+    }
+
+    @Override
+    public int getArity() {
+        return 1;
+    }
+
+    @Override
+    public int getTotalFields() {
+        return 1;
+    }
+
+    @Override
+    public Class<Output> getTypeClass() {
+        return Output.class;
+    }
+
+    @Override
+    public boolean isKeyType() {
+        return false;
+    }
+
+    @Override
+    public TypeSerializer<Output> createSerializer(SerializerConfig config) {
+        return new Serializer();
+    }
+
+    @Override
+    public String toString() {
+        return "Kafka record";
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return canEqual(other);
+    }
+
+    @Override
+    public int hashCode() {
+        return OutputType.class.getName().hashCode();
+    }
+
+    @Override
+    public boolean canEqual(@Nullable Object other) {
+        return other instanceof OutputType;
+    }
+
+    private static final class Serializer extends TypeSerializerSingleton<Output> {
+        private static final long serialVersionUID = 1L;
+
+        @Override
+        public boolean isImmutableType() {
+            return true;
+        }
+
+        @Override
+        public Output createInstance() {
+            return new Output(new ProducerRecord<>("", new byte[0]));
+        }
+
+        @Override
+        public Output copy(Output from) {
+            return from;
+        }
+
+        @Override
+        public Output copy(Output from, Output reuse) {
+            return from;
+        }
+
+        @Override
+        public int getLength() {
+            return -1;
+        }
+
+        @Override
+        public void serialize(Output output, DataOutputView target) {
+            throw unchained();
+        }
+
+        @Override
+        public Output deserialize(DataInputView source) {
+            throw unchained();
+        }
+
+        @Override
+        public Output deserialize(Output reuse, DataInputView source) {
+            throw unchained();
+        }
+
+        @Override
+        public void copy(DataInputView source, DataOutputView target) {
+            throw unchained();
+        }
+
+        @Override
+        public TypeSerializerSnapshot<Output> snapshotConfiguration() {
+            return new SimpleTypeSerializerSnapshot<>(Serializer::new) {};
+        }
+
+        private static IllegalStateException unchained() {
+            return new IllegalStateException("the sink must be chained to the operator before it");
+        }
+    }
+}

@@ -1,0 +1,95 @@
+package io.tensorfeed.schemas.client;
+
+import io.tensorfeed.schemas.client.segments.Segments;
+import io.tensorfeed.schemas.client.segments.SizeLimit;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Supplier;
+import org.apache.kafka.clients.producer.Producer;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.clients.producer.RecordMetadata;
+import org.apache.kafka.common.errors.RecordTooLargeException;
+import org.apache.kafka.common.errors.TimeoutException;
+import org.jspecify.annotations.Nullable;
+
+/** The one thread that hands frames to Kafka, which is why a frame's segments are consecutive. */
+final class FrameSender implements Runnable {
+    private final Producer<byte[], byte[]> producer;
+    private final FrameQueue queue;
+    private final Supplier<SizeLimit> topicLimit;
+
+    /** Null until it has been asked for, and again once the brokers show that it has been lowered. */
+    private volatile @Nullable SizeLimit limit;
+
+    FrameSender(Producer<byte[], byte[]> producer, FrameQueue queue, Supplier<SizeLimit> topicLimit) {
+        this.producer = producer;
+        this.queue = queue;
+        this.topicLimit = topicLimit;
+    }
+
+    @Override
+    public void run() {
+        try {
+            for (FrameQueue.Entry entry = queue.take(); entry != null; entry = queue.take()) {
+                send(entry);
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    private void send(FrameQueue.Entry entry) {
+        try {
+            // Waits for the brokers, and lets those that create topics on demand do so.
+            producer.partitionsFor(entry.record().topic());
+            SizeLimit known = limit;
+            if (known == null) {
+                known = topicLimit.get();
+                limit = known;
+            }
+            List<ProducerRecord<byte[], byte[]>> segments = Segments.split(entry.record(), known);
+            Delivery delivery = new Delivery(entry.ticket(), segments.size());
+            for (int index = 0; index < segments.size() && !delivery.failed; index++) {
+                boolean first = index == 0;
+                var unused = producer.send(
+                        segments.get(index), (metadata, failure) -> delivery.answered(first, metadata, failure));
+            }
+        } catch (RuntimeException | OutOfMemoryError e) {
+            queue.settle(entry.ticket(), null, e);
+            if (e instanceof TimeoutException) {
+                // Each would wait as long again, in turn.
+                queue.failWaiting(e);
+            }
+        }
+    }
+
+    /** Gathers the answers to one frame's segments. */
+    private final class Delivery {
+        private final FrameQueue.Ticket ticket;
+        private final AtomicInteger unanswered;
+        private volatile @Nullable RecordMetadata first;
+        private volatile boolean failed;
+
+        Delivery(FrameQueue.Ticket ticket, int segments) {
+            this.ticket = ticket;
+            this.unanswered = new AtomicInteger(segments);
+        }
+
+        void answered(boolean isFirst, RecordMetadata metadata, @Nullable Exception failure) {
+            if (failure != null) {
+                failed = true;
+                if (failure instanceof RecordTooLargeException) {
+                    limit = null;
+                }
+                queue.settle(ticket, null, failure);
+                return;
+            }
+            if (isFirst) {
+                first = metadata;
+            }
+            if (unanswered.decrementAndGet() == 0) {
+                queue.settle(ticket, first, null);
+            }
+        }
+    }
+}

@@ -1,0 +1,254 @@
+package io.tensorfeed.schemas.client.segments;
+
+import io.tensorfeed.schemas.Finding;
+import io.tensorfeed.schemas.FindingCode;
+import io.tensorfeed.schemas.RecordHeaders;
+import io.tensorfeed.schemas.UnreadableRecordException;
+import java.time.Duration;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalLong;
+import java.util.Set;
+import java.util.function.LongSupplier;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Joins the segments of one partition, and gives each record, whole or not, exactly one outcome. Whether a record is
+ * given up depends on what the log holds, never on how slowly it is read. Not thread-safe.
+ */
+public final class Reassembler {
+    /** How many finished records are remembered, so that their repeated segments are ignored. */
+    public static final int REMEMBERED = 4096;
+
+    static final int MAX_OPEN = 1024;
+
+    /**
+     * What a partition may hold, and for how long.
+     *
+     * @param maxRecordBytes a record that claims more is refused at its first segment
+     * @param maxPendingBytes of all open records together
+     * @param timeout how long a record's next segment may take to reach the log
+     */
+    public record Bounds(long maxRecordBytes, long maxPendingBytes, Duration timeout) {}
+
+    /**
+     * A record that was given up.
+     *
+     * @param head its segment 0, if that came
+     */
+    @SuppressWarnings("ArrayRecordComponent") // Kafka's own array, passed on and never compared.
+    public record Incomplete(
+            Origin origin,
+            byte @Nullable [] head,
+            String message,
+            @Nullable Long length,
+            long received) {}
+
+    /** Takes the outcomes. If a method throws, its outcome is still owed, and comes when the call is repeated. */
+    public interface Listener {
+        void whole(Origin origin, byte @Nullable [] value);
+
+        /** The segments' headers are wrong, or claim too much. */
+        void refused(Origin origin, Finding error);
+
+        void incomplete(Incomplete record);
+    }
+
+    private final Bounds bounds;
+    private final LongSupplier nanos;
+
+    /** In the order of their latest segments, so that the first has waited longest. */
+    private final Map<Long, Assembly> open = new LinkedHashMap<>();
+
+    private final Set<Long> finished = new LinkedHashSet<>();
+
+    /** The offset after the last record read, which is below {@link #next} while restored records are read again. */
+    private long cursor;
+
+    private long next;
+    private long logBytes;
+
+    public Reassembler(Bounds bounds, Progress from, LongSupplier nanos) {
+        this.bounds = bounds;
+        this.nanos = nanos;
+        cursor = from.resumeAt();
+        next = from.next();
+        finished.addAll(from.finished());
+        from.open().forEach(was -> open.put(was.id(), new Assembly(was.id(), was.offset(), nanos.getAsLong())));
+    }
+
+    /** Takes the partition's next record, starting at {@link Progress#resumeAt}. */
+    public void accept(ConsumerRecord<byte[], byte[]> record, Listener out) {
+        if (record.offset() < cursor) {
+            // The log was truncated or made anew, so these offsets hold other records than those passed on.
+            while (!open.isEmpty()) {
+                giveUp(stalest(), "the partition has started again at offset " + record.offset(), out);
+            }
+            next = record.offset();
+        }
+        boolean again = record.offset() < next;
+        if (SegmentHeaders.isSegment(record)) {
+            segment(record, again, out);
+        } else if (!again) {
+            out.whole(Origin.of(record), record.value());
+        }
+        cursor = record.offset() + 1;
+        next = Math.max(next, cursor);
+        logBytes += record.value() == null ? 0 : record.value().length;
+        if (!open.isEmpty() && !again) {
+            enforceBounds(record.timestamp(), out);
+            reached(cursor, out);
+        }
+    }
+
+    private void segment(ConsumerRecord<byte[], byte[]> record, boolean again, Listener out) {
+        OptionalLong known = SegmentHeaders.idOf(record);
+        if (known.isEmpty()) {
+            if (!again) {
+                String why = "lacks the header " + RecordHeaders.SEGMENT_ID;
+                out.refused(Origin.of(record), SegmentHeaders.malformed(why).finding());
+            }
+            return;
+        }
+        long id = known.getAsLong();
+        Assembly assembly = open.get(id);
+        if (assembly == null) {
+            if (again || finished.contains(id)) {
+                finish(id);
+                return;
+            }
+            assembly = new Assembly(id, record.offset(), nanos.getAsLong());
+        }
+        Finding error = add(assembly, record);
+        if (error != null) {
+            Origin origin = assembly.origin().offset() == record.offset() ? Origin.of(record) : assembly.origin();
+            out.refused(origin, error);
+            finish(id);
+        } else if (assembly.isComplete()) {
+            out.whole(assembly.origin(), assembly.join());
+            finish(id);
+        }
+    }
+
+    private @Nullable Finding add(Assembly assembly, ConsumerRecord<byte[], byte[]> record) {
+        try {
+            SegmentHeaders headers = SegmentHeaders.of(record);
+            if (headers.length() > bounds.maxRecordBytes()) {
+                return tooLarge(
+                        headers.length(), bounds.maxRecordBytes(), "bytes; make it smaller, or raise the limits");
+            }
+            if (headers.count() > Segments.MAX_COUNT) {
+                return tooLarge(headers.count(), Segments.MAX_COUNT, "segments; make them larger");
+            }
+            if (assembly.add(record, headers)) {
+                assembly.readAtNanos = nanos.getAsLong();
+                assembly.logMillis = record.timestamp();
+                assembly.logBytes = logBytes;
+                assembly.deadline = Long.MAX_VALUE;
+                open.remove(assembly.id);
+                open.put(assembly.id, assembly);
+            }
+            return null;
+        } catch (UnreadableRecordException e) {
+            return e.finding();
+        }
+    }
+
+    private static Finding tooLarge(long claimed, long most, String advice) {
+        return Finding.of(
+                        FindingCode.TOO_LARGE,
+                        "the record's segment headers claim " + claimed + ", and the most is " + most + " " + advice)
+                .withNumbers(most, claimed);
+    }
+
+    private void enforceBounds(long logMillis, Listener out) {
+        long held = open.values().stream().mapToLong(Assembly::heapBytes).sum();
+        while (!open.isEmpty()) {
+            Assembly stalest = stalest();
+            if (held > bounds.maxPendingBytes() || open.size() > MAX_OPEN) {
+                giveUp(
+                        stalest,
+                        "its partition may hold no more than " + MAX_OPEN + " unfinished records and "
+                                + bounds.maxPendingBytes() + " bytes of them",
+                        out);
+            } else if (logBytes - stalest.logBytes > bounds.maxPendingBytes()
+                    && logMillis - stalest.logMillis > bounds.timeout().toMillis()) {
+                // Timestamps alone would let one camera's clock reject another's frames.
+                giveUp(stalest, timedOut(), out);
+            } else {
+                return;
+            }
+            held -= stalest.heapBytes();
+        }
+    }
+
+    /** Whether a record has waited out the timeout, so that {@link #logEndsAt} should be called. */
+    public boolean wantsLogEnd() {
+        long now = nanos.getAsLong();
+        return open.values().stream().anyMatch(assembly -> isOverdue(assembly, now));
+    }
+
+    /**
+     * Tells where the log ended. A record that was overdue by then, and has no further segment up to there, is given up.
+     *
+     * @param askedAtNanos a time before the broker was asked
+     */
+    public void logEndsAt(long end, long askedAtNanos) {
+        for (Assembly assembly : open.values()) {
+            if (isOverdue(assembly, askedAtNanos)) {
+                assembly.deadline = end;
+            }
+        }
+    }
+
+    private boolean isOverdue(Assembly assembly, long atNanos) {
+        return assembly.deadline == Long.MAX_VALUE
+                && atNanos - assembly.readAtNanos >= bounds.timeout().toNanos();
+    }
+
+    /** Tells that every record before this offset has been accepted. Transaction markers take offsets too. */
+    public void reached(long offset, Listener out) {
+        List<Assembly> late = open.values().stream()
+                .filter(assembly -> assembly.deadline <= offset)
+                .toList();
+        late.forEach(assembly -> giveUp(assembly, timedOut(), out));
+    }
+
+    private String timedOut() {
+        return "no more came in " + bounds.timeout().toMillis() + " ms";
+    }
+
+    private Assembly stalest() {
+        return open.values().iterator().next();
+    }
+
+    private void giveUp(Assembly assembly, String why, Listener out) {
+        out.incomplete(assembly.giveUp(why));
+        finish(assembly.id);
+    }
+
+    private void finish(long id) {
+        open.remove(id);
+        if (finished.add(id) && finished.size() > REMEMBERED) {
+            finished.remove(finished.iterator().next());
+        }
+    }
+
+    /** How many records lack segments. */
+    public int openRecords() {
+        return open.size();
+    }
+
+    public Progress progress() {
+        return new Progress(
+                next,
+                open.values().stream()
+                        .map(assembly ->
+                                new Progress.Open(assembly.id, assembly.origin().offset()))
+                        .toList(),
+                List.copyOf(finished));
+    }
+}
