@@ -13,6 +13,7 @@ import io.tensorfeed.schemas.FrameEventCodec;
 import io.tensorfeed.schemas.Source;
 import io.tensorfeed.schemas.Tensor;
 import io.tensorfeed.schemas.TensorCodec;
+import io.tensorfeed.schemas.client.RecordConsumer;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -21,6 +22,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Properties;
+import java.util.Random;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
@@ -86,6 +88,24 @@ final class Deployment implements AutoCloseable {
         byte[] data = new byte[width * height];
         Arrays.fill(data, (byte) sequence);
         return Frame.builder(streamId, sequence, "gray8", width, height).data(data);
+    }
+
+    /** A gray frame that no other equals, and that does not compress. */
+    static Frame.Builder noise(String streamId, long sequence, int width, int height) {
+        byte[] data = new byte[width * height];
+        new Random(31L * streamId.hashCode() + sequence).nextBytes(data);
+        return Frame.builder(streamId, sequence, "gray8", width, height).data(data);
+    }
+
+    /** What the consumer gives until it has given {@code least}. */
+    static <T> List<T> take(RecordConsumer<T> consumer, int least) {
+        List<T> values = new ArrayList<>();
+        long deadline = System.nanoTime() + PATIENCE.toNanos();
+        while (values.size() < least && System.nanoTime() - deadline < 0) {
+            values.addAll(consumer.poll(Duration.ofMillis(50)));
+        }
+        assertThat(values).hasSizeGreaterThanOrEqualTo(least);
+        return values;
     }
 
     static byte[] utf8(String text) {

@@ -30,6 +30,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 class RecordsITCase extends DeploymentTestBase {
     private static final int LIMIT = 20_000;
     private static final Map<String, String> SMALL = Map.of("max.message.bytes", String.valueOf(LIMIT));
+    private static final String UNSPLIT = "segments: {split: false}\n";
     private static final byte[] TRACEPARENT = utf8("00-0123456789abcdef0123456789abcdef-0123456789abcdef-01");
 
     @Test
@@ -133,7 +134,7 @@ class RecordsITCase extends DeploymentTestBase {
             new Random(width).nextBytes(noise);
             deployment.send(gray("cam", width, 1890 + width, 10).data(noise));
         }
-        try (RunningJob job = deployment.start(AS_IS)) {
+        try (RunningJob job = deployment.start(AS_IS + UNSPLIT)) {
             List<FrameEvent> events = deployment.events(count);
             List<String> verdicts = events.stream().map(RecordsITCase::verdict).toList();
             int accepted = verdicts.lastIndexOf("accepted []") + 1;
@@ -156,6 +157,7 @@ class RecordsITCase extends DeploymentTestBase {
         deployment.send(gray("cam", 2, 8, 8));
         try (RunningJob job = deployment.start("""
                 kafka: {bootstrap: '%s', producer: {max.request.size: 100000}}
+                segments: {split: false}
                 recipes: {small: {width: 4, height: 4}, full: {fit: none}}
                 """.formatted(servers.broker.bootstrap()))) {
             FrameEvent rejection = deployment.events(2).get(0);
@@ -205,7 +207,7 @@ class RecordsITCase extends DeploymentTestBase {
     @Test
     void loweringATopicsLimitUnderARunningJobCostsARestartAndNoLoop() throws Exception {
         deployment.createTopics(1);
-        try (RunningJob job = servers.flink.submit(deployment.config(AS_IS), new Configuration());
+        try (RunningJob job = servers.flink.submit(deployment.config(AS_IS + UNSPLIT), new Configuration());
                 Admin admin = Admin.create(servers.broker.clientProperties())) {
             ConfigEntry limit = new ConfigEntry("max.message.bytes", String.valueOf(LIMIT));
             ConfigResource topic = new ConfigResource(ConfigResource.Type.TOPIC, deployment.tensors);

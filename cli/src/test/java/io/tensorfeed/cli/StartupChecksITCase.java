@@ -54,12 +54,13 @@ class StartupChecksITCase extends DeploymentTestBase {
     }
 
     @Test
-    void aTopicTooSmallForARecipeAndACompactedEventTopicAreRefused() throws Exception {
+    void aTopicTooSmallForAnUnsplitTensorAndACompactedEventTopicAreRefused() throws Exception {
         deployment.createTopic(deployment.frames, Map.of());
         deployment.createTopic(deployment.tensors, Map.of("max.message.bytes", "1048588"));
         deployment.createTopic(deployment.events, Map.of("cleanup.policy", "compact", "max.message.bytes", "1000"));
 
-        assertThatThrownBy(() -> check(YOLO, 1))
+        assertThatThrownBy(() -> check(YOLO, 1)).hasMessageNotContaining("detector");
+        assertThatThrownBy(() -> check(YOLO + "segments: {split: false}", 1))
                 .isInstanceOf(ConfigException.class)
                 .hasMessageContainingAll(
                         "recipe \"detector\" needs 4916224 bytes, but at most 1048588",

@@ -3,6 +3,7 @@ package io.tensorfeed.job;
 import io.tensorfeed.convert.FrameResult;
 import io.tensorfeed.job.OutputType.Output;
 import io.tensorfeed.job.config.ConfigException;
+import io.tensorfeed.job.source.Backoff;
 import io.tensorfeed.schemas.Framing;
 import io.tensorfeed.schemas.Tensor;
 import io.tensorfeed.schemas.registry.RegistryException;

@@ -9,6 +9,7 @@ import io.tensorfeed.schemas.client.segments.SizeLimit;
 import io.tensorfeed.schemas.registry.RegistryException;
 import io.tensorfeed.schemas.registry.RegistrySettings;
 import io.tensorfeed.schemas.registry.SchemaRegistry;
+import io.tensorfeed.settings.AgeClock;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -87,6 +88,9 @@ public final class StartupChecks {
         boolean allKnown = true;
         for (String topic : config.topics().frames()) {
             Optional<TopicDescription> description = describe(probe, topic, "topics.frames", AclOperation.READ);
+            if (description.isPresent()) {
+                inputSettings(topic, probe.topicSettings(topic));
+            }
             allKnown &= description.isPresent();
             partitions += description.map(known -> known.partitions().size()).orElse(0);
         }
@@ -94,6 +98,21 @@ public final class StartupChecks {
             warnings.add("the parallelism is " + parallelism + ", but the frame topics have " + partitions
                     + " partition(s), so " + (parallelism - partitions)
                     + " slot(s) will hold a converter and get no frames; lower parallelism, or add partitions");
+        }
+    }
+
+    private void inputSettings(String topic, Optional<Config> settings) {
+        if (config.checks().maxAge() != null
+                && config.checks().maxAgeClock() == AgeClock.BROKER
+                && BrokerProbe.value(settings, "message.timestamp.type")
+                        .orElse("")
+                        .equals("CreateTime")) {
+            warnings.add("the topic " + topic + " keeps its producers' timestamps, so maxAge goes by their clocks; set"
+                    + " its message.timestamp.type to LogAppendTime");
+        }
+        if (BrokerProbe.value(settings, "cleanup.policy").orElse("").contains("compact")) {
+            warnings.add("compaction keeps only the last frame, or segment, of each stream; set cleanup.policy of the"
+                    + " topic " + topic + " to delete");
         }
     }
 

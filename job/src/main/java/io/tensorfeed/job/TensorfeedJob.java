@@ -6,7 +6,7 @@ import io.tensorfeed.job.OutputType.Output;
 import io.tensorfeed.job.config.ConfigException;
 import io.tensorfeed.job.config.Delivery;
 import io.tensorfeed.job.config.JobConfig;
-import io.tensorfeed.job.config.Start;
+import io.tensorfeed.job.source.FrameSource;
 import io.tensorfeed.settings.Backend;
 import java.util.List;
 import java.util.Properties;
@@ -15,8 +15,6 @@ import org.apache.flink.api.common.eventtime.WatermarkStrategy;
 import org.apache.flink.connector.base.DeliveryGuarantee;
 import org.apache.flink.connector.kafka.sink.KafkaSink;
 import org.apache.flink.connector.kafka.sink.TransactionNamingStrategy;
-import org.apache.flink.connector.kafka.source.KafkaSource;
-import org.apache.flink.connector.kafka.source.enumerator.initializer.OffsetsInitializer;
 import org.apache.flink.core.execution.CheckpointingMode;
 import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
@@ -24,7 +22,6 @@ import org.apache.flink.streaming.api.graph.StreamEdge;
 import org.apache.flink.streaming.api.graph.StreamGraph;
 import org.apache.flink.streaming.api.graph.StreamNode;
 import org.apache.flink.streaming.api.graph.StreamingJobGraphGenerator;
-import org.apache.kafka.clients.consumer.OffsetResetStrategy;
 
 /** Builds the job: one chain from the frame topics to the tensor and event topics. */
 public final class TensorfeedJob {
@@ -64,7 +61,10 @@ public final class TensorfeedJob {
         Routes routes = Routes.of(config);
         Properties producer = ClientProperties.producer(config);
 
-        DataStream<FrameInput> frames = flink.fromSource(source(config), WatermarkStrategy.noWatermarks(), "frames")
+        DataStream<FrameInput> frames = flink.fromSource(
+                        new FrameSource(config, ClientProperties.consumer(config)),
+                        WatermarkStrategy.noWatermarks(),
+                        "frames")
                 .uid(SOURCE_UID);
         work.apply(frames)
                 .sinkTo(sink(config, routes, producer))
@@ -81,24 +81,6 @@ public final class TensorfeedJob {
     /** Every topic that the job writes. */
     public static List<String> outputTopics(JobConfig config) {
         return Routes.of(config).topics();
-    }
-
-    private static KafkaSource<FrameInput> source(JobConfig config) throws ConfigException {
-        return KafkaSource.<FrameInput>builder()
-                .setProperties(ClientProperties.consumer(config))
-                .setTopics(config.topics().frames())
-                .setStartingOffsets(offsets(config.start()))
-                .setDeserializer(new FrameReader())
-                .build();
-    }
-
-    @SuppressWarnings("deprecation") // The connector takes only the enum that Kafka has deprecated.
-    static OffsetsInitializer offsets(Start start) {
-        return switch (start) {
-            case COMMITTED -> OffsetsInitializer.committedOffsets(OffsetResetStrategy.EARLIEST);
-            case EARLIEST -> OffsetsInitializer.earliest();
-            case LATEST -> new LatestOffsets();
-        };
     }
 
     /** One sink for every topic, since two would commit apart. */

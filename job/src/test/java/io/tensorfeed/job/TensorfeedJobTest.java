@@ -6,7 +6,6 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.tensorfeed.job.config.ConfigException;
 import io.tensorfeed.job.config.ConfigLoader;
 import io.tensorfeed.job.config.JobConfig;
-import io.tensorfeed.job.config.Start;
 import io.tensorfeed.settings.Backend;
 import java.nio.file.Path;
 import java.util.Map;
@@ -19,7 +18,6 @@ import org.apache.flink.streaming.api.graph.StreamNode;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Nothing here connects to a broker. */
@@ -138,14 +136,6 @@ class TensorfeedJobTest {
                 .isEqualTo(new JobMain.Options(Path.of("a.yaml"), false));
         assertThatThrownBy(() -> JobMain.Options.parse("--config")).hasMessageContaining("needs a file");
         assertThatThrownBy(() -> JobMain.Options.parse("--confg", "a.yaml")).hasMessageContaining("\"--confg\"");
-    }
-
-    @ParameterizedTest
-    @EnumSource(Start.class)
-    @SuppressWarnings("deprecation")
-    void afterRetentionDeletesASavedOffsetNoFrameThatIsLeftIsSkipped(Start start) {
-        assertThat(TensorfeedJob.offsets(start).getAutoOffsetResetStrategy().name())
-                .isEqualTo("EARLIEST");
     }
 
     @Test

@@ -68,7 +68,8 @@ public final class RunningJob implements AutoCloseable {
     @Override
     public void close() {
         if (!result.isDone() && !taskManagerIsGone()) {
-            cluster.cancelJob(id).join();
+            // It may have ended by itself since, which is as good.
+            cluster.cancelJob(id).handle((cancelled, ended) -> true).join();
             result.join();
         }
     }

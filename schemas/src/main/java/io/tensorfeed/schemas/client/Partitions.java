@@ -3,6 +3,7 @@ package io.tensorfeed.schemas.client;
 import io.tensorfeed.schemas.client.segments.Progress;
 import io.tensorfeed.schemas.client.segments.Reassembler;
 import java.time.Duration;
+import java.time.InstantSource;
 import java.util.ArrayDeque;
 import java.util.Collection;
 import java.util.Deque;
@@ -10,7 +11,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.LongSupplier;
 import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.consumer.ConsumerRebalanceListener;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
@@ -33,7 +33,7 @@ final class Partitions implements ConsumerRebalanceListener {
     private final Consumer<byte[], byte[]> consumer;
     private final Reassembler.Bounds bounds;
     private final @Nullable Duration commitInterval;
-    private final LongSupplier nanos;
+    private final InstantSource clock;
     private final Map<TopicPartition, Reassembler> reassemblers = new HashMap<>();
     private final Deque<ConsumerRecord<byte[], byte[]>> fetched = new ArrayDeque<>();
     private long committedAt;
@@ -43,12 +43,12 @@ final class Partitions implements ConsumerRebalanceListener {
             Consumer<byte[], byte[]> consumer,
             Reassembler.Bounds bounds,
             @Nullable Duration commitInterval,
-            LongSupplier nanos) {
+            InstantSource clock) {
         this.consumer = consumer;
         this.bounds = bounds;
         this.commitInterval = commitInterval;
-        this.nanos = nanos;
-        committedAt = nanos.getAsLong();
+        this.clock = clock;
+        committedAt = clock.millis();
     }
 
     boolean isDrained() {
@@ -69,7 +69,7 @@ final class Partitions implements ConsumerRebalanceListener {
     /** If the listener throws, the record stays for the next call. */
     void acceptNext(Reassembler.Listener out) {
         reassemblers
-                .computeIfAbsent(nextPartition(), partition -> new Reassembler(bounds, Progress.at(-1), nanos))
+                .computeIfAbsent(nextPartition(), partition -> new Reassembler(bounds, Progress.at(-1), clock))
                 .accept(fetched.element(), out);
         fetched.remove();
     }
@@ -78,14 +78,9 @@ final class Partitions implements ConsumerRebalanceListener {
     void expire(Reassembler.Listener out) {
         reassemblers.forEach((partition, reassembler) -> {
             try {
-                if (reassembler.wantsLogEnd()) {
-                    long askedAt = nanos.getAsLong();
-                    consumer.endOffsets(List.of(partition), BROKER_PATIENCE)
-                            .values()
-                            .forEach(end -> reassembler.logEndsAt(end, askedAt));
-                }
-                if (reassembler.openRecords() > 0) {
-                    reassembler.reached(consumer.position(partition, BROKER_PATIENCE), out);
+                long askedAt = clock.millis();
+                if (reassembler.isOverdue() && isAtEnd(partition)) {
+                    reassembler.caughtUp(0, askedAt, out);
                 }
             } catch (TimeoutException e) {
                 LOG.debug("The end of {} is not known, so its unfinished records wait on", partition);
@@ -93,10 +88,15 @@ final class Partitions implements ConsumerRebalanceListener {
         });
     }
 
+    private boolean isAtEnd(TopicPartition partition) {
+        Long end = consumer.endOffsets(List.of(partition), BROKER_PATIENCE).get(partition);
+        return end != null && consumer.position(partition, BROKER_PATIENCE) >= end;
+    }
+
     /** Call it only when all that has been accepted has also been returned. */
     void commitIfDue() {
-        if (commitInterval != null && nanos.getAsLong() - committedAt >= commitInterval.toNanos()) {
-            committedAt = nanos.getAsLong();
+        if (commitInterval != null && clock.millis() - committedAt >= commitInterval.toMillis()) {
+            committedAt = clock.millis();
             consumer.commitAsync(offsets(reassemblers.keySet()), null);
         }
     }
@@ -105,7 +105,7 @@ final class Partitions implements ConsumerRebalanceListener {
     public void onPartitionsAssigned(Collection<TopicPartition> assigned) {
         Map<TopicPartition, OffsetAndMetadata> committed = consumer.committed(Set.copyOf(assigned));
         for (TopicPartition partition : assigned) {
-            reassemblers.put(partition, new Reassembler(bounds, GroupOffsets.read(committed.get(partition)), nanos));
+            reassemblers.put(partition, new Reassembler(bounds, GroupOffsets.read(committed.get(partition)), clock));
         }
     }
 

@@ -13,6 +13,7 @@ import io.tensorfeed.schemas.registry.RegistryException;
 import io.tensorfeed.schemas.registry.RegistrySettings;
 import io.tensorfeed.schemas.registry.SchemaRegistry;
 import java.time.Duration;
+import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashSet;
@@ -115,7 +116,7 @@ public final class RecordConsumer<T> implements AutoCloseable {
                 new KafkaConsumer<>(settings, new ByteArrayDeserializer(), new ByteArrayDeserializer());
         return new RecordConsumer<>(
                 consumer,
-                new Partitions(consumer, BOUNDS, commitInterval, System::nanoTime),
+                new Partitions(consumer, BOUNDS, commitInterval, InstantSource.system()),
                 List.copyOf(topics),
                 settings.containsKey(ConsumerConfig.GROUP_ID_CONFIG),
                 decoder);

@@ -9,6 +9,7 @@ import io.tensorfeed.schemas.FrameCodec;
 import io.tensorfeed.schemas.Framing;
 import io.tensorfeed.schemas.client.segments.SizeLimit;
 import java.time.Duration;
+import java.time.InstantSource;
 import java.util.List;
 import java.util.Map;
 import java.util.Properties;
@@ -103,7 +104,7 @@ class ClientTest {
         kafka.updateBeginningOffsets(Map.of(FIRST, 0L, SECOND, 0L));
         return new RecordConsumer<>(
                 kafka,
-                new Partitions(kafka, RecordConsumer.BOUNDS, null, () -> 0),
+                new Partitions(kafka, RecordConsumer.BOUNDS, null, InstantSource.system()),
                 List.of("out"),
                 false,
                 bytes -> FrameCodec.decode(bytes).sequence());

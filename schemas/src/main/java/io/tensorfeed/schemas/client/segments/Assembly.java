@@ -22,18 +22,15 @@ final class Assembly {
     private long received;
 
     /** When its latest segment was read, by the reader's clock, the log's clock, and the partition's bytes. */
-    long readAtNanos;
+    long readAtMillis;
 
     long logMillis = -1;
     long logBytes;
 
-    /** It is given up once the partition has been read to here. */
-    long deadline = Long.MAX_VALUE;
-
-    Assembly(long id, long offset, long nowNanos) {
+    Assembly(long id, long offset, long nowMillis) {
         this.id = id;
         this.origin = new Origin(offset, -1, null, null);
-        this.readAtNanos = nowNanos;
+        this.readAtMillis = nowMillis;
     }
 
     /** Returns whether the segment is new. Of two with one index, the first stays. */

@@ -4,14 +4,16 @@ import io.tensorfeed.schemas.Finding;
 import io.tensorfeed.schemas.FindingCode;
 import io.tensorfeed.schemas.RecordHeaders;
 import io.tensorfeed.schemas.UnreadableRecordException;
+import java.io.Serializable;
 import java.time.Duration;
+import java.time.InstantSource;
+import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
 import java.util.Set;
-import java.util.function.LongSupplier;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.jspecify.annotations.Nullable;
 
@@ -25,6 +27,9 @@ public final class Reassembler {
 
     static final int MAX_OPEN = 1024;
 
+    /** A stream's segments are consecutive, so one would do. More let two producers of it overlap at a restart. */
+    static final int MAX_OPEN_OF_A_KEY = 8;
+
     /**
      * What a partition may hold, and for how long.
      *
@@ -32,7 +37,7 @@ public final class Reassembler {
      * @param maxPendingBytes of all open records together
      * @param timeout how long a record's next segment may take to reach the log
      */
-    public record Bounds(long maxRecordBytes, long maxPendingBytes, Duration timeout) {}
+    public record Bounds(long maxRecordBytes, long maxPendingBytes, Duration timeout) implements Serializable {}
 
     /**
      * A record that was given up.
@@ -58,7 +63,7 @@ public final class Reassembler {
     }
 
     private final Bounds bounds;
-    private final LongSupplier nanos;
+    private final InstantSource clock;
 
     /** In the order of their latest segments, so that the first has waited longest. */
     private final Map<Long, Assembly> open = new LinkedHashMap<>();
@@ -71,13 +76,13 @@ public final class Reassembler {
     private long next;
     private long logBytes;
 
-    public Reassembler(Bounds bounds, Progress from, LongSupplier nanos) {
+    public Reassembler(Bounds bounds, Progress from, InstantSource clock) {
         this.bounds = bounds;
-        this.nanos = nanos;
+        this.clock = clock;
         cursor = from.resumeAt();
         next = from.next();
         finished.addAll(from.finished());
-        from.open().forEach(was -> open.put(was.id(), new Assembly(was.id(), was.offset(), nanos.getAsLong())));
+        from.open().forEach(was -> open.put(was.id(), new Assembly(was.id(), was.offset(), clock.millis())));
     }
 
     /** Takes the partition's next record, starting at {@link Progress#resumeAt}. */
@@ -99,8 +104,8 @@ public final class Reassembler {
         next = Math.max(next, cursor);
         logBytes += record.value() == null ? 0 : record.value().length;
         if (!open.isEmpty() && !again) {
+            enforceKeyBound(record.key(), out);
             enforceBounds(record.timestamp(), out);
-            reached(cursor, out);
         }
     }
 
@@ -120,7 +125,7 @@ public final class Reassembler {
                 finish(id);
                 return;
             }
-            assembly = new Assembly(id, record.offset(), nanos.getAsLong());
+            assembly = new Assembly(id, record.offset(), clock.millis());
         }
         Finding error = add(assembly, record);
         if (error != null) {
@@ -138,16 +143,17 @@ public final class Reassembler {
             SegmentHeaders headers = SegmentHeaders.of(record);
             if (headers.length() > bounds.maxRecordBytes()) {
                 return tooLarge(
-                        headers.length(), bounds.maxRecordBytes(), "bytes; make it smaller, or raise the limits");
+                        headers.length(),
+                        bounds.maxRecordBytes(),
+                        "bytes; make it smaller, or raise limits.maxDataBytes and segments.maxPendingBytes");
             }
             if (headers.count() > Segments.MAX_COUNT) {
                 return tooLarge(headers.count(), Segments.MAX_COUNT, "segments; make them larger");
             }
             if (assembly.add(record, headers)) {
-                assembly.readAtNanos = nanos.getAsLong();
+                assembly.readAtMillis = clock.millis();
                 assembly.logMillis = record.timestamp();
                 assembly.logBytes = logBytes;
-                assembly.deadline = Long.MAX_VALUE;
                 open.remove(assembly.id);
                 open.put(assembly.id, assembly);
             }
@@ -162,6 +168,17 @@ public final class Reassembler {
                         FindingCode.TOO_LARGE,
                         "the record's segment headers claim " + claimed + ", and the most is " + most + " " + advice)
                 .withNumbers(most, claimed);
+    }
+
+    private void enforceKeyBound(byte @Nullable [] key, Listener out) {
+        if (key != null && open.size() > MAX_OPEN_OF_A_KEY) {
+            List<Assembly> own = open.values().stream()
+                    .filter(assembly -> Arrays.equals(assembly.origin().key(), key))
+                    .toList();
+            if (own.size() > MAX_OPEN_OF_A_KEY) {
+                giveUp(own.get(0), MAX_OPEN_OF_A_KEY + " later records of its key are unfinished too", out);
+            }
+        }
     }
 
     private void enforceBounds(long logMillis, Listener out) {
@@ -185,36 +202,25 @@ public final class Reassembler {
         }
     }
 
-    /** Whether a record has waited out the timeout, so that {@link #logEndsAt} should be called. */
-    public boolean wantsLogEnd() {
-        long now = nanos.getAsLong();
-        return open.values().stream().anyMatch(assembly -> isOverdue(assembly, now));
+    /** Whether a record has waited out the timeout, so that it is worth finding out whether the log has more. */
+    public boolean isOverdue() {
+        return !open.isEmpty() && hasWaited(stalest().readAtMillis, clock.millis());
     }
 
     /**
-     * Tells where the log ended. A record that was overdue by then, and has no further segment up to there, is given up.
+     * Tells that all has been accepted that the log held at {@code untilMillis}, by this reader's clock. A record that
+     * had waited out the timeout by then is given up.
      *
-     * @param askedAtNanos a time before the broker was asked
+     * @param sinceMillis since when the brokers have been there to write to; time before it does not count
      */
-    public void logEndsAt(long end, long askedAtNanos) {
-        for (Assembly assembly : open.values()) {
-            if (isOverdue(assembly, askedAtNanos)) {
-                assembly.deadline = end;
-            }
+    public void caughtUp(long sinceMillis, long untilMillis, Listener out) {
+        while (!open.isEmpty() && hasWaited(Math.max(sinceMillis, stalest().readAtMillis), untilMillis)) {
+            giveUp(stalest(), timedOut(), out);
         }
     }
 
-    private boolean isOverdue(Assembly assembly, long atNanos) {
-        return assembly.deadline == Long.MAX_VALUE
-                && atNanos - assembly.readAtNanos >= bounds.timeout().toNanos();
-    }
-
-    /** Tells that every record before this offset has been accepted. Transaction markers take offsets too. */
-    public void reached(long offset, Listener out) {
-        List<Assembly> late = open.values().stream()
-                .filter(assembly -> assembly.deadline <= offset)
-                .toList();
-        late.forEach(assembly -> giveUp(assembly, timedOut(), out));
+    private boolean hasWaited(long fromMillis, long toMillis) {
+        return toMillis - fromMillis >= bounds.timeout().toMillis();
     }
 
     private String timedOut() {

@@ -1,4 +1,4 @@
-package io.tensorfeed.job;
+package io.tensorfeed.job.source;
 
 import io.tensorfeed.schemas.registry.RegistryException;
 import java.time.Duration;
@@ -6,7 +6,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** The pauses between attempts at a registry that gives no answer. */
-final class Backoff {
+public final class Backoff {
     private static final Logger LOG = LoggerFactory.getLogger(Backoff.class);
     private static final long FIRST_MILLIS = 100;
     private static final long LONGEST_MILLIS = 10_000;
@@ -14,7 +14,7 @@ final class Backoff {
     private long millis;
 
     /** Logs the failure, and returns how long to wait. */
-    Duration after(RegistryException failure) {
+    public Duration after(RegistryException failure) {
         millis = Math.min(Math.max(FIRST_MILLIS, 2 * millis), LONGEST_MILLIS);
         LOG.warn("Trying again in {} ms: {}", millis, failure.getMessage());
         return Duration.ofMillis(millis);

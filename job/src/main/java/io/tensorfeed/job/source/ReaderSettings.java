@@ -1,0 +1,37 @@
+package io.tensorfeed.job.source;
+
+import io.tensorfeed.job.config.JobConfig;
+import io.tensorfeed.job.config.SegmentSettings;
+import io.tensorfeed.schemas.client.segments.Reassembler;
+import io.tensorfeed.schemas.registry.RegistrySettings;
+import java.io.Serializable;
+import java.time.Duration;
+import java.util.Properties;
+import org.jspecify.annotations.Nullable;
+
+/** What a slot's reader needs of the configuration. */
+record ReaderSettings(
+        Properties consumer,
+        Reassembler.Bounds bounds,
+        @Nullable RegistrySettings registry,
+        @Nullable Duration silence) implements Serializable {
+
+    /** Room for a frame's other fields, at the highest limits that can be configured. */
+    private static final int BESIDE_DATA = 4 << 20;
+
+    static ReaderSettings of(JobConfig config, Properties consumer) {
+        SegmentSettings segments = config.segments();
+        long largest = Math.min((long) config.limits().maxDataBytes() + BESIDE_DATA, segments.maxPendingBytes());
+        return new ReaderSettings(
+                consumer,
+                new Reassembler.Bounds(largest, segments.maxPendingBytes(), segments.timeout()),
+                config.registry(),
+                config.checks().silence());
+    }
+
+    /** The consumer's properties may hold secrets. */
+    @Override
+    public String toString() {
+        return "ReaderSettings[" + bounds + "]";
+    }
+}

@@ -1,0 +1,2 @@
+/** Internal: Flink's Kafka source, taught to join segments and to wait for the schema registry. */
+package io.tensorfeed.job.source;
