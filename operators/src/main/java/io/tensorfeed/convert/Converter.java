@@ -13,6 +13,7 @@ import io.tensorfeed.engine.Work;
 import io.tensorfeed.inspect.Continuity;
 import io.tensorfeed.layout.RejectedFrameException;
 import io.tensorfeed.schemas.Finding;
+import io.tensorfeed.schemas.Frame;
 import io.tensorfeed.settings.Backend;
 import io.tensorfeed.settings.Slot;
 import io.tensorfeed.settings.Spelling;
@@ -121,8 +122,7 @@ public final class Converter implements AutoCloseable {
                     .silences(news.topic(), news.partition(), news.sinceMillis(), news.untilMillis())
                     .forEach(silence -> pending.add(new Finished(results.silent(silence))));
         } else {
-            continuity.countUnread(input.envelope().key(), input.envelope().source());
-            pending.add(new Finished(results.rejected(input, ((FrameInput.Refused) input).error(), List.of())));
+            pending.add(refuse((FrameInput.Refused) input));
         }
         poll();
         while (pending.size() > MAX_PENDING) {
@@ -197,6 +197,16 @@ public final class Converter implements AutoCloseable {
             pending.clear();
             engine.close();
         }
+    }
+
+    private Pending refuse(FrameInput.Refused input) {
+        Frame head = input.head();
+        if (head == null) {
+            continuity.countUnread(input.envelope().key(), input.envelope().source());
+        } else {
+            continuity.countUnfinished(head, input.envelope().source());
+        }
+        return new Finished(results.rejected(input, input.error(), List.of()));
     }
 
     private Pending begin(FrameInput.Parsed input) {

@@ -15,8 +15,17 @@ public sealed interface FrameInput {
     /** A frame, not yet validated. */
     record Parsed(Frame frame, Envelope envelope) implements FrameInput {}
 
-    /** A record that was refused before it became a frame, most often as {@code UNREADABLE_RECORD}. */
-    record Refused(Finding error, Envelope envelope) implements FrameInput {}
+    /**
+     * A record that was refused before it became a frame, most often as {@code UNREADABLE_RECORD}.
+     *
+     * @param head the frame without its data, where that much is known; it gives the event its identity
+     */
+    record Refused(
+            Finding error, Envelope envelope, @Nullable Frame head) implements FrameInput {
+        public Refused(Finding error, Envelope envelope) {
+            this(error, envelope, null);
+        }
+    }
 
     /**
      * A source's word that it has handed on all that a partition held at {@code untilMillis}. Only this can tell a

@@ -99,7 +99,8 @@ final class Results {
             @Nullable Decoder decoder,
             Map<String, Long> timings) {
         Source source = input.envelope().source();
-        if (!(input instanceof FrameInput.Parsed parsed)) {
+        Frame frame = input instanceof FrameInput.Parsed parsed ? parsed.frame() : ((FrameInput.Refused) input).head();
+        if (frame == null) {
             return new FrameEvent(
                     FrameEvent.KIND_FRAME,
                     null,
@@ -116,7 +117,6 @@ final class Results {
                     null,
                     timings);
         }
-        Frame frame = parsed.frame();
         // Whatever the frame was rejected for, what is past its limit stays out, so that the event is small.
         Map<String, String> attributes =
                 Utf8.length(frame.attributes()) > limits.maxAttributeBytes() ? Map.of() : frame.attributes();
@@ -125,7 +125,7 @@ final class Results {
                 Utf8.prefix(frame.streamId(), limits.maxStreamIdBytes()),
                 frame.sequence(),
                 frame.generation(),
-                captureTime(parsed),
+                captureTime(frame, input.envelope()),
                 attributes,
                 source,
                 status,
@@ -149,7 +149,7 @@ final class Results {
                 frame.streamId(),
                 frame.sequence(),
                 frame.generation(),
-                captureTime(admitted.input()),
+                captureTime(frame, admitted.input().envelope()),
                 frame.attributes(),
                 admitted.input().envelope().source(),
                 index,
@@ -179,8 +179,8 @@ final class Results {
                 ByteSlice.of(data));
     }
 
-    private static @Nullable Long captureTime(FrameInput.Parsed input) {
-        Long declared = input.frame().captureTimeMicros();
-        return declared != null ? declared : input.envelope().timestampMicros();
+    private static @Nullable Long captureTime(Frame frame, Envelope envelope) {
+        Long declared = frame.captureTimeMicros();
+        return declared != null ? declared : envelope.timestampMicros();
     }
 }

@@ -23,6 +23,7 @@ final class FrameInputSerializer extends ValueSerializer<FrameInput> {
     private static final int REFUSED = 0;
     private static final int PARSED = 1;
     private static final int CAUGHT_UP = 2;
+    private static final int REFUSED_WITH_HEAD = 3;
 
     @Override
     public FrameInput createInstance() {
@@ -46,8 +47,13 @@ final class FrameInputSerializer extends ValueSerializer<FrameInput> {
             out.writeLong(news.sinceMillis());
             out.writeLong(news.untilMillis());
         } else {
-            out.writeByte(REFUSED);
-            writeBytes(FrameEventCodec.encode(rejection(List.of(((FrameInput.Refused) input).error()))), out);
+            FrameInput.Refused refused = (FrameInput.Refused) input;
+            Frame head = refused.head();
+            out.writeByte(head == null ? REFUSED : REFUSED_WITH_HEAD);
+            writeBytes(FrameEventCodec.encode(rejection(List.of(refused.error()))), out);
+            if (head != null) {
+                writeBytes(FrameCodec.encode(head), out);
+            }
         }
     }
 
@@ -57,9 +63,9 @@ final class FrameInputSerializer extends ValueSerializer<FrameInput> {
         if (kind == CAUGHT_UP) {
             return new FrameInput.CaughtUp(StringValue.readString(in), in.readInt(), in.readLong(), in.readLong());
         }
-        if (kind == REFUSED) {
-            return new FrameInput.Refused(
-                    FrameEventCodec.decode(readBytes(in)).findings().get(0), envelope);
+        if (kind != PARSED) {
+            Finding error = FrameEventCodec.decode(readBytes(in)).findings().get(0);
+            return new FrameInput.Refused(error, envelope, kind == REFUSED ? null : FrameCodec.decode(readBytes(in)));
         }
         try {
             return new FrameInput.Parsed(FrameCodec.decode(readBytes(in)), envelope);

@@ -83,6 +83,15 @@ public final class Continuity {
         }
     }
 
+    /** As {@link #countUnread}, for a frame that is known by name. It may be given up on after later ones have come. */
+    public void countUnfinished(Frame head, @Nullable Source source) {
+        StreamState state = table.streams(Partition.of(source)).get(head.streamId());
+        if (state != null && head.generation() == state.generation && head.sequence() > state.sequence) {
+            hear(Partition.of(source), head.streamId(), state, source);
+            state.unread++;
+        }
+    }
+
     /** Compares a valid frame, which has just been counted, with its stream's last valid one. */
     public List<Finding> compare(Frame frame, ValidFrame valid, @Nullable Source source) {
         List<Finding> warnings = new ArrayList<>();

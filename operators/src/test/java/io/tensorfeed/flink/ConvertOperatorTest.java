@@ -15,7 +15,9 @@ import io.tensorfeed.recipe.Recipe;
 import io.tensorfeed.schemas.Finding;
 import io.tensorfeed.schemas.Frame;
 import io.tensorfeed.settings.Backend;
+import io.tensorfeed.settings.Checks;
 import io.tensorfeed.settings.Slot;
+import java.time.Duration;
 import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
@@ -253,6 +255,24 @@ class ConvertOperatorTest {
                         "code.TOO_LARGE.rejections"))
                 .extracting(environment::metric)
                 .containsExactly(2L, 2L, 2L, 1L, 1L, 0L);
+    }
+
+    @Test
+    void newsOfAStreamTakesNoFramesPlaceOrTimestamp() throws Exception {
+        ConverterSettings settings = ConverterSettings.of()
+                .withBackend(Backend.CPU)
+                .withChecks(Checks.DEFAULT.withSilence(Duration.ofHours(1)));
+        open(new ConverterPipeline.Opener(settings, false));
+
+        harness.processElement(frame(0), 10);
+        harness.processElement(new FrameInput.CaughtUp(null, 0, 0, 0), 11);
+        harness.processElement(new FrameInput.CaughtUp(null, 0, 0, Long.MAX_VALUE), 12);
+        harness.processElement(frame(1), 13);
+
+        assertThat(harness.getRecordOutput())
+                .extracting(record -> record.getValue().event().kind()
+                        + (record.hasTimestamp() ? " at " + record.getTimestamp() : ""))
+                .containsExactly("frame at 10", "stream", "frame at 13");
     }
 
     private void open(Pipeline.Opener opener) throws Exception {

@@ -41,13 +41,17 @@ class SerializerTest {
             new FrameInput.Parsed(FRAME, ENVELOPE),
             FrameInput.of(FRAME),
             new FrameInput.Refused(
-                    Finding.of(FindingCode.UNREADABLE_RECORD, "why").withNumbers(1L, 2L), ENVELOPE));
+                    Finding.of(FindingCode.UNREADABLE_RECORD, "why").withNumbers(1L, 2L), ENVELOPE),
+            new FrameInput.Refused(Finding.of(FindingCode.INCOMPLETE_FRAME, "why"), ENVELOPE, FRAME),
+            new FrameInput.CaughtUp("t", 2, 3, 4),
+            new FrameInput.CaughtUp(null, 0, 3, 4));
 
     private final FrameInputSerializer inputs = new FrameInputSerializer();
 
     @Test
     void inputsSurviveASnapshotAndAreNeverCopied() throws Exception {
         check(TensorfeedTypes.FRAME_INPUT, INPUTS, "io.tensorfeed.flink.FrameInputSerializer$Snapshot");
+        check(TensorfeedTypes.FRAME, List.of(FRAME), "io.tensorfeed.flink.FrameSerializer$Snapshot");
     }
 
     @Test
@@ -62,8 +66,9 @@ class SerializerTest {
             converter.drain();
         }
 
-        assertThat(results).extracting(result -> result.tensors().size()).containsExactly(2, 2, 0);
+        assertThat(results).extracting(result -> result.tensors().size()).containsExactly(2, 2, 0, 0);
         check(TensorfeedTypes.FRAME_RESULT, results, "io.tensorfeed.flink.FrameResultSerializer$Snapshot");
+        check(TensorfeedTypes.TENSOR, results.get(0).tensors(), "io.tensorfeed.flink.TensorSerializer$Snapshot");
     }
 
     @Test

@@ -32,6 +32,34 @@ class TensorfeedTest {
     }
 
     @Test
+    void plainFramesNeedNoTypeAndChainToo() {
+        SingleOutputStreamOperator<Frame> plain = plainFrames();
+        Tensorfeed.convertFrames(plain, settings).sinkTo(new DiscardingSink<>());
+        Tensorfeed.convertFrames(plain, settings).sinkTo(new DiscardingSink<>());
+
+        assertThat(plain.getType()).isEqualTo(TensorfeedTypes.FRAME);
+        assertThat(env.getStreamGraph().getJobGraph().getVertices())
+                .filteredOn(vertex -> vertex.getName().contains("Convert frames"))
+                .singleElement()
+                .satisfies(vertex -> assertThat(vertex.getName()).contains("Source"));
+    }
+
+    @Test
+    void plainFramesWhoseTypeIsSettledAsAnotherAreRefusedWithTheCure() {
+        SingleOutputStreamOperator<Frame> used = plainFrames();
+
+        assertThatThrownBy(() -> Tensorfeed.convertFrames(used.rebalance(), settings))
+                .hasMessageContaining(".returns(TensorfeedTypes.FRAME)");
+        assertThatThrownBy(() -> Tensorfeed.convertFrames(used, settings))
+                .hasMessageContaining(".returns(TensorfeedTypes.FRAME)");
+    }
+
+    private SingleOutputStreamOperator<Frame> plainFrames() {
+        return env.fromSequence(0, 9)
+                .map(sequence -> Frame.builder("cam", sequence, "gray8", 1, 1).build());
+    }
+
+    @Test
     void framesThatFlinkWouldCopyWithKryoAreRefusedWithTheCure() {
         assertThatThrownBy(() -> Tensorfeed.convert(frames, settings))
                 .hasMessageContaining(".returns(TensorfeedTypes.FRAME_INPUT)");

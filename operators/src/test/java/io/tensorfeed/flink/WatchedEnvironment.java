@@ -4,6 +4,8 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
 import org.apache.flink.api.common.JobID;
 import org.apache.flink.metrics.Counter;
 import org.apache.flink.metrics.Gauge;
@@ -20,6 +22,7 @@ import org.apache.flink.runtime.taskmanager.TaskManagerActions;
 /** A task's environment that shows its metrics, and what it told the TaskManager. */
 final class WatchedEnvironment extends MockEnvironment {
     final List<Throwable> fatalErrors = new ArrayList<>();
+    Runnable onFatalError = () -> {};
     private final Map<String, Metric> metrics = new HashMap<>();
     private final TaskMetricGroup group;
 
@@ -70,6 +73,12 @@ final class WatchedEnvironment extends MockEnvironment {
                 : ((Counter) metric).getCount();
     }
 
+    Set<String> metricNames() {
+        return metrics.keySet().stream()
+                .filter(name -> !name.startsWith("localhost."))
+                .collect(Collectors.toSet());
+    }
+
     @Override
     public TaskMetricGroup getMetricGroup() {
         return group;
@@ -81,6 +90,7 @@ final class WatchedEnvironment extends MockEnvironment {
             @Override
             public void notifyFatalError(String message, Throwable cause) {
                 fatalErrors.add(cause);
+                onFatalError.run();
             }
         };
     }

@@ -4,16 +4,13 @@ import io.tensorfeed.cli.ExitStatus;
 import io.tensorfeed.cli.framelist.FrameList;
 import io.tensorfeed.convert.Converter;
 import io.tensorfeed.convert.ConverterSettings;
-import io.tensorfeed.convert.Envelope;
 import io.tensorfeed.convert.FrameInput;
 import io.tensorfeed.convert.FrameResult;
 import io.tensorfeed.job.config.ConfigException;
 import io.tensorfeed.job.config.ConfigLoader;
 import io.tensorfeed.job.config.JobConfig;
 import io.tensorfeed.job.config.text.TextFiles;
-import io.tensorfeed.schemas.ByteSlice;
 import io.tensorfeed.schemas.Frame;
-import io.tensorfeed.schemas.FrameEvent;
 import io.tensorfeed.settings.Backend;
 import io.tensorfeed.settings.Checks;
 import io.tensorfeed.settings.Limits;
@@ -21,11 +18,9 @@ import io.tensorfeed.settings.Slot;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.UncheckedIOException;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
-import java.util.Map;
 import java.util.Queue;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
@@ -75,8 +70,8 @@ public final class ConvertCommand implements Callable<Integer> {
     @Nullable
     Backend backend;
 
-    /** The inputs that the converter has not answered yet. It answers in order. */
-    private final Queue<Pending> pending = new ArrayDeque<>();
+    /** The lines that the converter has not answered yet. It answers in order. */
+    private final Queue<Long> pendingLines = new ArrayDeque<>();
 
     private OutputDirectory output;
     private Report report;
@@ -92,14 +87,13 @@ public final class ConvertCommand implements Callable<Integer> {
         report = new Report(spec.commandLine().getErr());
         // The output comes last, so that a wrong call leaves an earlier run's results alone.
         try (FrameList frames = openList(config.limits());
-                Converter converter =
-                        Converter.openRecycling(settings, Slot.named("convert"), r -> deliver(r, config.limits()));
+                Converter converter = Converter.openRecycling(settings, Slot.named("convert"), this::deliver);
                 OutputDirectory directory = openOutput()) {
             output = directory;
             announce(converter);
             for (FrameInput input = frames.next(); input != null; input = frames.next()) {
-                pending.add(new Pending(frames.line(), frames.unread()));
-                converter.submit(keyed(input, frames.unread()));
+                pendingLines.add(frames.line());
+                converter.submit(identified(input, frames.unread()));
             }
             converter.drain();
         }
@@ -107,13 +101,11 @@ public final class ConvertCommand implements Callable<Integer> {
         return report.anyRejected() ? ExitStatus.FAILED : ExitStatus.DONE;
     }
 
-    /** Tells the converter whose frame was too large to read, so that only that stream may skip a number. */
-    private static FrameInput keyed(FrameInput input, @Nullable Frame unread) {
-        if (unread == null || !(input instanceof FrameInput.Refused refused)) {
-            return input;
-        }
-        ByteSlice key = ByteSlice.of(unread.streamId().getBytes(StandardCharsets.UTF_8));
-        return new FrameInput.Refused(refused.error(), new Envelope(null, key, null, null));
+    /** The frame whose file was too large to read is known by name, and its event should say so. */
+    private static FrameInput identified(FrameInput input, @Nullable Frame unread) {
+        return input instanceof FrameInput.Refused refused
+                ? new FrameInput.Refused(refused.error(), refused.envelope(), unread)
+                : input;
     }
 
     private FrameList openList(Limits limits) {
@@ -146,43 +138,13 @@ public final class ConvertCommand implements Callable<Integer> {
         err.println("backend: " + converter.backend() + (detail == null ? "" : " (" + detail + ")"));
     }
 
-    private void deliver(FrameResult result, Limits limits) {
-        Pending input = pending.remove();
-        Frame unread = input.unread();
-        FrameEvent event = unread == null ? result.event() : identified(result.event(), unread, limits);
+    private void deliver(FrameResult result) {
+        long line = pendingLines.remove();
         try {
-            output.write(input.line(), event, result.tensors());
+            output.write(line, result.event(), result.tensors());
         } catch (IOException e) {
             throw new UncheckedIOException("cannot write to " + out + ": " + TextFiles.reason(e), e);
         }
-        report.add(input.line(), event);
+        report.add(line, result.event());
     }
-
-    /** The converter never saw the frame whose file was too large, but its event should still say which it was. */
-    private static FrameEvent identified(FrameEvent event, Frame frame, Limits limits) {
-        long attributeBytes = frame.attributes().entrySet().stream()
-                .mapToLong(entry -> bytes(entry.getKey()) + bytes(entry.getValue()))
-                .sum();
-        return new FrameEvent(
-                event.kind(),
-                bytes(frame.streamId()) <= limits.maxStreamIdBytes() ? frame.streamId() : null,
-                frame.sequence(),
-                frame.generation(),
-                frame.captureTimeMicros(),
-                attributeBytes <= limits.maxAttributeBytes() ? frame.attributes() : Map.of(),
-                event.source(),
-                event.status(),
-                event.findings(),
-                event.tensors(),
-                event.backend(),
-                event.device(),
-                event.decoder(),
-                event.timings());
-    }
-
-    private static long bytes(String text) {
-        return text.getBytes(StandardCharsets.UTF_8).length;
-    }
-
-    private record Pending(long line, @Nullable Frame unread) {}
 }

@@ -105,6 +105,17 @@ class ConvertCommandTest {
     }
 
     @Test
+    void aJobsChecksApplyButForItsMaximumAge() throws IOException {
+        String checks = "warnings: {SEQUENCE_GAP: reject, FROZEN: off}\nmaxAge: 1s\nmaxAgeClock: camera";
+        String old = LINE.replace("7,", "7, 'captureTimeMicros': 1,");
+
+        assertThat(convert(CONFIG + checks, old + LINE.replace("7", "9"))).isOne();
+        assertThat(stderr.toString())
+                .contains("line 2: error SEQUENCE_GAP", "1 accepted, 1 rejected; 1 tensor")
+                .doesNotContain("FROZEN");
+    }
+
+    @Test
     void theFlagOverridesTheFilesBackendAndKafkaNeedsNoVariables() throws IOException {
         String config = CONFIG.replace("cpu", "cuda") + "kafka:\n  bootstrap: ${TENSORFEED_NEVER_SET}";
         assertThat(convert(config, LINE, "--backend", "CPU")).isZero();
