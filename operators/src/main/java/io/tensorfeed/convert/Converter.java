@@ -225,7 +225,9 @@ public final class Converter implements AutoCloseable {
             // The caller has written to the data since it passed its checksum.
             return new Finished(results.rejected(input, e.finding(), admitted.warnings()));
         }
-        while (!engine.offer(admitted.work())) {
+        // With room in front, a sink can make a recycled tensor's record without copying the tensor.
+        Work work = recycling ? admitted.work().withHeadroom(results.headroom(admitted)) : admitted.work();
+        while (!engine.offer(work)) {
             deliverOldest(true);
         }
         return new InEngine(admitted, auditCopy);

@@ -3,6 +3,7 @@ package io.tensorfeed.convert;
 import io.tensorfeed.engine.Decoder;
 import io.tensorfeed.engine.Micros;
 import io.tensorfeed.engine.Outcome;
+import io.tensorfeed.engine.TensorArrays;
 import io.tensorfeed.inspect.Continuity;
 import io.tensorfeed.layout.Utf8;
 import io.tensorfeed.layout.View;
@@ -16,8 +17,10 @@ import io.tensorfeed.schemas.Frame;
 import io.tensorfeed.schemas.FrameEvent;
 import io.tensorfeed.schemas.Source;
 import io.tensorfeed.schemas.Tensor;
+import io.tensorfeed.schemas.TensorCodec;
 import io.tensorfeed.settings.Limits;
 import io.tensorfeed.settings.Spelling;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -27,6 +30,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Writes the event and the tensor records for what became of a frame. */
 final class Results {
+    private static final ByteSlice NO_DATA = ByteSlice.of(new byte[0]);
+
     private final Limits limits;
     private final String backend;
     private final @Nullable String device;
@@ -72,12 +77,13 @@ final class Results {
     }
 
     FrameResult accepted(Admitted admitted, Outcome.Converted outcome, @Nullable Long auditMicros) {
-        List<String> codes =
-                admitted.warnings().stream().map(Finding::code).distinct().toList();
-        List<Tensor> tensors = IntStream.range(0, outcome.tensors().size())
-                .mapToObj(index ->
-                        tensor(admitted, index, codes, outcome.tensors().get(index)))
-                .toList();
+        List<String> codes = codes(admitted);
+        List<Tensor> tensors = new ArrayList<>();
+        for (byte[] array : outcome.tensors()) {
+            int index = tensors.size();
+            int start = TensorArrays.start(admitted.work().cuts().get(index).plan(), array);
+            tensors.add(tensor(admitted, index, codes, ByteSlice.of(array, start, array.length - start)));
+        }
         Map<String, Long> timings = new LinkedHashMap<>();
         timings.put("validate", admitted.validateMicros());
         timings.put("inspect", admitted.inspectMicros());
@@ -89,6 +95,20 @@ final class Results {
         FrameEvent event =
                 event(admitted.input(), FrameEvent.ACCEPTED, admitted.warnings(), tensors, outcome.decoder(), timings);
         return new FrameResult(event, tensors, admitted.input().envelope());
+    }
+
+    /** For each tensor, the bytes that its encoded record will have in front of the data. */
+    List<Integer> headroom(Admitted admitted) {
+        List<String> codes = codes(admitted);
+        return IntStream.range(0, admitted.targets().size())
+                .mapToObj(index -> TensorCodec.headroom(
+                        tensor(admitted, index, codes, NO_DATA),
+                        admitted.work().cuts().get(index).plan().tensorBytes()))
+                .toList();
+    }
+
+    private static List<String> codes(Admitted admitted) {
+        return admitted.warnings().stream().map(Finding::code).distinct().toList();
     }
 
     private FrameEvent event(
@@ -137,7 +157,7 @@ final class Results {
                 timings);
     }
 
-    private Tensor tensor(Admitted admitted, int index, List<String> warnings, byte[] data) {
+    private Tensor tensor(Admitted admitted, int index, List<String> warnings, ByteSlice data) {
         Frame frame = admitted.input().frame();
         View picture = admitted.work().frame().picture();
         Target target = admitted.targets().get(index);
@@ -176,7 +196,7 @@ final class Results {
                 y.offset(target.window().y()),
                 warnings,
                 Tensor.RAW,
-                ByteSlice.of(data));
+                data);
     }
 
     private static @Nullable Long captureTime(Frame frame, Envelope envelope) {

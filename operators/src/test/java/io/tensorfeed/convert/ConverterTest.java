@@ -23,8 +23,10 @@ import io.tensorfeed.schemas.FrameEventCodec;
 import io.tensorfeed.schemas.Region;
 import io.tensorfeed.schemas.Source;
 import io.tensorfeed.schemas.Tensor;
+import io.tensorfeed.schemas.TensorCodec;
 import io.tensorfeed.schemas.TensorSummary;
 import io.tensorfeed.settings.Backend;
+import io.tensorfeed.settings.Checks;
 import io.tensorfeed.settings.Limits;
 import io.tensorfeed.settings.Slot;
 import io.tensorfeed.testing.RandomFrames;
@@ -169,8 +171,8 @@ class ConverterTest {
         List<ByteSlice> seen = new ArrayList<>();
         List<Frame> frames = List.of(
                 gray("a", 1, 8, 4).build(),
-                gray("a", 2, 4, 8).build(),
-                gray("a", 3, 8, 4).build());
+                gray("b", 2, 4, 8).build(),
+                gray("c", 3, 8, 4).build());
         try (Converter converter = Converter.openRecycling(onCpu(BOXED), Slot.named("test"), result -> {
             arrays.add(result.tensors().get(0).data().array());
             seen.add(ByteSlice.of(result.tensors().get(0).data().toArray()));
@@ -182,6 +184,20 @@ class ConverterTest {
                 .isEqualTo(frames.stream()
                         .map(frame -> ByteSlice.of(Works.tensor(frame, BOXED)))
                         .toList());
+    }
+
+    @Test
+    void aRecycledTensorHasRoomForItsRecordAndAKeptOneHasItsArrayToItself() {
+        Frame.Builder frame = gray("dock", 300, 8, 4).attributes(Map.of("site", "north"));
+        Tensor recycled = new Rig(Checks.DEFAULT).send(frame).tensors().get(0);
+        byte[] expected = TensorCodec.encode(recycled);
+        Tensor kept =
+                convert(onCpu(BOXED), FrameInput.of(frame.build())).tensors().get(0);
+
+        assertThat(TensorCodec.encodeInPlace(recycled))
+                .isSameAs(recycled.data().array())
+                .isEqualTo(expected);
+        assertThat(kept.data().array()).isEqualTo(recycled.data().toArray());
     }
 
     @Test

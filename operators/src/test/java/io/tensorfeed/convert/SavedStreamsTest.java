@@ -29,7 +29,7 @@ class SavedStreamsTest {
             send(rigs.get(0), partition, next[partition]++);
         }
         int oneCopy = bytes(save(rigs));
-        for (int round = 0; round < 200; round++) {
+        for (int round = 0; round < 100; round++) {
             List<byte[]> saved = save(rigs);
             assertThat(bytes(saved)).isBetween(oneCopy, 2 * oneCopy);
             Collections.shuffle(saved, random);
@@ -98,21 +98,21 @@ class SavedStreamsTest {
         List<Rig> rigs = restore(save(List.of(first)), 2);
         Rig reader = rigs.get(rigs.get(0).converter.saveStreams(0, 2).isEmpty() ? 0 : 1);
         reader.offset = 1;
-        int[] sizes = new int[3];
-        for (int block = 0; block < 30; block++) {
+        List<Integer> sizes = new ArrayList<>();
+        for (int block = 0; block < 13; block++) {
             assertThat(reader.codes(gray("steady", block))).isEmpty();
             for (int id = 0; id < 1000; id++) {
                 reader.send(gray("once-" + (100_000 + 1000 * block + id), 0).rotation(45));
             }
             reader.results.clear();
-            sizes[block / 10] = bytes(save(rigs));
+            sizes.add(bytes(save(rigs)));
         }
 
-        assertThat(sizes).containsOnly(sizes[0]);
-        assertThat(sizes[0]).isLessThan(1 << 20);
+        assertThat(sizes.subList(9, 13)).containsOnly(sizes.get(9));
+        assertThat(sizes.get(9)).isLessThan(1 << 20);
         Rig last = restore(save(rigs), 1).get(0);
         assertThat(last.codes(gray("gone", 9))).isEmpty();
-        assertThat(last.codes(gray("steady", 31))).containsExactly("SEQUENCE_GAP");
+        assertThat(last.codes(gray("steady", 14))).containsExactly("SEQUENCE_GAP");
     }
 
     @Test

@@ -48,16 +48,14 @@ public final class CatchUp implements AutoCloseable {
         this.wake = wake;
     }
 
-    /** A partition that starts at a marker, such as "earliest", has had no stream yet, and is watched once it has. */
+    /**
+     * Notes the offset that the reader is to read next. All that earlier records gave must have been emitted. A
+     * partition that starts at a marker, such as "earliest", is watched once it has had a record.
+     */
     public void assigned(String topic, int partition, long nextOffset) {
         if (thread != null && nextOffset >= 0) {
             nextOffsets.put(new TopicPartition(topic, partition), nextOffset);
         }
-    }
-
-    /** Whatever this record gave must have been emitted already. */
-    public void read(String topic, int partition, long offset) {
-        assigned(topic, partition, offset + 1);
     }
 
     public void emit(Consumer<FrameInput> out) {
@@ -95,7 +93,7 @@ public final class CatchUp implements AutoCloseable {
                     return;
                 } catch (KafkaException e) {
                     if (working) {
-                        LOG.warn("Cannot tell whether the job is behind; no stream counts as silent meanwhile.", e);
+                        LOG.warn("Cannot tell whether the job is behind, so nothing times out meanwhile.", e);
                     }
                     working = false;
                 }

@@ -32,9 +32,14 @@ final class KafkaBrokers implements Brokers {
 
     KafkaBrokers(Properties source) {
         properties.putAll(source);
-        List.of("group.id", "group.instance.id", "group.protocol", "group.remote.assignor", "client.id")
+        List.of(
+                        "group.id",
+                        "group.instance.id",
+                        "group.protocol",
+                        "group.remote.assignor",
+                        "client.id",
+                        "interceptor.classes")
                 .forEach(properties::remove);
-        properties.remove("interceptor.classes");
         properties.setProperty("auto.offset.reset", "earliest");
         // A search ends at its first record, so it fetches few.
         properties.setProperty("max.partition.fetch.bytes", String.valueOf(64 << 10));
@@ -60,7 +65,7 @@ final class KafkaBrokers implements Brokers {
             }
         }
         if (answering && ends.size() < partitions.size()) {
-            LOG.info("The brokers do not say where some partitions end; no stream there counts as silent meanwhile.");
+            LOG.info("The brokers do not say where some partitions end, so nothing there times out meanwhile.");
         }
         answering = ends.size() == partitions.size();
         return ends;
