@@ -85,6 +85,11 @@ public final class NaiveBaseline implements AutoCloseable {
                 new NaiveBaseline(sample, (RawFrame) work.frame(), work.cuts().get(0), slot, resources));
     }
 
+    /** The slot's context, for measuring the GPU's own limits. Closing {@code owner} gives it up. */
+    public static Context contextOf(Slot slot, Resources owner) {
+        return SlotContexts.ofThisMachine().acquire(slot, owner);
+    }
+
     static Work workOf(Frame frame, Recipe recipe) throws RejectedFrameException {
         ValidFrame valid = new Validator(Limits.DEFAULT).validate(frame, picture -> {});
         Target target =

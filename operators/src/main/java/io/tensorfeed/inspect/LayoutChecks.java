@@ -86,7 +86,8 @@ final class LayoutChecks {
                         .orElseThrow();
         int rowLag = sampling.family() == Family.BAYER ? 2 : 1;
         Optional<Rows> better = new PitchCheck(frame.array(), Lane.of(sampling, component), rowLag, rows)
-                .better(PitchCandidates.of(frame, reach, plane, sampling.planes().get(plane), rows));
+                .better(PitchCandidates.of(
+                        frame, reach, plane, sampling.planes().get(plane), rows));
         return better.map(found -> List.of(pitchFinding(plane, found))).orElse(List.of());
     }
 

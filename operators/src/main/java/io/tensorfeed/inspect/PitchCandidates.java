@@ -42,8 +42,7 @@ final class PitchCandidates {
         return fitting;
     }
 
-    private static SortedSet<Long> strides(
-            RawFrame frame, Reach reach, int plane, PlaneShape shape, Rows declared) {
+    private static SortedSet<Long> strides(RawFrame frame, Reach reach, int plane, PlaneShape shape, Rows declared) {
         SortedSet<Long> strides = new TreeSet<>();
         for (int bytes = 1; bytes <= MOST_BYTE_ALIGNMENT; bytes *= 2) {
             strides.add(Rows.roundUp(declared.bytes(), bytes));
@@ -76,7 +75,9 @@ final class PitchCandidates {
             int pixelStride = Math.max(1, frame.planes().get(plane).pixelStride());
             bytes += (double) frame.raster().rowBytes(plane) * frame.raster().rows(plane) / pixelStride;
         }
-        return (int) Math.round(2 * bytes / frame.raster().rowBytes(0) / frame.raster().rows(0)) * 2;
+        return (int) Math.round(
+                        2 * bytes / frame.raster().rowBytes(0) / frame.raster().rows(0))
+                * 2;
     }
 
     /** The strides at which so many quarters of the rows, or of an aligned number of rows, fill the room. */

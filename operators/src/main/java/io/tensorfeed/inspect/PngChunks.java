@@ -24,7 +24,8 @@ final class PngChunks {
     }
 
     private static List<ByteSlice> named(ByteSlice file, int name) {
-        ByteBuffer bytes = ByteBuffer.wrap(file.array(), file.offset(), file.length()).slice();
+        ByteBuffer bytes =
+                ByteBuffer.wrap(file.array(), file.offset(), file.length()).slice();
         List<ByteSlice> chunks = new ArrayList<>();
         for (int at = Long.BYTES; bytes.getInt(at + 4) != END; at += OVERHEAD + bytes.getInt(at)) {
             if (bytes.getInt(at + 4) == name) {

@@ -71,7 +71,8 @@ final class Verdicts {
                 frame.streamId(), frame.generation(), frame.format(), frame.width(), frame.height(), frame.planes());
         Verdict verdict = verdicts.get(key, () -> new Verdict(key));
         verdict.framesLeft = Math.max(0, verdict.framesLeft - 1);
-        boolean due = verdict.framesLeft == 0 || verdict.entryBytes != raw.entry().length();
+        boolean due =
+                verdict.framesLeft == 0 || verdict.entryBytes != raw.entry().length();
         if (due && !blank && (verdict.gap == 0 ? firstLooks : laterLooks).take()) {
             renew(verdict, raw);
         }

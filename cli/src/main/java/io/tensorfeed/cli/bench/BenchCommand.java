@@ -1,24 +1,28 @@
 package io.tensorfeed.cli.bench;
 
 import io.tensorfeed.cli.ExitStatus;
+import io.tensorfeed.cli.embedded.LocalStack;
+import io.tensorfeed.convert.Converter;
 import io.tensorfeed.convert.ConverterSettings;
 import io.tensorfeed.cuda.driver.Resources;
-import io.tensorfeed.layout.RejectedFrameException;
-import io.tensorfeed.recipe.Dtype;
-import io.tensorfeed.recipe.Preset;
-import io.tensorfeed.recipe.Recipe;
+import io.tensorfeed.engine.BackendUnavailableException;
 import io.tensorfeed.settings.Backend;
 import io.tensorfeed.settings.GpuSettings;
 import io.tensorfeed.settings.InvalidSettingException;
+import io.tensorfeed.settings.Spelling;
 import java.io.IOException;
-import java.io.PrintWriter;
-import java.util.Iterator;
+import java.lang.management.ManagementFactory;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
 import java.util.concurrent.Callable;
-import java.util.function.BiConsumer;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Model.CommandSpec;
@@ -26,106 +30,189 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.Spec;
 
-/** Times one slot beside its peers, heap to heap, with no Kafka or Flink. */
+/** Times Tensorfeed beside its peers and the machine's limits. */
 @Command(
         name = "bench",
-        description = "Time one slot on the GPU beside a naive GPU version and the CPU backend, heap to heap.",
+        description = {
+            "Time Tensorfeed beside its peers and this machine's limits, and check what each makes.",
+            "Without a GPU it runs the rows that need none. On a GPU the Kafka rows write up to 20 GB to the temporary folder."
+        },
         footerHeading = "%nExamples:%n",
-        footer = {"  tensorfeed bench", "  tensorfeed bench --only nv12 --chunk-bytes 2097152 --depth 4"})
+        footer = {
+            "  tensorfeed bench --json results.json",
+            "  tensorfeed bench --workloads B --only cpu,opencv",
+            "  tensorfeed bench --workloads A,B --only tensorfeed --chunk-bytes 2097152 --depth 4"
+        })
 public final class BenchCommand implements Callable<Integer> {
-    private static final Recipe YOLO =
-            Recipe.builder("yolo").preset(Preset.YOLO).dtype(Dtype.FLOAT16).build();
-
-    /** The workloads. */
-    enum Input {
-        NV12,
-        JPEG
-    }
+    /** Even the third of it that a converter may touch is more than a processor's cache holds. */
+    private static final int RING_MIB = 1536;
 
     @Spec
     @SuppressWarnings("NullAway.Init")
     CommandSpec spec;
 
-    @Option(names = "--only", paramLabel = "nv12|jpeg", description = "Run one workload, not both.")
+    @Option(
+            names = "--workloads",
+            split = "\\s*,\\s*",
+            splitSynopsisLabel = ",",
+            paramLabel = "LETTER",
+            description =
+                    "A, B, C: 1080p, 2688x1520 and 4K NV12 to yolo. D, E: 1080p BGR and JPEG to clip. Default: all.")
+    Set<Workload> workloads = EnumSet.allOf(Workload.class);
+
+    @Option(
+            names = "--only",
+            split = "\\s*,\\s*",
+            splitSynopsisLabel = ",",
+            paramLabel = "ROWS",
+            description = "Any of tensorfeed, naive, pytorch, npp, opencv, cpu, limits and kafka. Default: all.")
+    Set<Group> groups = EnumSet.allOf(Group.class);
+
+    @Option(names = "--json", paramLabel = "FILE", description = "Also write the results here.")
     @Nullable
-    Input only;
+    Path json;
 
-    @Option(names = "--seconds", description = "The length of a round (default: ${DEFAULT-VALUE}).")
-    double seconds = 1;
+    @Option(names = "--seconds", description = "The length of a round (${DEFAULT-VALUE}).")
+    double seconds = 0.25;
 
-    @Option(names = "--rounds", description = "Rounds for each contender (default: ${DEFAULT-VALUE}).")
-    int rounds = 5;
+    @Option(names = "--rounds", description = "Rounds for each contender (${DEFAULT-VALUE}).")
+    int rounds = 3;
 
-    @Option(names = "--chunk-bytes", description = "As gpu.chunkBytes (default: ${DEFAULT-VALUE}).")
+    @Option(names = "--slots", description = "Slots and threads for the parallel rows: 8, or the cores if fewer.")
+    int slots = Math.min(8, Runtime.getRuntime().availableProcessors());
+
+    @Option(
+            names = "--ring-mib",
+            description = "The memory that inputs rotate through (${DEFAULT-VALUE}, or a third of the heap).")
+    int ringMib = (int) Math.min(RING_MIB, Runtime.getRuntime().maxMemory() / 3 >> 20);
+
+    @Option(names = "--python", paramLabel = "PROGRAM", description = "Runs the peers (${DEFAULT-VALUE}).")
+    String python = "python3";
+
+    @Option(names = "--chunk-bytes", description = "As gpu.chunkBytes (${DEFAULT-VALUE}).")
     int chunkBytes = GpuSettings.DEFAULT.chunkBytes();
 
-    @Option(names = "--depth", description = "As gpu.depth (default: ${DEFAULT-VALUE}).")
+    @Option(names = "--depth", description = "As gpu.depth (${DEFAULT-VALUE}).")
     int depth = GpuSettings.DEFAULT.depth();
 
-    @Option(names = "--jpeg-batch", description = "As gpu.jpegBatch (default: ${DEFAULT-VALUE}).")
+    @Option(names = "--jpeg-batch", description = "As gpu.jpegBatch (${DEFAULT-VALUE}).")
     int jpegBatch = GpuSettings.DEFAULT.jpegBatch();
 
     @Override
-    public Integer call() throws IOException, RejectedFrameException {
-        if (!(seconds > 0 && seconds <= 600) || rounds < 1 || rounds > 1000) {
-            throw new ParameterException(
-                    spec.commandLine(), "--seconds must be above 0 and at most 600, and --rounds from 1 to 1000");
-        }
-        ConverterSettings settings =
-                ConverterSettings.of(YOLO).withBackend(Backend.CUDA).withGpu(gpuSettings());
-        for (Input input : only == null ? List.of(Input.values()) : List.of(only)) {
-            try (Resources open = new Resources()) {
-                Map<String, Contender> field = new LinkedHashMap<>();
-                BiConsumer<String, Contender> enter = (name, contender) -> {
-                    open.add(contender::close);
-                    field.put(name, contender);
-                };
-                enter.accept("tensorfeed, reused arrays", Contender.tensorfeed(settings, true));
-                enter.accept("tensorfeed, fresh arrays", Contender.tensorfeed(settings, false));
-                Workload workload = input == Input.NV12 ? Workload.nv12() : Workload.jpeg();
-                if (input == Input.NV12) {
-                    enter.accept(
-                            "naive GPU, reused array",
-                            Contender.naive(workload.frames().get(0), YOLO, true));
-                    enter.accept(
-                            "naive GPU, fresh arrays",
-                            Contender.naive(workload.frames().get(0), YOLO, false));
-                }
-                Contender cpu = Contender.tensorfeed(settings.withBackend(Backend.CPU), true);
-                field.forEach((name, contender) -> Race.check(name, contender, cpu, workload));
-                enter.accept("CPU backend, reused arrays", cpu);
-                report(workload, field);
+    public Integer call() throws Exception {
+        GpuSettings gpu = checkedSettings();
+        try (Resources contexts = new Resources()) {
+            String card = holdContexts(contexts);
+            Set<Group> chosen = groups.stream()
+                    .filter(group -> card != null || !group.needsGpu)
+                    .collect(Collectors.toSet());
+            Results results = new Results(spec.commandLine().getOut(), machine(card, gpu));
+            List<Inputs> all = new ArrayList<>();
+            for (Workload workload : EnumSet.copyOf(workloads)) {
+                all.add(Inputs.of(workload));
             }
+            try (PythonPeers peers = new PythonPeers(python)) {
+                Field field = new Field(chosen, card != null, slots, gpu, peers);
+                if (chosen.stream().anyMatch(group -> group != Group.KAFKA)) {
+                    all.forEach(inputs -> race(field, inputs, results));
+                }
+            }
+            List<Inputs> throughKafka = all.stream()
+                    .filter(inputs -> inputs.workload() == Workload.A || inputs.workload() == Workload.E)
+                    .toList();
+            if (chosen.contains(Group.KAFKA) && !throughKafka.isEmpty()) {
+                runThroughKafka(throughKafka, card != null, gpu, results);
+            }
+            results.finish(slots, json);
+            return results.anyFailed() ? ExitStatus.FAILED : ExitStatus.DONE;
         }
-        return ExitStatus.DONE;
     }
 
-    private GpuSettings gpuSettings() {
+    private void race(Field field, Inputs inputs, Results results) {
+        try (Race race = new Race(inputs.workload())) {
+            field.enter(
+                    race,
+                    inputs,
+                    inputs.ring(
+                            (long) ringMib << 20,
+                            Math.max(16, Math.max(slots, Runtime.getRuntime().availableProcessors()))));
+            results.add(
+                    inputs.workload().title() + ", " + inputs.pictures().get(0).length / 1000 + " kB a frame",
+                    race.run(seconds, rounds));
+        }
+    }
+
+    private void runThroughKafka(List<Inputs> all, boolean hasGpu, GpuSettings gpu, Results results) throws Exception {
+        Backend backend = hasGpu ? Backend.CUDA : Backend.CPU;
+        try (LocalStack stack = LocalStack.create()) {
+            Testbed bed = new Testbed(stack, backend, slots, gpu);
+            for (Inputs inputs : all) {
+                results.add(
+                        inputs.workload() + ": Kafka to Kafka, backend " + Spelling.of(backend),
+                        new KafkaRows(bed, inputs, hasGpu, seconds, rounds).run());
+            }
+        }
+    }
+
+    /** Keeps each slot's context from one contender to the next. Returns the card's name, or null if there is none. */
+    private @Nullable String holdContexts(Resources owner) {
+        String card = null;
         try {
+            for (int slot = 0; slot < slots; slot++) {
+                Converter converter = Converter.open(
+                        ConverterSettings.of().withBackend(Backend.CUDA), Workers.slot(slot), result -> {});
+                owner.add(converter::close);
+                card = converter.device();
+            }
+        } catch (BackendUnavailableException e) {
+            if (card != null || groups.stream().allMatch(group -> group.needsGpu)) {
+                throw e;
+            }
+            spec.commandLine()
+                    .getErr()
+                    .println("tensorfeed: running only the rows that need no GPU: " + e.getMessage());
+        }
+        return card;
+    }
+
+    private Map<String, String> machine(@Nullable String card, GpuSettings gpu) throws IOException {
+        Path cpuInfo = Path.of("/proc/cpuinfo");
+        String processor = (Files.isReadable(cpuInfo) ? Files.readAllLines(cpuInfo) : List.<String>of())
+                .stream()
+                        .filter(line -> line.startsWith("model name"))
+                        .map(line -> line.substring(line.indexOf(':') + 1).strip())
+                        .findFirst()
+                        .orElse(System.getProperty("os.arch"));
+        Map<String, String> machine = new LinkedHashMap<>();
+        machine.put("gpu", Objects.requireNonNullElse(card, "none"));
+        machine.put("cpu", Runtime.getRuntime().availableProcessors() + " cores, " + processor);
+        machine.put(
+                "java",
+                Runtime.version() + " "
+                        + ManagementFactory.getRuntimeMXBean().getInputArguments().stream()
+                                .filter(flag -> flag.startsWith("-X"))
+                                .toList());
+        machine.put("method", rounds + " rounds of " + seconds + " s, " + ringMib + " MiB of inputs, " + gpu);
+        return machine;
+    }
+
+    private GpuSettings checkedSettings() {
+        try {
+            InvalidSettingException.requireRange("--rounds", rounds, 1, 1000);
+            InvalidSettingException.requireRange("--slots", slots, 1, 64);
+            InvalidSettingException.requireRange("--ring-mib", ringMib, 1, (int)
+                    Math.min(1 << 20, Runtime.getRuntime().maxMemory() / 2 >> 20));
+            if (!(seconds > 0 && seconds <= 600)) {
+                throw new InvalidSettingException("--seconds", "must be above 0 and at most 600");
+            }
+            if (json != null
+                    && (Files.isDirectory(json)
+                            || !Files.isWritable(json.toAbsolutePath().resolveSibling("")))) {
+                throw new InvalidSettingException("--json", "cannot write a file at " + json);
+            }
             return new GpuSettings(chunkBytes, depth, jpegBatch, GpuSettings.DEFAULT.maxMemoryBytes());
         } catch (InvalidSettingException e) {
             throw new ParameterException(spec.commandLine(), e.getMessage(), e);
         }
-    }
-
-    private void report(Workload workload, Map<String, Contender> field) {
-        Iterator<Race.Rate> rates = Race.time(List.copyOf(field.values()), workload, seconds, rounds)
-                .iterator();
-        PrintWriter out = spec.commandLine().getOut();
-        out.printf(
-                "%s to yolo float16, one slot: frames a second, median (least to most) of %d rounds%n",
-                workload.title(), rounds);
-        field.forEach((name, contender) -> {
-            Race.Rate rate = rates.next();
-            out.println(String.format(
-                            Locale.ROOT,
-                            "  %-28s%6.0f (%.0f to %.0f)  %s",
-                            name,
-                            rate.median(),
-                            rate.least(),
-                            rate.most(),
-                            contender.details())
-                    .stripTrailing());
-        });
     }
 }

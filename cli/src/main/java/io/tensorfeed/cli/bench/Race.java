@@ -1,86 +1,79 @@
 package io.tensorfeed.cli.bench;
 
-import io.tensorfeed.schemas.ByteSlice;
-import java.nio.ByteBuffer;
+import io.tensorfeed.cuda.driver.Resources;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
-import java.util.stream.IntStream;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
-/** Checks that contenders give the right tensors, then times them in turns, so that a slow spell hits them all. */
-final class Race {
-    private static final int CHECKED_FRAMES = 4;
+/** Times one workload's contenders in turns, so that a slow spell hits them all. One that fails stops no other. */
+final class Race implements AutoCloseable {
+    private static final class Entry {
+        final String name;
+        final int threads;
+        final List<Sample> samples = new ArrayList<>();
 
-    /** Frames a second, over the rounds. */
-    record Rate(double median, double least, double most) {}
+        @Nullable
+        Contender contender;
 
-    private Race() {}
+        @Nullable
+        Exception problem;
 
-    /** Throws unless the contender's float16 tensors are the reference's, within the workload's tolerance. */
-    static void check(String name, Contender contender, Contender reference, Workload workload) {
-        List<ByteSlice> expected = tensors(reference, workload);
-        List<ByteSlice> actual = tensors(contender, workload);
-        boolean right = workload.tolerance() == 0
-                ? actual.equals(expected)
-                : IntStream.range(0, CHECKED_FRAMES)
-                        .allMatch(index -> meanLevels(actual.get(index), expected.get(index)) <= workload.tolerance());
-        if (!right) {
-            throw new IllegalStateException(name + " does not give the CPU backend's tensors");
+        Entry(String name, int threads) {
+            this.name = name;
+            this.threads = threads;
         }
     }
 
-    /** One round warms up and sets how many frames fill {@code seconds}; it is not counted. */
-    static List<Rate> time(List<Contender> contenders, Workload workload, double seconds, int rounds) {
-        double[][] rates = new double[contenders.size()][rounds];
-        int[] counts = contenders.stream()
-                .mapToInt(contender -> warmUp(contender, workload, seconds))
-                .toArray();
-        for (int round = 0; round < rounds; round++) {
-            for (int index = 0; index < contenders.size(); index++) {
-                rates[index][round] = rate(contenders.get(index), workload, counts[index]);
+    private final Workload workload;
+    private final List<Entry> entries = new ArrayList<>();
+    private final Resources open = new Resources();
+
+    Race(Workload workload) {
+        this.workload = workload;
+    }
+
+    void enter(String name, int threads, Contender.Opener opener) {
+        Entry entry = new Entry(name, threads);
+        entries.add(entry);
+        try {
+            Contender contender = opener.open();
+            open.add(contender::close);
+            entry.contender = contender;
+        } catch (Exception e) {
+            entry.problem = e;
+        }
+    }
+
+    /** A first round warms up, and is not counted. */
+    List<Row> run(double seconds, int rounds) {
+        for (int round = 0; round <= rounds; round++) {
+            for (Entry entry : entries) {
+                try {
+                    if (entry.contender != null && entry.problem == null) {
+                        entry.samples.add(entry.contender.run(seconds));
+                    }
+                } catch (Exception e) {
+                    entry.problem = e;
+                }
             }
         }
-        return Arrays.stream(rates)
-                .map(each -> Arrays.stream(each).sorted().toArray())
-                .map(sorted -> new Rate(sorted[rounds / 2], sorted[0], sorted[rounds - 1]))
-                .toList();
+        return entries.stream().map(this::row).toList();
     }
 
-    private static int warmUp(Contender contender, Workload workload, double seconds) {
-        int count = 1;
-        double rate = rate(contender, workload, count);
-        while (count < rate * seconds) {
-            count *= 2;
-            rate = rate(contender, workload, count);
-        }
-        return (int) Math.ceil(rate * seconds);
+    @Override
+    public void close() {
+        open.close();
     }
 
-    private static double rate(Contender contender, Workload workload, int count) {
-        long start = System.nanoTime();
-        contender.convert(workload.frames(), count, tensor -> {});
-        return count * 1e9 / (System.nanoTime() - start);
-    }
-
-    private static List<ByteSlice> tensors(Contender contender, Workload workload) {
-        List<ByteSlice> copies = new ArrayList<>();
-        contender.convert(workload.frames(), CHECKED_FRAMES, tensor -> copies.add(ByteSlice.of(tensor.toArray())));
-        return copies;
-    }
-
-    private static double meanLevels(ByteSlice first, ByteSlice second) {
-        ByteBuffer a = first.asBuffer();
-        ByteBuffer b = second.asBuffer();
-        return 255
-                * IntStream.range(0, first.length() / 2)
-                        .mapToDouble(
-                                index -> Math.abs(unitHalf(a.getShort(2 * index)) - unitHalf(b.getShort(2 * index))))
-                        .average()
-                        .orElseThrow();
-    }
-
-    /** A finite float16 that is not negative. */
-    private static float unitHalf(short bits) {
-        return Float.intBitsToFloat(bits << 13) * 0x1p112f;
+    private Row row(Entry entry) {
+        return entry.problem != null
+                ? Row.without(workload, entry.name, entry.threads, entry.problem)
+                : Row.of(
+                        workload,
+                        entry.name,
+                        entry.threads,
+                        entry.samples.subList(1, entry.samples.size()),
+                        Objects.requireNonNull(entry.contender).levelsOff());
     }
 }

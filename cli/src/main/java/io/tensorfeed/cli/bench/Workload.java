@@ -1,54 +1,45 @@
 package io.tensorfeed.cli.bench;
 
-import io.tensorfeed.schemas.Frame;
-import java.awt.image.BufferedImage;
-import java.io.ByteArrayOutputStream;
-import java.io.IOException;
-import java.util.ArrayList;
-import java.util.List;
-import java.util.Random;
-import javax.imageio.ImageIO;
+import io.tensorfeed.recipe.Dtype;
+import io.tensorfeed.recipe.Preset;
+import io.tensorfeed.recipe.Recipe;
+import io.tensorfeed.settings.Spelling;
 
-/**
- * Seeded frames to convert, enough of them that they do not all stay in a processor's cache.
- *
- * @param tolerance how many levels a tensor may be from the CPU backend's on average; 0 for equal bytes
- */
-record Workload(String title, List<Frame> frames, double tolerance) {
-    private static final int FRAMES = 32;
+/** What is converted to what. 1080p and 4K shrink to 640 by whole numbers, which flatters a converter that skips rows. */
+enum Workload {
+    A("1080p NV12", "nv12", 1920, 1080, Preset.YOLO),
+    B("2688x1520 NV12", "nv12", 2688, 1520, Preset.YOLO),
+    C("4K NV12", "nv12", 3840, 2160, Preset.YOLO),
+    D("1080p BGR", "bgr24", 1920, 1080, Preset.CLIP),
+    E("1080p JPEG", "jpeg", 1920, 1080, Preset.CLIP);
 
-    /** A 4-megapixel camera. Its ratio to 640 is no whole number, so the resize really interpolates. */
-    static Workload nv12() {
-        Random random = new Random(1);
-        List<Frame> frames = new ArrayList<>();
-        for (int index = 0; index < FRAMES; index++) {
-            byte[] data = new byte[2688 * 1520 * 3 / 2];
-            random.nextBytes(data);
-            frames.add(
-                    Frame.builder("bench", index, "nv12", 2688, 1520).data(data).build());
-        }
-        return new Workload("2688x1520 NV12", frames, 0);
+    final String format;
+    final int width;
+    final int height;
+    private final String input;
+    private final Preset preset;
+
+    Workload(String input, String format, int width, int height, Preset preset) {
+        this.input = input;
+        this.format = format;
+        this.width = width;
+        this.height = height;
+        this.preset = preset;
     }
 
-    static Workload jpeg() throws IOException {
-        Random random = new Random(2);
-        List<Frame> frames = new ArrayList<>();
-        BufferedImage image = new BufferedImage(1920, 1080, BufferedImage.TYPE_INT_RGB);
-        for (int index = 0; index < FRAMES; index++) {
-            for (int y = 0; y < image.getHeight(); y++) {
-                for (int x = 0; x < image.getWidth(); x++) {
-                    int squares = (x / (40 + index) + y / 50) % 2 * 150;
-                    image.setRGB(x, y, ((x / 9) << 16 | (y / 5) << 8 | squares) + random.nextInt(20) * 0x010101);
-                }
-            }
-            ByteArrayOutputStream file = new ByteArrayOutputStream();
-            ImageIO.write(image, "jpeg", file);
-            frames.add(Frame.builder("bench", index, "jpeg", 1920, 1080)
-                    .data(file.toByteArray())
-                    .build());
-        }
-        long kilobytes =
-                frames.stream().mapToLong(frame -> frame.data().length()).sum() / FRAMES / 1000;
-        return new Workload("1920x1080 4:2:0 JPEG of " + kilobytes + " kB", frames, 1);
+    String preset() {
+        return Spelling.of(preset);
+    }
+
+    Recipe recipe() {
+        return Recipe.builder(preset()).preset(preset).dtype(Dtype.FLOAT16).build();
+    }
+
+    boolean isJpeg() {
+        return format.equals("jpeg");
+    }
+
+    String title() {
+        return name() + ": " + input + " to " + preset() + " float16";
     }
 }
