@@ -29,8 +29,9 @@ final class PillowStrip extends Strip {
             int[] in = levels[channel];
             int[] out = ring[slot(row)][channel];
             for (int x = 0; x < width; x++) {
-                out[x] = PixelReader.clamp((HALF + taps.sumFixed(left + x, in, firstTap[x])) >> SHIFT);
+                out[x] = (HALF + taps.sumFixed(left + x, in, firstTap[x])) >> SHIFT;
             }
+            Levels.clamp(out);
         }
     }
 
@@ -46,8 +47,9 @@ final class PillowStrip extends Strip {
             }
         }
         for (int x = 0; x < elements.length; x++) {
-            elements[x] = PixelReader.clamp(elements[x] >> SHIFT);
+            elements[x] >>= SHIFT;
         }
+        Levels.clamp(elements);
         plan.table().lookUp(channel, elements);
     }
 }

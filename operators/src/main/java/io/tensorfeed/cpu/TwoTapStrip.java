@@ -62,7 +62,8 @@ final class TwoTapStrip extends Strip {
 
     private static void down(int[] upper, int upperWeight, int[] lower, int lowerWeight, int[] out) {
         for (int x = 0; x < out.length; x++) {
-            out[x] = Math.min(255, (((upperWeight * upper[x]) >> 16) + ((lowerWeight * lower[x]) >> 16) + 2) >> 2);
+            out[x] = (((upperWeight * upper[x]) >> 16) + ((lowerWeight * lower[x]) >> 16) + 2) >> 2;
         }
+        Levels.clamp(out);
     }
 }

@@ -17,8 +17,10 @@ final class YuvRows {
     }
 
     private static void scaleLuma(int[] luma, int floor, int zero, int weight) {
+        int base = (floor - zero) * weight + (1 << (YuvMatrix.SHIFT - 1));
         for (int i = 0; i < luma.length; i++) {
-            luma[i] = (Math.max(luma[i], floor) - zero) * weight + (1 << (YuvMatrix.SHIFT - 1));
+            int above = luma[i] - floor;
+            luma[i] = (above & ~(above >> 31)) * weight + base;
         }
     }
 
@@ -30,7 +32,8 @@ final class YuvRows {
 
     private static void addAndClamp(int[] sums, int[] chroma, int weight, int[] out) {
         for (int i = 0; i < out.length; i++) {
-            out[i] = Math.max(0, Math.min(255, (sums[i] + weight * (chroma[i] - 128)) >> YuvMatrix.SHIFT));
+            out[i] = (sums[i] + weight * (chroma[i] - 128)) >> YuvMatrix.SHIFT;
         }
+        Levels.clamp(out);
     }
 }

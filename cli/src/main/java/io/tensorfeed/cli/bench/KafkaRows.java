@@ -50,7 +50,7 @@ final class KafkaRows {
         this.inputs = inputs;
         this.rounds = rounds;
         this.seconds = seconds * rounds;
-        int perSecond = inputs.workload().isJpeg() ? (hasGpu ? 2000 : 100) : (hasGpu ? 400 : 200);
+        int perSecond = inputs.workload().isJpeg() ? (hasGpu ? 2000 : 40) : (hasGpu ? 400 : 200);
         framesPerSlot = (int) Math.max(10 * rounds, perSecond * this.seconds);
     }
 

@@ -1,4 +1,4 @@
-"""The peers on the CPU. Each uses one core; both libraries let other threads run meanwhile."""
+"""The peers on the CPU. Each uses one core, and lets other threads run meanwhile."""
 
 import io
 from collections.abc import Sequence
@@ -73,7 +73,7 @@ class Pillow(OnCpu):
 
 
 class DecodeAndResize(OnCpu):
-    """JPEG to a small picture and no further. Its resize has no antialiasing, unlike clip's."""
+    """JPEG to a small picture and no further, and without clip's antialiasing."""
 
     def convert(self, frame: Bytes) -> npt.NDArray[Any]:
         return np.asarray(

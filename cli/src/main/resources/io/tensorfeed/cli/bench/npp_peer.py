@@ -1,4 +1,4 @@
-"""NPP's unfused chain from NV12 to yolo. It has no antialiased bicubic resize, which clip needs."""
+"""NPP's unfused chain from NV12 to yolo. It lacks clip's antialiased bicubic resize."""
 
 import ctypes
 import os
@@ -44,7 +44,7 @@ def function(name: str) -> Any:
         path = os.path.join(folder, f"lib{library}.so")
         if not os.path.exists(path):
             raise ImportError(f"NPP is not at {path}; set CUDA_HOME")
-        # PyDLL keeps Python's lock: these calls only queue work, and handing it over costs more.
+        # PyDLL keeps Python's lock: handing it over would cost more than these calls.
         loaded = ctypes.PyDLL(path, ctypes.RTLD_GLOBAL)
         if hasattr(loaded, name):
             return getattr(loaded, name)

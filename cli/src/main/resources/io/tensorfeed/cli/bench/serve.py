@@ -1,4 +1,4 @@
-"""Runs the Python peers for `tensorfeed bench`: a JSON request on each line, and a JSON answer."""
+"""Runs the Python peers for `tensorfeed bench`, a line of JSON at a time."""
 
 import json
 import os
@@ -15,7 +15,7 @@ from workload import Bytes, Done, Peer, Workload
 
 
 def open_peer(name: str, work: Workload, done: Done) -> Peer:
-    """Imports only what the peer needs, so that the others run where that is missing."""
+    """Imports only what the peer needs, so that one missing library stops no other."""
     if name in ("opencv", "pillow", "opencv-decode"):
         import cpu_peers
 
@@ -53,7 +53,8 @@ class Worker:
             self.levels.append(self.work.levels_off(index, result))
 
     def check(self) -> float:
-        self.levels = levels = []
+        levels: list[float] = []
+        self.levels = levels
         batch = self.peer.batch
         for start in range(0, len(self.work.expected), batch):
             self.peer.submit(self.work.ring[start : start + batch])
@@ -109,7 +110,7 @@ class Server:
         if request["do"] == "open" and self.work is not None:
             self.crews.append(Crew(request["peer"], request["threads"], self.work))
             return {"crew": len(self.crews) - 1, "levels": self.crews[-1].levels}
-        return self.crews[request["crew"]].run(request["seconds"])
+        return self.crews[int(request["crew"])].run(request["seconds"])
 
 
 def main() -> None:

@@ -1,4 +1,4 @@
-"""What the peers share: the inputs, the shape of a result, and what a peer must offer."""
+"""What the peers share: the inputs, and what a peer must offer."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -63,7 +63,7 @@ class Workload:
 
     @property
     def resized(self) -> tuple[int, int]:
-        """Width and height before padding or cropping. Every workload is wider than high."""
+        """Width and height before padding or cropping. Frames are wider than high."""
         if self.recipe == "yolo":
             return self.side, round(self.height * self.side / self.width)
         return self.width * self.side // self.height, self.side
@@ -102,7 +102,7 @@ class Workload:
         return ((levels - mean) / std).astype(np.float16)
 
     def levels_off(self, index: int, result: npt.NDArray[Any]) -> float:
-        """The mean distance from Tensorfeed's tensor in levels of 255, padding aside."""
+        """The mean distance from our tensor, in levels of 255 for each real pixel."""
         if result.dtype == np.uint8:
             # A resized BGR picture, from a peer that stops there.
             kept = result[:, self.left : self.left + self.side]
