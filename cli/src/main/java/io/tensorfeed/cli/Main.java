@@ -2,8 +2,14 @@ package io.tensorfeed.cli;
 
 import io.tensorfeed.cli.bench.BenchCommand;
 import io.tensorfeed.cli.convert.ConvertCommand;
+import io.tensorfeed.cli.send.Secrets;
+import io.tensorfeed.cli.send.SendCommand;
+import io.tensorfeed.cli.tail.TailCommand;
 import java.io.PrintWriter;
+import java.io.StringWriter;
 import java.nio.charset.StandardCharsets;
+import java.util.List;
+import java.util.function.ToIntFunction;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -21,6 +27,7 @@ import picocli.CommandLine.ScopeType;
             DemoCommand.class,
             UpCommand.class,
             SendCommand.class,
+            TailCommand.class,
             ConvertCommand.class,
             FormatsCommand.class,
             BenchCommand.class,
@@ -29,6 +36,8 @@ import picocli.CommandLine.ScopeType;
         footer = {
             "  tensorfeed demo",
             "  tensorfeed up --config tensorfeed.yaml",
+            "  tensorfeed send clip.mp4 --pace",
+            "  tensorfeed tail",
             "  tensorfeed convert frames.jsonl --config tensorfeed.yaml --out tensors",
             "  tensorfeed convert --help"
         },
@@ -63,8 +72,12 @@ public final class Main {
                 .setErr(err)
                 .setCaseInsensitiveEnumValuesAllowed(true)
                 .setExpandAtFiles(false)
-                .setParameterExceptionHandler((mistake, given) -> Failures.wrongCall(mistake))
-                .setExecutionExceptionHandler((failure, failed, parsed) -> Failures.report(failure, err));
+                .setParameterExceptionHandler((mistake, given) -> discreetly(err, args, draft -> {
+                    mistake.getCommandLine().setErr(draft);
+                    return Failures.wrongCall(mistake);
+                }))
+                .setExecutionExceptionHandler(
+                        (failure, failed, parsed) -> discreetly(err, args, draft -> Failures.report(failure, draft)));
         try {
             if (args.length == 0) {
                 command.usage(err);
@@ -77,5 +90,13 @@ public final class Main {
             out.flush();
             err.flush();
         }
+    }
+
+    /** A complaint quotes the argument that it is about, which may be a camera's URL with a password in it. */
+    private static int discreetly(PrintWriter err, String[] args, ToIntFunction<PrintWriter> complaint) {
+        StringWriter draft = new StringWriter();
+        int status = complaint.applyAsInt(new PrintWriter(draft));
+        err.print(new Secrets(List.of(args)).hide(draft.toString()));
+        return status;
     }
 }

@@ -4,6 +4,7 @@ import static io.tensorfeed.cli.Deployment.AS_IS;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.tensorfeed.cli.embedded.Loopback;
+import io.tensorfeed.cli.embedded.RunningJob;
 import io.tensorfeed.schemas.FrameCodec;
 import io.tensorfeed.schemas.FrameEvent;
 import io.tensorfeed.schemas.client.RecordConsumer;
@@ -18,13 +19,16 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Properties;
+import java.util.Random;
 import java.util.Set;
 import java.util.stream.Stream;
 import javax.imageio.ImageIO;
+import org.apache.kafka.clients.producer.ProducerRecord;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -136,19 +140,58 @@ class CommandsITCase extends DeploymentTestBase {
 
     @Test
     void sendLogsInFromTheConfigurationAndNamesTheLinesThatItCouldNotSend() throws Exception {
-        deployment.createTopic(deployment.frames, Map.of("max.message.bytes", "20000"));
+        deployment.createTopic(deployment.frames, Map.of());
         Path config = Files.writeString(
                 directory.resolve("job.yaml"), deployment.yaml(AS_IS + servers.login("owner", Servers.PASSWORD)));
-        Path list = list(
-                line(1, "small.raw"), "", "not json", line(4, "gone.raw"), line(5, "large.raw"), line(6, "small.raw"));
+        Path list = list(line(1, "small.raw"), "", "not json", line(4, "gone.raw"), line(5, "."), line(6, "small.raw"));
 
         assertThat(run("send", list, "--config", config)).isEqualTo(1);
         assertThat(said.toString())
-                .contains("not sent: line 3", "not sent: line 4", "not sent: line 5", "max.message.bytes")
+                .contains("not sent: line 3", "not sent: line 4", "not sent: line 5")
                 .contains("Sent 2 frame(s)", "3 could not be sent");
         assertThat(deployment.read(deployment.frames, 2))
                 .extracting(record -> FrameCodec.decode(record.value()).sequence())
                 .containsExactly(1L, 6L);
+    }
+
+    @Test
+    void sendAndTailLogInAndCarryWhatIsLargerThanTheTopicsTake() throws Exception {
+        for (String topic : List.of(deployment.frames, deployment.tensors, deployment.events)) {
+            deployment.createTopic(topic, Map.of("max.message.bytes", "30000"));
+        }
+        Path config = Files.writeString(
+                directory.resolve("job.yaml"), deployment.yaml(AS_IS + servers.login("owner", Servers.PASSWORD)));
+        byte[] pixels = new byte[2 * 300 * 300];
+        new Random(1).nextBytes(pixels);
+        Path raw = Files.write(directory.resolve("dock.raw"), pixels);
+        Path saved = directory.resolve("saved");
+
+        try (RunningJob job = deployment.start(AS_IS)) {
+            assertThat(run("send", raw, "--format=gray8", "--size=300x300", "--copies=2", "--config", config))
+                    .as(said::toString)
+                    .isZero();
+            assertThat(run("tail", "-b", "-n2", "--stream=*-2", "--save", saved, "--config", config))
+                    .as(said::toString)
+                    .isZero();
+            deployment.events(4);
+        }
+        try (Stream<Path> files = Files.list(saved)) {
+            List<Path> sorted = files.sorted().toList();
+            assertThat(sorted).hasSize(2);
+            assertThat(Files.readAllBytes(sorted.get(1)))
+                    .endsWith(Arrays.copyOfRange(pixels, 300 * 300, pixels.length));
+        }
+
+        deployment.send(new ProducerRecord<>(deployment.events, Deployment.utf8("no event")));
+        deployment.send(new ProducerRecord<>(
+                deployment.events, deployment.read(deployment.events, 1).get(0).value()));
+        assertThat(run("tail", "-b", "-n5", "--config", config)).isOne();
+        assertThat(run("tail", "--idle=1ms", "--config", config)).isZero();
+        assertThat(said.toString())
+                .contains("Sent 4 frame(s)", "skipped a record: " + deployment.events + "-0 at offset 4")
+                .contains("dock-1 #1  accepted  same uint8 1x300x300", "Waiting for new records");
+        assertThat(said.toString().lines().filter(line -> line.contains("accepted")))
+                .hasSize(5);
     }
 
     @Test
@@ -161,7 +204,9 @@ class CommandsITCase extends DeploymentTestBase {
         assertThat(run("send", directory.resolve("gone.jsonl"), "--bootstrap", bootstrap))
                 .isEqualTo(2);
         assertThat(run("send", list, "--bootstrap", Loopback.HOST)).isEqualTo(2);
+        assertThat(run("send", list, "--bootstrap", bootstrap, "--loop")).isEqualTo(2);
         assertThat(said.toString())
+                .contains("--loop does not apply to a frame list")
                 .contains("\"nowhere\" does not exist", "--topic", "cannot read", "bootstrap.servers");
     }
 

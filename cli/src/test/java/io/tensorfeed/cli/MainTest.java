@@ -8,6 +8,7 @@ import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.io.UncheckedIOException;
 import java.nio.file.NoSuchFileException;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 
 class MainTest {
@@ -30,6 +31,21 @@ class MainTest {
         assertThat(err.toString())
                 .contains("Usage:", "Did you mean: tensorfeed convert", "--config", "See 'tensorfeed convert --help'");
         assertThat(out.toString()).isEmpty();
+    }
+
+    @Test
+    void aCamerasPasswordIsInNoComplaintWhereverItWasTyped() {
+        String camera = "rtsp://walrus:quince@localhost:1/" + "long/".repeat(20);
+        assertThat(List.of(
+                        run("sned", camera),
+                        run("tail", camera),
+                        run("send", "--fps", camera),
+                        run("send", "--url=" + camera),
+                        run("send", "--cameras", camera),
+                        run("send", "-", "--color-range", camera),
+                        run("send", "--config", camera)))
+                .containsOnly(2);
+        assertThat(err.toString()).contains("rtsp://localhost:1").doesNotContain("walrus", "quince");
     }
 
     @Test

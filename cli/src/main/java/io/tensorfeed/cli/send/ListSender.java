@@ -1,4 +1,4 @@
-package io.tensorfeed.cli;
+package io.tensorfeed.cli.send;
 
 import io.tensorfeed.cli.framelist.FrameList;
 import io.tensorfeed.convert.FrameInput;

@@ -1,0 +1,2 @@
+/** Internal: options that several commands share. */
+package io.tensorfeed.cli.options;

@@ -1,0 +1,37 @@
+package io.tensorfeed.cli.send;
+
+import io.tensorfeed.schemas.Frame;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a source yields: a frame that belongs to no stream yet.
+ *
+ * @param periodNanos the time from one picture to the next, or 0 where the source does not say
+ * @param file the image's name, if it is a file of its own
+ */
+record Picture(
+        Layout layout,
+        Orientation orientation,
+        long periodNanos,
+        @Nullable String file,
+        byte[] data) {
+    Picture(Layout layout, byte[] data) {
+        this(layout, Orientation.UPRIGHT, 0, null, data);
+    }
+
+    Picture with(Layout otherLayout, byte[] otherData) {
+        return new Picture(otherLayout, orientation, periodNanos, file, otherData);
+    }
+
+    Picture with(Orientation other) {
+        return new Picture(layout, other, periodNanos, file, data);
+    }
+
+    /** The stored pixels as a frame, with no orientation. */
+    Frame.Builder frame(String streamId, long sequence) {
+        return Frame.builder(streamId, sequence, layout.format(), layout.width(), layout.height())
+                .colorMatrix(layout.colorMatrix())
+                .colorRange(layout.colorRange())
+                .data(data);
+    }
+}

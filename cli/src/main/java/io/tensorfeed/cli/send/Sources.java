@@ -1,0 +1,77 @@
+package io.tensorfeed.cli.send;
+
+import io.tensorfeed.job.config.ConfigException;
+import io.tensorfeed.settings.Limits;
+import java.io.BufferedInputStream;
+import java.io.FileInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.charset.StandardCharsets;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Opens an origin with the reader that it needs. */
+final class Sources {
+    private static final String JPEG_START = "\u00ff\u00d8\u00ff";
+    private static final List<String> MULTIPART_STARTS = List.of("--", "\r\n--");
+
+    private final SourceOptions options;
+    private final Limits limits;
+    private final InputStream standardInput;
+    private final @Nullable Ffmpeg ffmpeg;
+
+    /** @throws ConfigException if one of the cameras needs ffmpeg, and it is missing */
+    Sources(List<Camera> cameras, SourceOptions options, Limits limits, InputStream standardInput)
+            throws ConfigException {
+        this.options = options;
+        this.limits = limits;
+        this.standardInput = standardInput;
+        boolean decodes = cameras.stream().anyMatch(camera -> usesFfmpeg(camera.origin()));
+        this.ffmpeg = decodes ? Ffmpeg.find(options, limits) : null;
+    }
+
+    static boolean usesFfmpeg(Origin origin) {
+        return origin instanceof Origin.Video || origin instanceof Origin.Live;
+    }
+
+    PictureSource open(Origin origin) throws IOException {
+        if (origin instanceof Origin.Video video) {
+            return Objects.requireNonNull(ffmpeg).open(video);
+        } else if (origin instanceof Origin.Live live) {
+            return Objects.requireNonNull(ffmpeg).open(live);
+        } else if (origin instanceof Origin.Images images) {
+            return new ImageFiles(images.files(), limits);
+        }
+        InputStream in = origin instanceof Origin.StreamFile stream
+                ? new FileInputStream(stream.file().toFile())
+                : standardInput;
+        try {
+            return reader(new BufferedInputStream(in));
+        } catch (IOException e) {
+            in.close();
+            throw e;
+        }
+    }
+
+    private PictureSource reader(BufferedInputStream in) throws IOException {
+        Optional<Layout> raw = options.rawLayout();
+        if (raw.isPresent()) {
+            return new RawReader(in, raw.get(), limits);
+        }
+        in.mark(Y4mReader.SIGNATURE.length());
+        String start = new String(in.readNBytes(Y4mReader.SIGNATURE.length()), StandardCharsets.ISO_8859_1);
+        in.reset();
+        if (start.equals(Y4mReader.SIGNATURE)) {
+            return new Y4mReader(in, limits);
+        } else if (options.format != null
+                || start.isEmpty()
+                || start.startsWith(JPEG_START)
+                || MULTIPART_STARTS.stream().anyMatch(start::startsWith)) {
+            return new MjpegReader(in, limits);
+        }
+        throw new IOException("it is neither Y4M nor MJPEG; for raw frames give --format and --size, and pipe other"
+                + " video through `ffmpeg -i - -f yuv4mpegpipe -`");
+    }
+}

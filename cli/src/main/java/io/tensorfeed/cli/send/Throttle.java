@@ -1,0 +1,87 @@
+package io.tensorfeed.cli.send;
+
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/** Thins a source's pictures to a frame rate, and holds each back until it is due. */
+final class Throttle {
+    private static final long SECOND = TimeUnit.SECONDS.toNanos(1);
+
+    /** What ffmpeg takes too, for a source with no rate of its own. */
+    private static final double ASSUMED_FPS = 25;
+
+    /** Keeps a picture whose time was rounded down from counting as the end of the slot before its own. */
+    private static final double ROUNDING = 0.001;
+
+    /** Monotonic time. */
+    interface Timer {
+        Timer SYSTEM = new Timer() {
+            @Override
+            public long nanos() {
+                return System.nanoTime();
+            }
+
+            @Override
+            public void sleep(long nanos) throws InterruptedException {
+                TimeUnit.NANOSECONDS.sleep(nanos);
+            }
+        };
+
+        long nanos();
+
+        void sleep(long nanos) throws InterruptedException;
+    }
+
+    private final @Nullable Double fps;
+    private final boolean pace;
+    private final boolean piped;
+    private final Timer timer;
+    private boolean started;
+    private long start;
+    private long sourceNanos;
+    private long lastSlot = -1;
+
+    /** @param piped whether pictures come at their writer's speed, so that arrival can stand for a picture's time */
+    Throttle(@Nullable Double fps, boolean pace, boolean piped, Timer timer) {
+        this.fps = fps;
+        this.pace = pace;
+        this.piped = piped;
+        this.timer = timer;
+    }
+
+    /** Waits until the next picture is due, and says whether to send it. A period of 0 is unknown. */
+    boolean admit(long periodNanos) throws InterruptedException {
+        if (!started) {
+            started = true;
+            start = timer.nanos();
+        }
+        if (periodNanos == 0 && piped && !pace) {
+            return isFirstInItsSlot(timer.nanos() - start);
+        }
+        long time = sourceNanos;
+        sourceNanos += periodNanos > 0 ? periodNanos : Math.round(SECOND / (fps == null ? ASSUMED_FPS : fps));
+        if (periodNanos > 0 && !isFirstInItsSlot(time)) {
+            return false;
+        }
+        if (pace || (periodNanos == 0 && fps != null)) {
+            long early = start + time - timer.nanos();
+            if (early > 0) {
+                timer.sleep(early);
+            } else if (early < -SECOND) {
+                // After a hold-up the pace resumes; a camera would not make up for it in a burst.
+                start -= early;
+            }
+        }
+        return true;
+    }
+
+    private boolean isFirstInItsSlot(long nanos) {
+        if (fps == null) {
+            return true;
+        }
+        long slot = (long) ((nanos / (double) SECOND + ROUNDING) * fps);
+        boolean first = slot != lastSlot;
+        lastSlot = slot;
+        return first;
+    }
+}

@@ -1,0 +1,56 @@
+package io.tensorfeed.cli.tail;
+
+import io.tensorfeed.cli.convert.Npy;
+import io.tensorfeed.schemas.Tensor;
+import java.io.BufferedOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.util.Locale;
+import javax.imageio.ImageIO;
+import javax.imageio.stream.ImageOutputStream;
+import javax.imageio.stream.MemoryCacheImageOutputStream;
+
+/** Saves each tensor in a new file, and replaces none. */
+final class TensorFiles {
+    private final Path directory;
+    private final boolean png;
+
+    TensorFiles(Path directory, boolean png) throws IOException {
+        this.directory = Files.isDirectory(directory) ? directory : Files.createDirectories(directory);
+        this.png = png;
+    }
+
+    /** @throws IllegalArgumentException if the tensor contradicts itself */
+    Path save(Tensor tensor) throws IOException {
+        TensorPixels pixels = new TensorPixels(tensor);
+        String stem = String.format(
+                Locale.ROOT,
+                "%s-%d-%06d-%d-%s",
+                Npy.label(tensor.streamId()),
+                tensor.generation(),
+                tensor.sequence(),
+                tensor.index(),
+                Npy.label(tensor.recipe()));
+        // Two streams may have one label, and a stream may repeat a number.
+        for (int copy = 1; ; copy++) {
+            Path file = directory.resolve(stem + (copy == 1 ? "" : "." + copy) + (png ? ".png" : ".npy"));
+            try (OutputStream out =
+                    new BufferedOutputStream(Files.newOutputStream(file, StandardOpenOption.CREATE_NEW))) {
+                if (png) {
+                    try (ImageOutputStream image = new MemoryCacheImageOutputStream(out)) {
+                        ImageIO.write(pixels.image(), "png", image);
+                    }
+                } else {
+                    Npy.write(out, tensor.dtype(), tensor.shape(), tensor.data());
+                }
+                return file;
+            } catch (FileAlreadyExistsException taken) {
+                continue;
+            }
+        }
+    }
+}

@@ -1,0 +1,82 @@
+package io.tensorfeed.cli.tail;
+
+import io.tensorfeed.schemas.Tensor;
+import io.tensorfeed.schemas.Text;
+import java.awt.image.BufferedImage;
+import java.awt.image.WritableRaster;
+import java.nio.ByteBuffer;
+import java.util.List;
+
+/** Reads a tensor back as the picture that the model sees, from nothing but what its record says. */
+final class TensorPixels {
+    private final Tensor tensor;
+    private final ByteBuffer data;
+    private final boolean planar;
+    private final int channels;
+    private final int height;
+    private final int width;
+
+    /** @throws IllegalArgumentException if the record contradicts itself, or is of a kind that is not known here */
+    TensorPixels(Tensor tensor) {
+        this.tensor = tensor;
+        this.data = tensor.data().asBuffer();
+        this.planar = tensor.layout().equals("chw");
+        List<Integer> shape = tensor.shape();
+        if (!tensor.encoding().equals(Tensor.RAW) || !(planar || tensor.layout().equals("hwc")) || shape.size() != 3) {
+            throw new IllegalArgumentException("its encoding, layout or rank is not known to this release");
+        }
+        this.channels = shape.get(planar ? 0 : 2);
+        this.height = shape.get(planar ? 1 : 0);
+        this.width = shape.get(planar ? 2 : 1);
+        if (Math.min(width, height) < 1
+                || (channels != 1 && channels != 3)
+                || (double) width * height * channels * valueBytes() != data.remaining()
+                || Math.min(tensor.mean().size(), tensor.std().size()) < channels) {
+            throw new IllegalArgumentException("its shape " + shape + " does not fit its data, mean or std");
+        }
+    }
+
+    BufferedImage image() {
+        BufferedImage image = new BufferedImage(
+                width, height, channels == 1 ? BufferedImage.TYPE_BYTE_GRAY : BufferedImage.TYPE_3BYTE_BGR);
+        // The raster's bands are R, G, B, and unlike setRGB it leaves gray levels as they are.
+        WritableRaster raster = image.getRaster();
+        for (int channel = 0; channel < channels; channel++) {
+            int band = tensor.channels().equals("bgr") ? channels - 1 - channel : channel;
+            for (int pixel = 0; pixel < width * height; pixel++) {
+                int index = planar ? channel * width * height + pixel : pixel * channels + channel;
+                raster.setSample(pixel % width, pixel / width, band, level(index, channel));
+            }
+        }
+        return image;
+    }
+
+    private int level(int index, int channel) {
+        if (tensor.dtype().equals("uint8")) {
+            return data.get(index) & 0xFF;
+        }
+        float value =
+                switch (tensor.dtype()) {
+                    case "float16" -> halfToFloat(data.getShort(2 * index));
+                    case "bfloat16" -> Float.intBitsToFloat(data.getShort(2 * index) << Short.SIZE);
+                    default -> data.getFloat(4 * index);
+                };
+        float level = (value * tensor.std().get(channel) + tensor.mean().get(channel)) * tensor.divisor();
+        return Math.max(0, Math.min(255, Math.round(level)));
+    }
+
+    private int valueBytes() {
+        return switch (tensor.dtype()) {
+            case "uint8" -> 1;
+            case "float16", "bfloat16" -> 2;
+            case "float32" -> 4;
+            default -> throw new IllegalArgumentException("its dtype " + Text.quote(tensor.dtype()) + " is not known");
+        };
+    }
+
+    /** Exponent and fraction move to their places in a float, and the product corrects the exponent's bias. */
+    private static float halfToFloat(short half) {
+        float magnitude = Float.intBitsToFloat((half & 0x7FFF) << 13) * 0x1p112f;
+        return half < 0 ? -magnitude : magnitude;
+    }
+}
