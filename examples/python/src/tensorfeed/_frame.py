@@ -1,0 +1,108 @@
+"""A frame, as the producer declares it. The job checks it, and answers in an event."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple, Self
+
+from numpy.typing import NDArray
+
+# OpenCV keeps these as one plane of one and a half times the height.
+_STACKED = ("i420", "yv12", "nv12", "nv21")
+
+
+class Rect(NamedTuple):
+    x: int
+    y: int
+    width: int
+    height: int
+
+
+class Region(NamedTuple):
+    """A part of the picture, for recipes with `each: region`."""
+
+    x: int
+    y: int
+    width: int
+    height: int
+    id: str | None = None
+
+
+class Plane(NamedTuple):
+    offset: int
+    pitch: int
+    pixel_stride: int = 0
+    extent: int | None = None
+
+
+@dataclass(frozen=True)
+class Frame:
+    """The fields of Frame.avsc.
+
+    Where `sequence`, `generation` or `capture_time_micros` is None, the producer
+    fills it in.
+    """
+
+    stream_id: str
+    format: str
+    data: bytes = field(repr=False)
+    width: int = 0
+    height: int = 0
+    sequence: int | None = None
+    generation: int | None = None
+    capture_time_micros: int | None = None
+    planes: Sequence[Plane] = ()
+    batch_index: int = 0
+    batch_size: int = 1
+    batch_stride: int = 0
+    color_matrix: str | None = None
+    color_range: str | None = None
+    crop: Rect | None = None
+    rotation: int = 0
+    mirror: bool = False
+    regions: Sequence[Region] = ()
+    crc32c: int | None = None
+    attributes: Mapping[str, str] = field(default_factory=dict)
+
+    @classmethod
+    def from_array(
+        cls, stream_id: str, format: str, pixels: NDArray[Any], **fields: Any
+    ) -> Self:
+        """Copies an image that is shaped as OpenCV shapes it."""
+        if pixels.ndim not in (2, 3) or pixels.dtype.str[1:] not in ("u1", "u2"):
+            raise ValueError(
+                "pixels must be uint8 or uint16, with two or three axes, "
+                f"not {pixels.dtype} {pixels.shape}"
+            )
+        height, width = pixels.shape[:2]
+        if format.strip().lower() in _STACKED:
+            height = height * 2 // 3
+        data = pixels.astype(pixels.dtype.newbyteorder("<"), copy=False).tobytes()
+        return cls(stream_id, format, data, width, height, **fields)
+
+
+def to_record(frame: Frame) -> dict[str, Any]:
+    return {
+        "streamId": frame.stream_id,
+        "sequence": frame.sequence,
+        "generation": frame.generation,
+        "captureTimeMicros": frame.capture_time_micros,
+        "format": frame.format,
+        "width": frame.width,
+        "height": frame.height,
+        "planes": [
+            dict(zip(("offset", "pitch", "pixelStride", "extent"), plane, strict=False))
+            for plane in frame.planes
+        ],
+        "batchIndex": frame.batch_index,
+        "batchSize": frame.batch_size,
+        "batchStride": frame.batch_stride,
+        "colorMatrix": frame.color_matrix,
+        "colorRange": frame.color_range,
+        "crop": None if frame.crop is None else Rect(*frame.crop)._asdict(),
+        "rotation": frame.rotation,
+        "mirror": frame.mirror,
+        "regions": [Region(*region)._asdict() for region in frame.regions],
+        "crc32c": frame.crc32c,
+        "attributes": dict(frame.attributes),
+        "data": frame.data,
+    }

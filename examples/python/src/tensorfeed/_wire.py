@@ -1,0 +1,75 @@
+"""Records to bytes and back, in Avro's single-object framing or Confluent's."""
+
+import io
+import json
+from importlib import resources
+from typing import Any, cast
+
+import fastavro
+from fastavro.schema import SchemaParseException, fingerprint, to_parsing_canonical_form
+from fastavro.types import Schema
+
+from ._registry import Registry
+
+_SINGLE_OBJECT = b"\xc3\x01"
+_CONFLUENT = b"\x00"
+_CONFLUENT_BYTES = 5
+
+
+class UnreadableRecordError(Exception):
+    """A record is not what its topic should hold. The next call goes on after it."""
+
+
+class Codec:
+    """Reads both framings, and writes Confluent's if it has a registry."""
+
+    def __init__(self, name: str, registry: Registry | None = None) -> None:
+        file = resources.files("tensorfeed") / "schemas" / f"{name}.avsc"
+        self._name = name
+        self._registry = registry
+        self._text = file.read_text(encoding="utf-8")
+        self._schema = fastavro.parse_schema(json.loads(self._text))
+        digest = fingerprint(to_parsing_canonical_form(self._schema), "CRC-64-AVRO")
+        self._header = _SINGLE_OBJECT + bytes.fromhex(digest)
+        self._ids: dict[str, int] = {}
+        self._writers: dict[int, Schema] = {}
+
+    def encode(self, topic: str, record: dict[str, Any]) -> bytes:
+        out = io.BytesIO()
+        if self._registry is None:
+            out.write(self._header)
+        else:
+            if topic not in self._ids:
+                self._ids[topic] = self._registry.schema_id(topic, self._text)
+            out.write(_CONFLUENT + self._ids[topic].to_bytes(4, "big"))
+        fastavro.schemaless_writer(out, self._schema, record)
+        return out.getvalue()
+
+    def decode(self, value: bytes) -> dict[str, Any]:
+        body = io.BytesIO(value)
+        if value.startswith(self._header):
+            body.seek(len(self._header))
+            writer = self._schema
+        elif value.startswith(_CONFLUENT) and len(value) >= _CONFLUENT_BYTES:
+            writer = self._writer(int.from_bytes(body.read(_CONFLUENT_BYTES), "big"))
+        else:
+            start = value[: len(self._header)].hex(" ")
+            raise UnreadableRecordError(f"it is no {self._name}; it begins [{start}]")
+        try:
+            record = fastavro.schemaless_reader(body, writer, self._schema)
+        except Exception as error:  # fastavro raises whatever the damage leads to.
+            raise UnreadableRecordError(f"it is no {self._name}: {error!r}") from error
+        return cast(dict[str, Any], record)
+
+    def _writer(self, schema_id: int) -> Schema:
+        if self._registry is None:
+            raise UnreadableRecordError("it has a schema registry's id; give registry=")
+        if schema_id not in self._writers:
+            text = self._registry.schema(schema_id)
+            if text is None:
+                raise UnreadableRecordError(f"the registry has no schema {schema_id}")
+            try:
+                self._writers[schema_id] = fastavro.parse_schema(json.loads(text))
+            except (ValueError, SchemaParseException) as error:
+                raise UnreadableRecordError(f"schema {schema_id} is no Avro") from error
+        return self._writers[schema_id]
