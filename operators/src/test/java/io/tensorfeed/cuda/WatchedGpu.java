@@ -25,7 +25,7 @@ final class WatchedGpu implements AutoCloseable {
     /** A copy or a launch, with the GPU's own clock just before and after it. */
     record Timed(String kind, Event start, Event end) {}
 
-    private interface Around {
+    interface Around {
         Object call(Method method, Object[] arguments, Callable<Object> real) throws Exception;
     }
 
@@ -112,7 +112,7 @@ final class WatchedGpu implements AutoCloseable {
         return bytes;
     }
 
-    private static <T> T proxy(Class<T> type, T real, Around around) {
+    static <T> T proxy(Class<T> type, T real, Around around) {
         return type.cast(Proxy.newProxyInstance(
                 type.getClassLoader(),
                 new Class<?>[] {type},
