@@ -7,7 +7,6 @@ import java.util.Map;
 import java.util.Properties;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
-import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.InterruptException;
 import org.jspecify.annotations.Nullable;
@@ -28,6 +27,7 @@ public final class CatchUp implements AutoCloseable {
     private final Map<TopicPartition, FrameInput.CaughtUp> news = new ConcurrentHashMap<>();
 
     private volatile Runnable wake = () -> {};
+    private volatile boolean closed;
     private @Nullable Thread thread;
 
     private CatchUp() {}
@@ -68,6 +68,7 @@ public final class CatchUp implements AutoCloseable {
 
     @Override
     public void close() {
+        closed = true;
         if (thread != null) {
             thread.interrupt();
             try {
@@ -82,7 +83,8 @@ public final class CatchUp implements AutoCloseable {
         try (Brokers brokers = new KafkaBrokers(consumer)) {
             Progress progress = new Progress(brokers, silence, InstantSource.system());
             boolean working = true;
-            while (true) {
+            // A client that is interrupted while it is made throws another exception, and may drop the interrupt.
+            while (!closed) {
                 Thread.sleep(progress.period().toMillis());
                 try {
                     round(progress);
@@ -91,8 +93,8 @@ public final class CatchUp implements AutoCloseable {
                     // Kafka sets the flag again, and its clients do not close cleanly under it.
                     Thread.interrupted();
                     return;
-                } catch (KafkaException e) {
-                    if (working) {
+                } catch (RuntimeException e) {
+                    if (working && !closed) {
                         LOG.warn("Cannot tell whether the job is behind, so nothing times out meanwhile.", e);
                     }
                     working = false;
