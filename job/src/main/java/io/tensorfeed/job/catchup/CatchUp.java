@@ -3,6 +3,7 @@ package io.tensorfeed.job.catchup;
 import io.tensorfeed.convert.FrameInput;
 import java.time.Duration;
 import java.time.InstantSource;
+import java.util.List;
 import java.util.Map;
 import java.util.Properties;
 import java.util.concurrent.ConcurrentHashMap;
@@ -60,7 +61,7 @@ public final class CatchUp implements AutoCloseable {
 
     public void emit(Consumer<FrameInput> out) {
         if (!news.isEmpty()) {
-            for (TopicPartition partition : news.keySet()) {
+            for (TopicPartition partition : List.copyOf(news.keySet())) {
                 out.accept(news.remove(partition));
             }
         }
