@@ -17,6 +17,9 @@ final class ChromaCheck {
     private static final int SLOPES = 2 * (PATCH_ROWS - 1) * (PATCH_COLUMNS - 1);
     private static final int STEP_SPOTS = 32;
 
+    /** A little over the squared correlation that noise reaches, which would otherwise beat a gray picture's chroma. */
+    private static final double CHANCE = 2.0 / SLOPES;
+
     private final byte[] data;
     private final Sampling sampling;
     private final List<Rows> declared;
@@ -67,7 +70,7 @@ final class ChromaCheck {
             // In standard errors. The constant keeps a few faint patches from counting as a sure thing.
             double certainty = gain / Math.sqrt(squares + 0.01);
             double step = stepsGained(candidate);
-            boolean byEdges = certainty >= 4 && gain >= 0.3 * total && step > -0.25;
+            boolean byEdges = certainty >= 4 && total >= 0.02 * PATCHES && gain >= 0.3 * total && step > -0.25;
             boolean byBoth = certainty >= 2 && step >= 0.4;
             boolean bySteps = certainty >= -0.5 && step >= 0.75;
             double score = total / PATCHES + 0.1 * step + 1;
@@ -96,7 +99,7 @@ final class ChromaCheck {
         }
     }
 
-    /** For each patch, the squared correlation of luma's slopes with U's, plus that with V's. */
+    /** For each patch, the squared correlation of luma's slopes with U's, plus that with V's, less chance. */
     private double[] agreement(List<Rows> planes) {
         double[] agreement = new double[PATCHES];
         for (Component component : sampling.components().subList(1, 3)) {
@@ -116,7 +119,8 @@ final class ChromaCheck {
                     product += chromaSlopes[slope] * lumaSlopes[i][slope];
                 }
                 // What is added stands for rounding, so that flat patches agree with nothing.
-                agreement[i] += (double) product * product / (lumaEnergy[i] + 4.0 * SLOPES) / (energy + SLOPES / 4.0);
+                double scale = (lumaEnergy[i] + 4.0 * SLOPES) * (energy + SLOPES / 4.0);
+                agreement[i] += ((double) product * product - CHANCE * lumaEnergy[i] * energy) / scale;
             }
         }
         return agreement;

@@ -1,15 +1,19 @@
 package io.tensorfeed.inspect;
 
+import io.tensorfeed.image.JpegFile;
+import io.tensorfeed.layout.ImageFrame;
+import io.tensorfeed.layout.ValidFrame;
 import io.tensorfeed.layout.Component;
 import io.tensorfeed.layout.Family;
 import io.tensorfeed.layout.RawFrame;
 import io.tensorfeed.layout.Sampling;
 
-/** Whether a raw frame is one colour. It stops at the first sample that differs, so a picture costs next to nothing. */
+/** Whether a frame is one colour. It stops at the first sample that differs, so a picture costs next to nothing. */
 final class Flatness {
     /** In stored steps at any depth: a thermal camera's whole scene may lie within one 8-bit level. */
     private static final int TOLERANCE = 2;
 
+    private static final int LEAST_PIXELS = 16;
     private static final int DIM = 24;
     private static final int SPOTS = 256;
     private static final int CHROMA_SPOTS = 32;
@@ -17,8 +21,24 @@ final class Flatness {
 
     private Flatness() {}
 
-    static boolean isFlat(RawFrame frame) {
-        return isWithin(frame, TOLERANCE);
+    static boolean isFlat(ValidFrame frame) {
+        if (frame instanceof RawFrame raw) {
+            return isLargeEnough(raw.raster().width(), raw.raster().height())
+                    && isWithin(raw, isPacked(raw) ? 0 : TOLERANCE);
+        }
+        ImageFrame image = (ImageFrame) frame;
+        return isLargeEnough(image.file().width(), image.file().height())
+                && (image.file() instanceof JpegFile jpeg ? FlatJpeg.isFlat(jpeg) : FlatPng.isFlat(image));
+    }
+
+    private static boolean isLargeEnough(long width, long height) {
+        return width * height >= LEAST_PIXELS;
+    }
+
+    /** Its lane has only the high 8 bits, of which one step is already more than the tolerance. */
+    private static boolean isPacked(RawFrame frame) {
+        Sampling sampling = frame.raster().sampling();
+        return sampling.isDeep() && Lane.of(sampling, sampling.components().get(0)).size() == 1;
     }
 
     /** Whether the frame has too little contrast for a check's silence to mean anything. */

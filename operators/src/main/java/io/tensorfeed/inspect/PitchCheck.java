@@ -18,6 +18,11 @@ final class PitchCheck {
     private static final int SPOTS = 96;
     private static final int SEAM_ROWS = 48;
 
+    // Shares of the rows.
+    private static final double CLEAR_SEAM = 0.45;
+    private static final double CLEAR_SEAM_GAIN = 0.35;
+    private static final double LEAST_SEAM_GAIN = 0.15;
+
     private final byte[] data;
     private final Lane lane;
     private final int rowLag;
@@ -45,26 +50,33 @@ final class PitchCheck {
         this.samples = lane.count(declared.bytes());
     }
 
+    /** The candidates are in ascending order of stride. */
     Optional<Rows> better(List<Rows> candidates) {
         if (candidates.isEmpty() || samples < LEAST_SIDE) {
             return Optional.empty();
         }
         double declaredSeam = seam(declared);
         Rows best = null;
+        double bestSeam = 0;
         double bestScore = 0;
         for (Rows candidate : candidates) {
+            if (candidate.stride() % lane.size() != 0 || declaredSeam > 1 - LEAST_SEAM_GAIN) {
+                continue;
+            }
             double seam = seam(candidate);
-            if (candidate.stride() % lane.size() != 0 || seam < declaredSeam) {
+            double gain = seam - declaredSeam;
+            // Every second or third row lines up as well as every row does.
+            boolean multiple = best != null && candidate.stride() % best.stride() == 0 && 3 * seam < 4 * bestSeam;
+            if (gain < LEAST_SEAM_GAIN || multiple) {
                 continue;
             }
             Likeness likeness = likeness(candidate);
-            boolean bySeam = seam >= 0.45 && seam - declaredSeam >= 0.35 && likeness.leansToCandidate();
-            if (bySeam || (likeness.isOverwhelming() && seam - declaredSeam >= 0.15)) {
-                double score = seam + 1 - (double) likeness.candidate / likeness.declared;
-                if (score > bestScore) {
-                    best = candidate;
-                    bestScore = score;
-                }
+            boolean bySeam = seam >= CLEAR_SEAM && gain >= CLEAR_SEAM_GAIN && likeness.leansToCandidate();
+            double score = seam + 1 - (double) likeness.candidate / likeness.declared;
+            if ((bySeam || likeness.isOverwhelming()) && score > bestScore) {
+                best = candidate;
+                bestSeam = seam;
+                bestScore = score;
             }
         }
         return Optional.ofNullable(best);

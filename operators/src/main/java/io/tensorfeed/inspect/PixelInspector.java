@@ -19,11 +19,9 @@ public final class PixelInspector {
 
     /** The frame's warnings: its stream's last verdict on the layout, which may be renewed now, and {@code BLANK}. */
     public List<Finding> inspect(Frame frame, ValidFrame valid) {
-        if (!(valid instanceof RawFrame raw)) {
-            return List.of();
-        }
-        boolean blank = Flatness.isFlat(raw);
-        List<Finding> layout = LayoutChecks.applyTo(raw) ? verdicts.on(frame, raw, blank) : List.of();
+        boolean blank = Flatness.isFlat(valid);
+        List<Finding> layout =
+                valid instanceof RawFrame raw && LayoutChecks.applyTo(raw) ? verdicts.on(frame, raw, blank) : List.of();
         return blank ? Stream.concat(layout.stream(), Stream.of(BLANK)).toList() : layout;
     }
 
