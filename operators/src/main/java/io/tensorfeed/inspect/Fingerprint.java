@@ -15,12 +15,9 @@ final class Fingerprint {
     private static final VarHandle LONGS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
     private static final long MIXER = 0x9E3779B97F4A7C15L;
 
-    /** Each spot is a cache miss, and those are all of the cost. */
-    private static final int SPOTS = 128;
-
-    private static final int CHROMA_SPOTS = 16;
+    private static final int SPOTS_IN_A_ROW = 3;
     private static final int CODED_SPOTS = 32;
-    private static final int SPOT_BYTES = 32;
+    private static final int SPOT_BYTES = 2 * Long.BYTES;
 
     /** A plane or a scan up to this size is read whole, which costs no more than its sample. */
     private static final int SMALL = 8192;
@@ -39,17 +36,19 @@ final class Fingerprint {
             int rowBytes = frame.raster().rowBytes(plane);
             int top = frame.rowStart(plane, 0);
             int pitch = frame.planes().get(plane).pitch();
-            if ((long) rows * rowBytes <= SMALL) {
+            if ((long) rows * rowBytes <= SMALL || rowBytes < SPOT_BYTES) {
                 for (int row = 0; row < rows; row++) {
                     hash = run(hash, data, top + row * pitch, rowBytes);
                 }
                 continue;
             }
-            int length = Math.min(SPOT_BYTES, rowBytes);
-            int spots = plane == 0 ? SPOTS : CHROMA_SPOTS;
+            int spots = SPOTS_IN_A_ROW * Spread.sampledRows(plane);
             for (int spot = 0; spot < spots; spot++) {
-                int at = top + Spread.down(spot, rows) * pitch + Spread.across(spot, rowBytes - length + 1);
-                hash = run(hash, data, at, length);
+                // Few instructions and no inner loop, so that the processor waits for many spots at once.
+                int at = top
+                        + Spread.down(spot / SPOTS_IN_A_ROW, rows) * pitch
+                        + Spread.across(spot, rowBytes - SPOT_BYTES + 1);
+                hash = mix(mix(hash, (long) LONGS.get(data, at)), (long) LONGS.get(data, at + Long.BYTES));
             }
         }
         return hash;

@@ -15,9 +15,10 @@ final class Flatness {
 
     private static final int LEAST_PIXELS = 16;
     private static final int DIM = 24;
-    private static final int SPOTS = 256;
-    private static final int CHROMA_SPOTS = 32;
-    private static final int RUN = 8;
+    private static final int SPOTS_IN_A_ROW = 12;
+
+    /** A spot is two samples, so far apart. */
+    private static final int PAIR_DISTANCE = 7;
 
     private Flatness() {}
 
@@ -69,19 +70,20 @@ final class Flatness {
         int rows = (frame.raster().rows(plane) - firstRow + rowStep - 1) / rowStep;
         int top = frame.rowStart(plane, firstRow);
         int pitch = frame.planes().get(plane).pitch() * rowStep;
-        int run = Math.min(RUN, count);
+        int last = Math.min(PAIR_DISTANCE, count - 1);
         int least = Integer.MAX_VALUE;
         int most = 0;
-        for (int spot = 0; spot < (plane == 0 ? SPOTS : CHROMA_SPOTS); spot++) {
-            int row = top + Spread.down(spot, rows) * pitch;
-            int first = Spread.across(spot, count - run + 1);
-            for (int index = first; index < first + run; index++) {
-                int sample = lane.read(data, row, index);
-                least = Math.min(least, sample);
-                most = Math.max(most, sample);
-            }
-            if (most - least > range) {
-                return false;
+        for (int line = 0; line < Spread.sampledRows(plane); line++) {
+            int row = top + Spread.down(line, rows) * pitch;
+            for (int spot = line * SPOTS_IN_A_ROW; spot < (line + 1) * SPOTS_IN_A_ROW; spot++) {
+                int first = Spread.across(spot, count - last);
+                int one = lane.read(data, row, first);
+                int other = lane.read(data, row, first + last);
+                least = Math.min(least, Math.min(one, other));
+                most = Math.max(most, Math.max(one, other));
+                if (most - least > range) {
+                    return false;
+                }
             }
         }
         return true;

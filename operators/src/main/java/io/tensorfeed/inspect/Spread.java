@@ -2,13 +2,24 @@ package io.tensorfeed.inspect;
 
 /**
  * Points of which any first few are spread evenly over a rectangle, and which follow no grid that a picture could hide
- * in: Roberts' R2 sequence, in 32-bit fractions.
+ * in: multiples of irrational numbers, in 32-bit fractions.
  */
 final class Spread {
-    private static final int ACROSS = 0xC13FA9A9;
-    private static final int DOWN = 0x91E10DA5;
+    /** The square root of two, less one. */
+    private static final int ACROSS = 0x6A09E667;
+
+    /** The golden ratio, less one. */
+    private static final int DOWN = 0x9E3779B9;
 
     private Spread() {}
+
+    /**
+     * How many of a plane's rows the checks on every frame read. Their cost is all in cache misses, and spots in one
+     * row at least share their pages.
+     */
+    static int sampledRows(int plane) {
+        return plane == 0 ? 32 : 4;
+    }
 
     /** The column of a point, below {@code count}. */
     static int across(int point, int count) {

@@ -1,0 +1,52 @@
+package io.tensorfeed.cli.doctor;
+
+import io.tensorfeed.cli.demo.Images;
+import io.tensorfeed.layout.RawFrame;
+import java.awt.image.BufferedImage;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/** A PNG of two readings of a dump. */
+final class SideBySide {
+    private static final int LONGEST_SIDE = 960;
+    private static final int MARGIN = 12;
+    private static final int PAPER = 0xF4F4F0;
+
+    private SideBySide() {}
+
+    /** A reading that is null leaves its half empty. */
+    static byte[] png(@Nullable RawFrame left, @Nullable RawFrame right) {
+        int width = Math.max(width(left), width(right));
+        int height = Math.max(height(left), height(right));
+        int step = (Math.max(width, height) + LONGEST_SIDE - 1) / LONGEST_SIDE;
+        int half = (width + step - 1) / step + MARGIN;
+        BufferedImage image = new BufferedImage(
+                2 * half + MARGIN, (height + step - 1) / step + 2 * MARGIN, BufferedImage.TYPE_INT_RGB);
+        int[] paper = new int[image.getWidth()];
+        Arrays.fill(paper, PAPER);
+        image.setRGB(0, 0, image.getWidth(), image.getHeight(), paper, 0, 0);
+        draw(left, step, image, MARGIN);
+        draw(right, step, image, MARGIN + half);
+        return Images.encode(image, "png");
+    }
+
+    private static void draw(@Nullable RawFrame frame, int step, BufferedImage image, int left) {
+        if (frame == null) {
+            return;
+        }
+        Rendering rendering = new Rendering(frame);
+        for (int y = 0; y < rendering.height(); y += step) {
+            for (int x = 0; x < rendering.width(); x += step) {
+                image.setRGB(left + x / step, MARGIN + y / step, rendering.rgb(x, y));
+            }
+        }
+    }
+
+    private static int width(@Nullable RawFrame frame) {
+        return frame == null ? 1 : frame.raster().width();
+    }
+
+    private static int height(@Nullable RawFrame frame) {
+        return frame == null ? 1 : frame.raster().height();
+    }
+}
