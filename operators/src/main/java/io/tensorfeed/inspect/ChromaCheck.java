@@ -11,7 +11,7 @@ import java.util.Optional;
  * plane starts and ends at a step, where the filler meets it.
  */
 final class ChromaCheck {
-    private static final int PATCHES = 96;
+    private static final int MOST_PATCHES = 96;
     private static final int PATCH_ROWS = 4;
     private static final int PATCH_COLUMNS = 8;
     private static final int SLOPES = 2 * (PATCH_ROWS - 1) * (PATCH_COLUMNS - 1);
@@ -29,11 +29,12 @@ final class ChromaCheck {
     private final int rows;
     private final int shiftX;
     private final int shiftY;
+    private final int patches;
 
     /** Of each patch: luma's differences across and down, at chroma's resolution, and the sum of their squares. */
-    private final int[][] lumaSlopes = new int[PATCHES][SLOPES];
+    private final int[][] lumaSlopes;
 
-    private final long[] lumaEnergy = new long[PATCHES];
+    private final long[] lumaEnergy;
     private final int[] patch = new int[PATCH_ROWS * PATCH_COLUMNS];
     private final int[] chromaSlopes = new int[SLOPES];
 
@@ -47,6 +48,10 @@ final class ChromaCheck {
         shiftY = sampling.components().get(1).shiftY();
         columns = frame.raster().width() >> shiftX;
         rows = frame.raster().height() >> shiftY;
+        // Patches that overlapped would count the same evidence twice.
+        patches = Math.min(MOST_PATCHES, columns * rows / (PATCH_ROWS * PATCH_COLUMNS));
+        lumaSlopes = new int[patches][SLOPES];
+        lumaEnergy = new long[patches];
     }
 
     Optional<List<Rows>> better(List<List<Rows>> candidates) {
@@ -62,7 +67,7 @@ final class ChromaCheck {
             double gain = 0;
             double squares = 0;
             double total = 0;
-            for (int i = 0; i < PATCHES; i++) {
+            for (int i = 0; i < patches; i++) {
                 gain += other[i] - own[i];
                 squares += (other[i] - own[i]) * (other[i] - own[i]);
                 total += other[i];
@@ -70,10 +75,10 @@ final class ChromaCheck {
             // In standard errors. The constant keeps a few faint patches from counting as a sure thing.
             double certainty = gain / Math.sqrt(squares + 0.01);
             double step = stepsGained(candidate);
-            boolean byEdges = certainty >= 4 && total >= 0.02 * PATCHES && gain >= 0.3 * total && step > -0.25;
+            boolean byEdges = certainty >= 4 && total >= 0.02 * patches && gain >= 0.3 * total && step > -0.25;
             boolean byBoth = certainty >= 2 && step >= 0.4;
             boolean bySteps = certainty >= -0.5 && step >= 0.75;
-            double score = total / PATCHES + 0.1 * step + 1;
+            double score = total / patches + 0.1 * step + 1;
             if ((byEdges || byBoth || bySteps) && score > bestScore) {
                 best = candidate;
                 bestScore = score;
@@ -83,7 +88,7 @@ final class ChromaCheck {
     }
 
     private void readLuma() {
-        for (int i = 0; i < PATCHES; i++) {
+        for (int i = 0; i < patches; i++) {
             int top = Spread.down(i, rows - PATCH_ROWS + 1);
             int left = Spread.across(i, columns - PATCH_COLUMNS + 1);
             for (int y = 0; y < PATCH_ROWS; y++) {
@@ -101,11 +106,11 @@ final class ChromaCheck {
 
     /** For each patch, the squared correlation of luma's slopes with U's, plus that with V's, less chance. */
     private double[] agreement(List<Rows> planes) {
-        double[] agreement = new double[PATCHES];
+        double[] agreement = new double[patches];
         for (Component component : sampling.components().subList(1, 3)) {
             Lane lane = Lane.of(sampling, component);
             Rows plane = planes.get(component.plane() - 1);
-            for (int i = 0; i < PATCHES; i++) {
+            for (int i = 0; i < patches; i++) {
                 int top = Spread.down(i, rows - PATCH_ROWS + 1);
                 int left = Spread.across(i, columns - PATCH_COLUMNS + 1);
                 for (int y = 0; y < PATCH_ROWS; y++) {

@@ -1,12 +1,12 @@
 package io.tensorfeed.inspect;
 
 import io.tensorfeed.image.JpegFile;
-import io.tensorfeed.layout.ImageFrame;
-import io.tensorfeed.layout.ValidFrame;
 import io.tensorfeed.layout.Component;
 import io.tensorfeed.layout.Family;
+import io.tensorfeed.layout.ImageFrame;
 import io.tensorfeed.layout.RawFrame;
 import io.tensorfeed.layout.Sampling;
+import io.tensorfeed.layout.ValidFrame;
 
 /** Whether a frame is one colour. It stops at the first sample that differs, so a picture costs next to nothing. */
 final class Flatness {
@@ -39,7 +39,8 @@ final class Flatness {
     /** Its lane has only the high 8 bits, of which one step is already more than the tolerance. */
     private static boolean isPacked(RawFrame frame) {
         Sampling sampling = frame.raster().sampling();
-        return sampling.isDeep() && Lane.of(sampling, sampling.components().get(0)).size() == 1;
+        return sampling.isDeep()
+                && Lane.of(sampling, sampling.components().get(0)).size() == 1;
     }
 
     /** Whether the frame has too little contrast for a check's silence to mean anything. */
@@ -50,10 +51,9 @@ final class Flatness {
     private static boolean isWithin(RawFrame frame, int range) {
         Sampling sampling = frame.raster().sampling();
         for (Component component : sampling.components()) {
-            Lane lane = Lane.of(sampling, component);
             boolean flat = sampling.family() == Family.BAYER
-                    ? isWithin(frame, range, 0, lane, 0, 2) && isWithin(frame, range, 0, lane, 1, 2)
-                    : isWithin(frame, range, component.plane(), lane, 0, 1);
+                    ? isWithin(frame, range, component, 0, 2) && isWithin(frame, range, component, 1, 2)
+                    : isWithin(frame, range, component, 0, 1);
             if (!flat) {
                 return false;
             }
@@ -61,8 +61,12 @@ final class Flatness {
         return true;
     }
 
-    private static boolean isWithin(RawFrame frame, int range, int plane, Lane lane, int firstRow, int rowStep) {
-        int count = lane.count(frame.raster().rowBytes(plane));
+    private static boolean isWithin(RawFrame frame, int range, Component component, int firstRow, int rowStep) {
+        int plane = component.plane();
+        Lane lane = Lane.of(frame.raster().sampling(), component);
+        // A row of 4:2:2 with an odd width ends in a sample that is no pixel's.
+        int count = Math.min(
+                lane.count(frame.raster().rowBytes(plane)), frame.raster().width());
         if (count < 1) {
             return false;
         }
@@ -70,7 +74,7 @@ final class Flatness {
         int rows = (frame.raster().rows(plane) - firstRow + rowStep - 1) / rowStep;
         int top = frame.rowStart(plane, firstRow);
         int pitch = frame.planes().get(plane).pitch() * rowStep;
-        int last = Math.min(PAIR_DISTANCE, count - 1);
+        int last = Math.min(PAIR_DISTANCE, count / 2);
         int least = Integer.MAX_VALUE;
         int most = 0;
         for (int line = 0; line < Spread.sampledRows(plane); line++) {

@@ -66,7 +66,7 @@ final class LayoutChecks {
         Rows resized = new Rows(rows.start(), rows.stride(), rows.count(), rowBytes);
         List<Rows> candidates = PitchCandidates.of(frame, reach, 0, new PlaneShape(1, size, 0), resized);
         Rows common = new Rows(rows.start(), rows.stride(), rows.count(), Math.min(rowBytes, rows.bytes()));
-        return new PitchCheck(frame.array(), Lane.ofBytes(1, size), 1, common)
+        return new PitchCheck(frame.array(), Lane.ofBytes(1, size == 2 ? 4 : size), 1, common)
                 .better(candidates)
                 .map(found -> List.of(pitchFinding(0, found), format))
                 .orElse(List.of(format));

@@ -71,7 +71,8 @@ final class PitchCheck {
                 continue;
             }
             Likeness likeness = likeness(candidate);
-            boolean bySeam = seam >= CLEAR_SEAM && gain >= CLEAR_SEAM_GAIN && likeness.leansToCandidate();
+            boolean beyondChance = gain * Math.sqrt(seamRows(candidate)) >= CLEAR_SEAM_GAIN * Math.sqrt(SEAM_ROWS);
+            boolean bySeam = seam >= CLEAR_SEAM && beyondChance && likeness.leansToCandidate();
             double score = seam + 1 - (double) likeness.candidate / likeness.declared;
             if ((bySeam || likeness.isOverwhelming()) && score > bestScore) {
                 best = candidate;
@@ -84,26 +85,40 @@ final class PitchCheck {
 
     /** The share of rows that start at a jump, or that end at one if that is more. */
     private double seam(Rows rows) {
-        long first = Math.max(1, (declared.start() - rows.start()) / rows.stride());
-        long last = Math.min(rows.count() - 1, (declared.end() - rows.start()) / rows.stride() - 1);
-        if (last - first < LEAST_SIDE / 2) {
+        int count = seamRows(rows);
+        if (count < LEAST_SIDE / 2) {
             return 0;
         }
-        int count = (int) Math.min(SEAM_ROWS, last - first);
+        int first = firstRow(rows);
+        int between = lastRow(rows) - first;
         int starts = 0;
         int ends = 0;
         for (int spot = 0; spot < count; spot++) {
-            int row = rows.row((int) first + (count < SEAM_ROWS ? spot : Spread.down(spot, (int) (last - first))));
+            // Even steps could keep time with a wrong pitch's seam, but in few rows uneven ones would repeat.
+            int row = rows.row(first + (between < 4 * count ? spot * between / count : Spread.down(spot, between)));
             starts += jumps(row, 0, -1) ? 1 : 0;
             ends += jumps(row, samples - 1, 1) ? 1 : 0;
         }
         return (double) Math.max(starts, ends) / count;
     }
 
+    private int seamRows(Rows rows) {
+        return Math.min(SEAM_ROWS, lastRow(rows) - firstRow(rows));
+    }
+
+    /** Of the rows that are inside the declared plane and have a row on either side. */
+    private int firstRow(Rows rows) {
+        return Math.max(1, (declared.start() - rows.start()) / rows.stride());
+    }
+
+    private int lastRow(Rows rows) {
+        return (int) Math.min(rows.count() - 1, (declared.end() - rows.start()) / rows.stride() - 1);
+    }
+
     private boolean jumps(int row, int edge, int outwards) {
         int sample = lane.read(data, row, edge);
-        int inner = Math.abs(sample - lane.read(data, row, edge - outwards));
-        return Math.abs(sample - lane.read(data, row, edge + outwards)) > 2 * inner + 2;
+        int threeInner = lane.difference(data, row, row + lane.step(), outwards < 0 ? edge : edge - 3, 3);
+        return 3 * Math.abs(sample - lane.read(data, row, edge + outwards)) > 2 * threeInner + 6;
     }
 
     private Likeness likeness(Rows candidate) {

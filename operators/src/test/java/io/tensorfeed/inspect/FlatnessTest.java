@@ -130,8 +130,8 @@ class FlatnessTest {
             })
     void aPngIsBlankOnlyIfAllOfItIs(int type) {
         for (int lastPixel : List.of(ORANGE, 0)) {
-            Picture picture =
-                    new Picture(WIDTH, HEIGHT, (x, y) -> 0xff000000 | (x + y == WIDTH + HEIGHT - 2 ? lastPixel : ORANGE));
+            Picture picture = new Picture(
+                    WIDTH, HEIGHT, (x, y) -> 0xff000000 | (x + y == WIDTH + HEIGHT - 2 ? lastPixel : ORANGE));
 
             assertThat(isBlank(TestImages.frame(TestImages.png(picture.image(type)))))
                     .isEqualTo(lastPixel == ORANGE);

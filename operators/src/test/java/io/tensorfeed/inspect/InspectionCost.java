@@ -80,6 +80,7 @@ public final class InspectionCost {
         }
         long first = THREADS.getCurrentThreadCpuTime() - before;
         System.out.printf(
-                "%-32s %6.1f   (a stream's first frame: %.0f)%n", name, nanos / 1e3 / COPIES / PASSES, first / 1e3 / COPIES);
+                "%-32s %6.1f   (a stream's first frame: %.0f)%n",
+                name, nanos / 1e3 / COPIES / PASSES, first / 1e3 / COPIES);
     }
 }

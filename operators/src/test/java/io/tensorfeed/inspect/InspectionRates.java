@@ -20,8 +20,21 @@ public final class InspectionRates {
     private static final int SMALL_ROUNDS = 3;
     private static final List<String> PLANAR = List.of("nv12", "nv12", "nv21", "i420", "yv12", "p010", "nv16", "i444");
     private static final List<String> ANY = List.of(
-            "gray8", "bgr24", "rgb24", "bgra", "nv12", "i420", "yuyv", "p010", "gray16", "gray12", "mono12p", "mipi10",
-            "bayer_rggb8", "bayer_grbg12", "bayer_bggr10p");
+            "gray8",
+            "bgr24",
+            "rgb24",
+            "bgra",
+            "nv12",
+            "i420",
+            "yuyv",
+            "p010",
+            "gray16",
+            "gray12",
+            "mono12p",
+            "mipi10",
+            "bayer_rggb8",
+            "bayer_grbg12",
+            "bayer_bggr10p");
 
     private enum Light {
         AS_TAKEN,
@@ -210,7 +223,8 @@ public final class InspectionRates {
     }
 
     private void print(int pictures) {
-        System.out.printf("%n%d pictures. Faults found, with the right number (and with a wrong one):%n%-34s", pictures, "");
+        System.out.printf(
+                "%n%d pictures. Faults found, with the right number (and with a wrong one):%n%-34s", pictures, "");
         for (Light light : Light.values()) {
             System.out.printf("%20s", light);
         }

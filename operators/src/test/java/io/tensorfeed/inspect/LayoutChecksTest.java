@@ -111,8 +111,8 @@ class LayoutChecksTest {
 
         assertThat(inspect(truth.declare(truth.store(SCENE)).planes(List.of(top))))
                 .extracting(Finding::message)
-                .containsExactly("the rows of plane 0 line up at a pitch of -1024, not the declared -808;"
-                        + " give that pitch");
+                .containsExactly(
+                        "the rows of plane 0 line up at a pitch of -1024, not the declared -808;" + " give that pitch");
     }
 
     @Test
@@ -126,8 +126,8 @@ class LayoutChecksTest {
     @ParameterizedTest
     @ValueSource(ints = {-2, -1, 1, 2})
     void slantedStripesAreNoShear(int slant) {
-        Picture stripes = new Picture(
-                199, HEIGHT, (x, y) -> (int) (128 + 100 * Math.sin((x + slant * y) / 2.3)) * 0x010101);
+        Picture stripes =
+                new Picture(199, HEIGHT, (x, y) -> (int) (128 + 100 * Math.sin((x + slant * y) / 2.3)) * 0x010101);
         for (int padding = 0; padding <= 3; padding++) {
             Storage storage = Storage.tight("gray8", 199, HEIGHT).withPitch(199 + padding);
 
@@ -183,9 +183,16 @@ class LayoutChecksTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"bgra,bgr24,4,3", "rgb24,rgba,3,4", "rgb24,gray8,3,1", "rgba,gray8,4,1", "yuyv,gray8,2,1", "uyvy,rgb24,2,3"
+    @CsvSource({
+        "bgra,bgr24,4,3",
+        "rgb24,rgba,3,4",
+        "rgb24,gray8,3,1",
+        "rgba,gray8,4,1",
+        "yuyv,gray8,2,1",
+        "uyvy,rgb24,2,3"
     })
-    void anotherPixelSizeIsFoundWithThePitchThatGoesWithIt(String truth, String declared, long size, long declaredSize) {
+    void anotherPixelSizeIsFoundWithThePitchThatGoesWithIt(
+            String truth, String declared, long size, long declaredSize) {
         byte[] data = tight(truth).store(SCENE, Filler.ZEROS, 4 * WIDTH * HEIGHT);
         Tuple format = tuple("FORMAT_SUSPECT", null, size, declaredSize);
 
@@ -262,7 +269,8 @@ class LayoutChecksTest {
         int findings = 0;
         for (int round = 0; round < 1500; round++) {
             Frame layout = random.frame(64);
-            int length = layout.data().length() + random.between(0, layout.data().length() * 3);
+            int length =
+                    layout.data().length() + random.between(0, layout.data().length() * 3);
             Frame.Builder frame = Frame.builder("camera", 0, layout.format(), layout.width(), layout.height())
                     .planes(layout.planes())
                     .data(Arrays.copyOf(random.oneOf(dumps), length));

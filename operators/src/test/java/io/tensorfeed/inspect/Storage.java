@@ -117,7 +117,8 @@ record Storage(String format, int width, int height, int pitch, int storedRows, 
         for (int plane = 0; plane < planes.size(); plane++) {
             int rowBytes = sampling.planes().get(plane).rowBytes(width);
             for (int y = 0; y < sampling.planes().get(plane).rows(height); y++) {
-                int row = (int) planes.get(plane).offset() + y * planes.get(plane).pitch();
+                int row =
+                        (int) planes.get(plane).offset() + y * planes.get(plane).pitch();
                 Arrays.fill(data, row, row + rowBytes, (byte) (sampling.family() == Family.RGB ? 0xff : 0));
                 for (int index = 0; index < sampling.components().size(); index++) {
                     if (sampling.components().get(index).plane() == plane) {

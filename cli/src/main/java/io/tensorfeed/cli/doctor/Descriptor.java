@@ -11,9 +11,13 @@ import java.util.stream.Collectors;
 /** What a frame says of its bytes, with every plane spelt out. */
 record Descriptor(PixelFormat.Raw format, int width, int height, List<Plane> planes) {
     static Descriptor tight(PixelFormat.Raw format, int width, int height) {
-        return following(format, width, height, format.sampling().planes().stream()
-                .map(shape -> shape.rowBytes(width))
-                .toList());
+        return following(
+                format,
+                width,
+                height,
+                format.sampling().planes().stream()
+                        .map(shape -> shape.rowBytes(width))
+                        .toList());
     }
 
     /** With this pitch for the first plane, and the others' in proportion. */

@@ -77,7 +77,8 @@ final class Report {
         if (fileBytes > frame) {
             out.println(
                     fileBytes % frame == 0
-                            ? "  The file has room for exactly " + fileBytes / frame + " such frames; this is the first."
+                            ? "  The file has room for exactly " + fileBytes / frame
+                                    + " such frames; this is the first."
                             : "  The last " + (fileBytes - frame) + " bytes are not used.");
         }
     }

@@ -113,8 +113,8 @@ final class Suggester {
     }
 
     private Descriptor withPixelSize(Descriptor descriptor, int size) {
-        int pitch =
-                Integer.signum(descriptor.pitch()) * (int) Math.max(descriptor.stride(0), (long) size * declared.width());
+        int pitch = Integer.signum(descriptor.pitch())
+                * (int) Math.max(descriptor.stride(0), (long) size * declared.width());
         return smoothest(formats()
                         .filter(format -> format.sampling().planes().size() == 1
                                 && format.sampling().planes().get(0).rowBytes(2) == 2 * size)
@@ -143,8 +143,9 @@ final class Suggester {
         if (width < 1 || width > Limits.DEFAULT.maxSide()) {
             return Optional.empty();
         }
-        long height =
-                2L * data.length / Descriptor.pitched(format, (int) width, 2, pitch).bytes();
+        long height = 2L
+                * data.length
+                / Descriptor.pitched(format, (int) width, 2, pitch).bytes();
         return Optional.of(Descriptor.pitched(format, (int) width, (int) height, pitch))
                 .filter(found -> found.bytes() == data.length)
                 // A pattern that repeats along its rows also lines up as a narrow strip.
@@ -157,9 +158,11 @@ final class Suggester {
         return descriptor.bytes() == data.length && 4 * descriptor.stride(0) < 5L * descriptor.rowBytes(0);
     }
 
+    /** Whether its rows leave no more of the file over than an aligned height would. */
     private boolean fills(Descriptor descriptor) {
-        long spare = data.length - descriptor.bytes();
-        return spare <= MOST_SPARE_ROWS * descriptor.bytes() / descriptor.height() && spare < descriptor.bytes() / 4;
+        long rows = descriptor.withPitch(0, descriptor.pitch()).bytes();
+        long spare = data.length - rows;
+        return spare <= MOST_SPARE_ROWS * rows / descriptor.height() && spare < rows / 4;
     }
 
     private Optional<Descriptor> smoothest(Stream<Descriptor> candidates) {
