@@ -47,7 +47,7 @@ final class ChromaCandidates {
         }
         long room = reach.endOfRun(lower.start()) - luma.start();
         long chromaStrides = isSeparate() ? (long) lower.stride() + upper.stride() : lower.stride();
-        long twoRows = 2L * luma.stride() + (2 * chromaStrides >> shiftY);
+        long twoRows = 2L * luma.stride() + ((2 * chromaStrides) >> shiftY);
         if (2 * room % twoRows == 0) {
             addAfterRows(2 * room / twoRows);
         }

@@ -121,7 +121,7 @@ final class ChromaCheck {
                 long energy = slopes(chromaSlopes);
                 long product = 0;
                 for (int slope = 0; slope < SLOPES; slope++) {
-                    product += chromaSlopes[slope] * lumaSlopes[i][slope];
+                    product += (long) chromaSlopes[slope] * lumaSlopes[i][slope];
                 }
                 // What is added stands for rounding, so that flat patches agree with nothing.
                 double scale = (lumaEnergy[i] + 4.0 * SLOPES) * (energy + SLOPES / 4.0);

@@ -32,6 +32,6 @@ final class Spread {
     }
 
     private static int scale(int fraction, int count) {
-        return (int) (Integer.toUnsignedLong(fraction ^ Integer.MIN_VALUE) * count >>> Integer.SIZE);
+        return (int) ((Integer.toUnsignedLong(fraction ^ Integer.MIN_VALUE) * count) >>> Integer.SIZE);
     }
 }
