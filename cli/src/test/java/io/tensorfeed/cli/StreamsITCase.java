@@ -32,8 +32,9 @@ class StreamsITCase extends DeploymentTestBase {
 
     @Test
     void rescalingFromSavepointsRaisesNoFalseGapAndMissesNoRealOne() throws Exception {
-        deployment.createTopics(4);
-        int[] slots = {2, 3, 1};
+        deployment.createTopics(3);
+        // The first job has a slot with no partition, and so with no state.
+        int[] slots = {4, 2, 3};
         for (int run = 0; run < slots.length; run++) {
             for (String camera : CAMERAS) {
                 boolean skips = camera.equals("cam-0") && run > 0;
@@ -51,7 +52,7 @@ class StreamsITCase extends DeploymentTestBase {
     @Test
     void aCameraThatDiedWhileTheJobWasDownIsReportedOnceAndOneWithABacklogIsNot() throws Exception {
         deployment.createTopics(2);
-        try (RunningJob job = start("parallelism: 1");
+        try (RunningJob job = start("parallelism: 3");
                 KafkaProducer<byte[], byte[]> camera = deployment.producer(Map.of("transactional.id", "dead"))) {
             // Its partition then ends in a marker, which the job's reader never gets.
             camera.initTransactions();
@@ -67,7 +68,7 @@ class StreamsITCase extends DeploymentTestBase {
             camera.initTransactions();
             camera.beginTransaction();
             camera.send(record(0, "held", 1)).get();
-            try (RunningJob job = start("parallelism: 2\nsilence: 1s")) {
+            try (RunningJob job = start("parallelism: 3\nsilence: 1s")) {
                 assertThat(findings(deployment.events(3))).containsExactly("dead 0 STREAM_SILENT");
 
                 camera.commitTransaction();

@@ -15,7 +15,6 @@ import org.apache.flink.api.common.state.ListStateDescriptor;
 import org.apache.flink.api.common.typeutils.base.array.BytePrimitiveArraySerializer;
 import org.apache.flink.runtime.event.WatermarkEvent;
 import org.apache.flink.runtime.execution.SuppressRestartsException;
-import org.apache.flink.runtime.state.StateInitializationContext;
 import org.apache.flink.runtime.state.StateSnapshotContext;
 import org.apache.flink.streaming.api.operators.AbstractStreamOperator;
 import org.apache.flink.streaming.api.operators.OneInputStreamOperator;
@@ -47,7 +46,6 @@ final class ConvertOperator extends AbstractStreamOperator<FrameResult>
 
     private final Pipeline.Opener opener;
     private transient Deque<Pending> pending;
-    private transient ListState<byte[]> streams;
     private transient Pipeline pipeline;
     private transient ConvertMetrics counts;
     private transient boolean pollScheduled;
@@ -57,17 +55,13 @@ final class ConvertOperator extends AbstractStreamOperator<FrameResult>
         this.opener = opener;
     }
 
-    /** A union, because Flink deals out the source's partitions and this operator's state apart. */
-    @Override
-    public void initializeState(StateInitializationContext context) throws Exception {
-        streams = context.getOperatorStateStore()
-                .getUnionListState(new ListStateDescriptor<>(STREAMS, BytePrimitiveArraySerializer.INSTANCE));
-    }
-
     @Override
     public void snapshotState(StateSnapshotContext context) throws Exception {
         TaskInfo task = getRuntimeContext().getTaskInfo();
-        streams.update(pipeline.saveStreams(task.getIndexOfThisSubtask(), task.getNumberOfParallelSubtasks()));
+        List<byte[]> saved = pipeline.saveStreams(task.getIndexOfThisSubtask(), task.getNumberOfParallelSubtasks());
+        if (!saved.isEmpty() || hasStreams()) {
+            streams().update(saved);
+        }
     }
 
     @Override
@@ -75,7 +69,9 @@ final class ConvertOperator extends AbstractStreamOperator<FrameResult>
         super.open();
         pending = new ArrayDeque<>();
         guarded(() -> pipeline = opener.open(TaskSlots.of(getRuntimeContext()), this::emit));
-        pipeline.restoreStreams(streams.get());
+        if (hasStreams()) {
+            pipeline.restoreStreams(streams().get());
+        }
         counts = new ConvertMetrics(getMetricGroup(), pipeline::stats);
     }
 
@@ -134,6 +130,19 @@ final class ConvertOperator extends AbstractStreamOperator<FrameResult>
         } finally {
             super.close();
         }
+    }
+
+    private boolean hasStreams() {
+        return getOperatorStateBackend().getRegisteredStateNames().contains(STREAMS);
+    }
+
+    /**
+     * A union, because Flink deals out the source's partitions and this state apart. It is made only when needed, since
+     * even an empty one stops checkpoints once one subtask of a bounded job has finished.
+     */
+    private ListState<byte[]> streams() throws Exception {
+        return getOperatorStateBackend()
+                .getUnionListState(new ListStateDescriptor<>(STREAMS, BytePrimitiveArraySerializer.INSTANCE));
     }
 
     private void release() {

@@ -132,6 +132,7 @@ class ConvertOperatorTest {
         send(0, 1);
         harness.prepareSnapshotPreBarrier(1);
         assertThat(output()).containsExactly(0L, 1L);
+        assertThat(harness.snapshot(1, 1).hasState()).isFalse();
 
         send(2);
         harness.processWatermark(Watermark.MAX_WATERMARK);
