@@ -22,7 +22,11 @@ import picocli.CommandLine.Spec;
                     + " exits with 1 if a check fails."
         },
         footerHeading = "%nExamples:%n",
-        footer = {"  tensorfeed demo", "  tensorfeed demo --backend cuda --slots 4 --frames 200"})
+        footer = {
+            "  tensorfeed demo",
+            "  tensorfeed demo --small-broker",
+            "  tensorfeed demo --backend cuda --slots 4 --frames 200"
+        })
 @SuppressWarnings("NullAway.Init") // picocli sets the fields.
 final class DemoCommand implements Callable<Integer> {
     private static final int DEFAULT_SLOTS = 2;
@@ -60,7 +64,8 @@ final class DemoCommand implements Callable<Integer> {
                     spec.commandLine(),
                     "--out must name a file in a folder that can be written, not " + Text.quote(out.toString()));
         }
-        return EmbeddedOptions.withStack(
+        return embedded.withStack(
+                false,
                 stack -> demo.run(stack, out, spec.commandLine().getErr()) ? ExitStatus.DONE : ExitStatus.FAILED);
     }
 }

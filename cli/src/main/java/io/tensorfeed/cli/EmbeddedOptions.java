@@ -1,7 +1,9 @@
 package io.tensorfeed.cli;
 
+import io.tensorfeed.cli.embedded.EmbeddedBroker;
 import io.tensorfeed.cli.embedded.LocalStack;
 import io.tensorfeed.settings.Backend;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
@@ -26,6 +28,11 @@ final class EmbeddedOptions {
     @Nullable
     Integer slots;
 
+    @Option(
+            names = "--small-broker",
+            description = "Leave the broker at Kafka's default limits, so that records over 1 MB travel as segments.")
+    boolean smallBroker;
+
     /** The option's value, or {@code otherwise}. */
     int slots(CommandSpec spec, int otherwise) {
         return inRange(spec, "--slots", slots == null ? otherwise : slots, 1, MAX_SLOTS);
@@ -40,8 +47,8 @@ final class EmbeddedOptions {
     }
 
     /** Runs on servers that are removed afterwards. What fails because Ctrl-C took them away is not reported. */
-    static int withStack(Run run) throws Exception {
-        try (LocalStack stack = LocalStack.create()) {
+    int withStack(boolean reachesOut, Run run) throws Exception {
+        try (LocalStack stack = LocalStack.create(smallBroker ? EmbeddedBroker.DEFAULT_LIMITS : Map.of(), reachesOut)) {
             try {
                 return run.on(stack);
             } catch (Exception e) {

@@ -12,6 +12,7 @@ import java.nio.file.Path;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.Callable;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -35,6 +36,8 @@ final class UpCommand implements Callable<Integer> {
     /** A live camera would otherwise fill the disk within the hour. */
     private static final Map<String, String> BOUNDED_ON_DISK =
             Map.of("retention.bytes", String.valueOf(2L << 30), "segment.bytes", String.valueOf(256 << 20));
+
+    private static final Pattern LOCAL_URL = Pattern.compile("https?://(localhost|127\\.0\\.0\\.1)([:/].*)?");
 
     @Spec
     CommandSpec spec;
@@ -62,7 +65,7 @@ final class UpCommand implements Callable<Integer> {
         JobConfig config = (embedded.backend == null ? given : given.withBackend(embedded.backend))
                 .withParallelism(embedded.slots(spec, Objects.requireNonNullElse(given.parallelism(), 1)));
         PrintWriter err = spec.commandLine().getErr();
-        return EmbeddedOptions.withStack(stack -> {
+        return embedded.withStack(hasRemoteRegistry(config), stack -> {
             LocalJob local = LocalJob.prepare(stack, config, port, BOUNDED_ON_DISK, err);
             RunningJob job = local.start();
             PrintWriter out = spec.commandLine().getOut();
@@ -77,5 +80,11 @@ final class UpCommand implements Callable<Integer> {
             }
             return ExitStatus.DONE;
         });
+    }
+
+    private static boolean hasRemoteRegistry(JobConfig config) {
+        return config.registry() != null
+                && !config.registry().urls().stream()
+                        .allMatch(url -> LOCAL_URL.matcher(url).matches());
     }
 }

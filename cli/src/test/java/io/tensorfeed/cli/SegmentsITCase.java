@@ -176,6 +176,9 @@ class SegmentsITCase extends DeploymentTestBase {
         try (RunningJob job = deployment.start(AS_IS + "segments: {timeout: 200ms}")) {
             FrameEvent event = deployment.events(1).get(0);
             assertThat(event.source()).isEqualTo(new Source(deployment.frames, 0, 0));
+            assertThat(event)
+                    .extracting(FrameEvent::streamId, FrameEvent::sequence)
+                    .containsExactly("cam", 7L);
             assertThat(event.status()).isEqualTo(FrameEvent.REJECTED);
             assertThat(event.findings()).singleElement().satisfies(error -> {
                 assertThat(error.code()).isEqualTo("INCOMPLETE_FRAME");

@@ -63,16 +63,20 @@ final class Servers implements AutoCloseable {
         flink = EmbeddedFlink.start(directory.resolve("flink"), 4);
     }
 
+    String loginAddress() {
+        return Loopback.HOST + ":" + saslPort;
+    }
+
     /** The configuration's kafka section for logging in. */
     String login(String user, String password) {
         return """
                 kafka:
-                  bootstrap: %s:%d
+                  bootstrap: %s
                   properties:
                     security.protocol: SASL_PLAINTEXT
                     sasl.mechanism: PLAIN
                     sasl.jaas.config: '%s username="%s" password="%s";'
-                """.formatted(Loopback.HOST, saslPort, PLAIN_LOGIN, user, password);
+                """.formatted(loginAddress(), PLAIN_LOGIN, user, password);
     }
 
     @Override

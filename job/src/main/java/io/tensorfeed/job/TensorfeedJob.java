@@ -4,17 +4,12 @@ import io.tensorfeed.convert.FrameInput;
 import io.tensorfeed.flink.Tensorfeed;
 import io.tensorfeed.job.OutputType.Output;
 import io.tensorfeed.job.config.ConfigException;
-import io.tensorfeed.job.config.Delivery;
 import io.tensorfeed.job.config.JobConfig;
 import io.tensorfeed.job.source.FrameSource;
 import io.tensorfeed.settings.Backend;
 import java.util.List;
-import java.util.Properties;
 import java.util.function.Function;
 import org.apache.flink.api.common.eventtime.WatermarkStrategy;
-import org.apache.flink.connector.base.DeliveryGuarantee;
-import org.apache.flink.connector.kafka.sink.KafkaSink;
-import org.apache.flink.connector.kafka.sink.TransactionNamingStrategy;
 import org.apache.flink.core.execution.CheckpointingMode;
 import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
@@ -58,18 +53,13 @@ public final class TensorfeedJob {
             flink.setParallelism(config.parallelism());
         }
         flink.enableCheckpointing(config.checkpointInterval().toMillis(), CheckpointingMode.EXACTLY_ONCE);
-        Routes routes = Routes.of(config);
-        Properties producer = ClientProperties.producer(config);
 
         DataStream<FrameInput> frames = flink.fromSource(
                         new FrameSource(config, ClientProperties.consumer(config)),
                         WatermarkStrategy.noWatermarks(),
                         "frames")
                 .uid(SOURCE_UID);
-        work.apply(frames)
-                .sinkTo(sink(config, routes, producer))
-                .name("publish")
-                .uid(SINK_UID);
+        work.apply(frames).sinkTo(new OutputSink(config)).name("publish").uid(SINK_UID);
 
         // On a copy: asking fills a cache in the graph with our classes, which a JobManager could then not read.
         requireOneChain(flink.getStreamGraph(false));
@@ -81,20 +71,6 @@ public final class TensorfeedJob {
     /** Every topic that the job writes. */
     public static List<String> outputTopics(JobConfig config) {
         return Routes.of(config).topics();
-    }
-
-    /** One sink for every topic, since two would commit apart. */
-    private static KafkaSink<Output> sink(JobConfig config, Routes routes, Properties producer) {
-        return KafkaSink.<Output>builder()
-                .setKafkaProducerConfig(producer)
-                .setRecordSerializer(new RecordWriter(routes))
-                .setDeliveryGuarantee(
-                        config.delivery() == Delivery.EXACTLY_ONCE
-                                ? DeliveryGuarantee.EXACTLY_ONCE
-                                : DeliveryGuarantee.AT_LEAST_ONCE)
-                .setTransactionalIdPrefix(ClientProperties.transactionalIdPrefix(config.name()))
-                .setTransactionNamingStrategy(TransactionNamingStrategy.POOLING)
-                .build();
     }
 
     /** Across a break, pixels would be serialised, and a barrier could part a frame's tensors from its event. */

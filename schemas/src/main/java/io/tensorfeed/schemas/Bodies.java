@@ -9,6 +9,7 @@ import org.apache.avro.generic.GenericData;
 import org.apache.avro.generic.GenericDatumReader;
 import org.apache.avro.generic.GenericDatumWriter;
 import org.apache.avro.generic.GenericRecord;
+import org.apache.avro.io.Decoder;
 import org.apache.avro.io.EncoderFactory;
 import org.jspecify.annotations.Nullable;
 
@@ -60,6 +61,11 @@ final class Bodies {
             protected Object newMap(Object old, int size) {
                 return new LinkedHashMap<>();
             }
+
+            @Override
+            protected Object readBytes(Object old, Decoder in) throws IOException {
+                return in.readBytes(ByteBuffer.allocate(0));
+            }
         };
         try {
             GenericRecord record = body.end(reader.read(null, new BoundedDecoder(type, body)));
@@ -82,9 +88,10 @@ final class Bodies {
     }
 
     private static UnreadableRecordException mismatch(RecordType type, Throwable why) {
+        String said = why.getMessage() == null ? why.getClass().getSimpleName() : why.getMessage();
         String name = type.schema().getName();
         return type.unreadable("its schema in the registry does not resolve to " + name + ".avsc ("
-                + Text.quote(why.getMessage() == null ? why.getClass().getSimpleName() : why.getMessage())
+                + Text.quote(said.replaceFirst("^Found .*, (?=missing )", ""))
                 + "); keep every field that has no default, with its name and type");
     }
 }

@@ -2,8 +2,10 @@ package io.tensorfeed.schemas;
 
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.nio.charset.StandardCharsets;
 import org.apache.avro.io.Decoder;
 import org.apache.avro.util.Utf8;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Lets Avro's schema resolution read through a {@link RecordReader}, and so within its bounds and with no copy of
@@ -78,10 +80,14 @@ final class BoundedDecoder extends Decoder {
         skipBytes();
     }
 
+    /** Given any buffer, it returns a window on the record. */
     @Override
-    public ByteBuffer readBytes(ByteBuffer old) throws IOException {
+    public ByteBuffer readBytes(@Nullable ByteBuffer old) throws IOException {
+        if (old == null) {
+            // Avro wants these bytes as a string, and takes a buffer's whole array for it.
+            return ByteBuffer.wrap(readString().getBytes(StandardCharsets.UTF_8));
+        }
         ByteSlice bytes = read(in::bytes);
-        // Where a string is wanted, Avro takes the buffer's whole array for it, unless it is sliced with care.
         return ByteBuffer.wrap(bytes.array(), bytes.offset(), bytes.length());
     }
 

@@ -90,6 +90,11 @@ public final class Demo {
             problems.add("only " + ledger.busyPartitions() + " of " + slots + " slots received frames");
         }
         summary.results(ledger, slots, elapsed);
+        summary.line(
+                "Kafka",
+                ledger.events().size() + " frames took "
+                        + broker.records(TOPICS.frames().get(0)) + " records, and " + ledger.tensorCount() + " tensors "
+                        + broker.records(TOPICS.tensors()));
         summary.verdict(problems);
         Files.write(picture, sheet.png());
         summary.line("Picture", picture + " (each camera's picture, and its tensor to the right)");

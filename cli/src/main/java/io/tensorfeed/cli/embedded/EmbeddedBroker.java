@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Properties;
 import java.util.concurrent.ExecutionException;
+import java.util.stream.Collectors;
 import kafka.server.KafkaConfig;
 import kafka.server.KafkaRaftServer;
 import org.apache.kafka.clients.admin.Admin;
@@ -21,11 +22,23 @@ import org.apache.kafka.common.Uuid;
 import org.apache.kafka.common.errors.RetriableException;
 import org.apache.kafka.common.utils.Time;
 import org.apache.kafka.metadata.storage.Formatter;
+import org.apache.kafka.network.SocketServerConfigs;
+import org.apache.kafka.server.config.ServerLogConfigs;
 
 /** A real Kafka broker and its controller, in this process. */
 public final class EmbeddedBroker implements AutoCloseable {
     /** Room for a frame of the default limit, 128 MiB, with its other fields. */
     public static final int MAX_RECORD_BYTES = 130 << 20;
+
+    /** The largest record that a broker takes as Kafka ships it. */
+    public static final int DEFAULT_RECORD_BYTES = ServerLogConfigs.MAX_MESSAGE_BYTES_DEFAULT;
+
+    /** Overrides that put every size that is raised here back to Kafka's own default. */
+    public static final Map<String, String> DEFAULT_LIMITS = Map.of(
+            "message.max.bytes", String.valueOf(DEFAULT_RECORD_BYTES),
+            "socket.request.max.bytes", String.valueOf(SocketServerConfigs.SOCKET_REQUEST_MAX_BYTES_DEFAULT),
+            "socket.send.buffer.bytes", String.valueOf(SocketServerConfigs.SOCKET_SEND_BUFFER_BYTES_DEFAULT),
+            "socket.receive.buffer.bytes", String.valueOf(SocketServerConfigs.SOCKET_RECEIVE_BUFFER_BYTES_DEFAULT));
 
     private static final int NODE = 1;
     private static final int READY_ATTEMPTS = 300;
@@ -42,7 +55,8 @@ public final class EmbeddedBroker implements AutoCloseable {
      * Starts a broker, which keeps all of its files under {@code directory}.
      *
      * @param port 0 for any that is free
-     * @param saslPort if not 0, a second listener named SASL_PLAINTEXT, which {@code overrides} must configure
+     * @param saslPort if not 0, a second listener, which {@code overrides} must configure: SASL_SSL if they give a
+     *     keystore, and otherwise SASL_PLAINTEXT
      */
     public static EmbeddedBroker start(Path directory, int port, int saslPort, Map<String, String> overrides)
             throws Exception {
@@ -51,8 +65,9 @@ public final class EmbeddedBroker implements AutoCloseable {
         do {
             controllerPort = Loopback.freePort();
         } while (controllerPort == clientPort || controllerPort == saslPort);
+        String login = overrides.containsKey("ssl.keystore.location") ? "SASL_SSL" : "SASL_PLAINTEXT";
         String listeners = "PLAINTEXT://" + Loopback.HOST + ":" + clientPort
-                + (saslPort == 0 ? "" : ",SASL_PLAINTEXT://" + Loopback.HOST + ":" + saslPort);
+                + (saslPort == 0 ? "" : "," + login + "://" + Loopback.HOST + ":" + saslPort);
         Properties settings = settings(directory, listeners, Loopback.HOST + ":" + controllerPort);
         settings.putAll(overrides);
 
@@ -82,7 +97,7 @@ public final class EmbeddedBroker implements AutoCloseable {
         settings.setProperty("advertised.listeners", listeners);
         settings.setProperty(
                 "listener.security.protocol.map",
-                "PLAINTEXT:PLAINTEXT,SASL_PLAINTEXT:SASL_PLAINTEXT,CONTROLLER:PLAINTEXT");
+                "PLAINTEXT:PLAINTEXT,SASL_PLAINTEXT:SASL_PLAINTEXT,SASL_SSL:SASL_SSL,CONTROLLER:PLAINTEXT");
         settings.setProperty("controller.listener.names", "CONTROLLER");
         settings.setProperty("controller.quorum.voters", NODE + "@" + controller);
         settings.setProperty("log.dirs", directory.toString());
@@ -136,6 +151,20 @@ public final class EmbeddedBroker implements AutoCloseable {
             awaitLeaders(admin, all);
         } catch (ExecutionException e) {
             throw new IOException("cannot create the topics " + names, e);
+        }
+    }
+
+    /** How many offsets a topic's partitions have used: one for each record or segment, without transactions. */
+    public long records(String topic) throws ExecutionException, InterruptedException {
+        try (Admin admin = Admin.create(clientProperties())) {
+            Map<TopicPartition, OffsetSpec> ends =
+                    admin.describeTopics(List.of(topic)).allTopicNames().get().values().stream()
+                            .flatMap(description -> description.partitions().stream())
+                            .collect(Collectors.toMap(
+                                    info -> new TopicPartition(topic, info.partition()), info -> OffsetSpec.latest()));
+            return admin.listOffsets(ends).all().get().values().stream()
+                    .mapToLong(end -> end.offset())
+                    .sum();
         }
     }
 

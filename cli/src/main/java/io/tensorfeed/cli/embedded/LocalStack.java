@@ -19,23 +19,38 @@ public final class LocalStack implements AutoCloseable {
     private final Thread hook = new Thread(this::release, "tensorfeed-cleanup");
     private final Deque<AutoCloseable> owned = new ArrayDeque<>();
     private final Path directory;
+    private final Map<String, String> brokerSettings;
     private volatile boolean closing;
 
-    private LocalStack(Path directory) {
+    private LocalStack(Path directory, Map<String, String> brokerSettings) {
+        this.brokerSettings = brokerSettings;
         this.directory = directory;
         owned.push(() -> FileUtils.deleteDirectory(directory.toFile()));
     }
 
+    /** A stack whose broker takes large records, and that reaches nothing outside this process. */
     public static LocalStack create() throws IOException {
-        LocalStack stack = new LocalStack(Files.createTempDirectory("tensorfeed-"));
+        return create(Map.of(), false);
+    }
+
+    /**
+     * Starts no server yet.
+     *
+     * @param brokerSettings override the broker's own
+     * @param reachesOut whether other hosts' names must resolve, at the price of needing a name server for this one's
+     */
+    public static LocalStack create(Map<String, String> brokerSettings, boolean reachesOut) throws IOException {
+        LocalStack stack = new LocalStack(Files.createTempDirectory("tensorfeed-"), brokerSettings);
         Runtime.getRuntime().addShutdownHook(stack.hook);
-        Loopback.resolveOwnName(stack.directory);
+        if (!reachesOut) {
+            Loopback.resolveOwnName(stack.directory);
+        }
         return stack;
     }
 
     /** Starts a broker on {@code port}, or on any free one for 0. */
     public EmbeddedBroker startBroker(int port) throws Exception {
-        return own(() -> EmbeddedBroker.start(directory.resolve("kafka"), port, 0, Map.of()));
+        return own(() -> EmbeddedBroker.start(directory.resolve("kafka"), port, 0, brokerSettings));
     }
 
     public EmbeddedFlink startFlink(int slots) throws Exception {

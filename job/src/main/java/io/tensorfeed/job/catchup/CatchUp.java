@@ -53,7 +53,7 @@ public final class CatchUp implements AutoCloseable {
      * Notes the offset that the reader is to read next. All that earlier records gave must have been emitted. A
      * partition that starts at a marker, such as "earliest", is watched once it has had a record.
      */
-    public void assigned(String topic, int partition, long nextOffset) {
+    public void moved(String topic, int partition, long nextOffset) {
         if (thread != null && nextOffset >= 0) {
             nextOffsets.put(new TopicPartition(topic, partition), nextOffset);
         }

@@ -27,10 +27,13 @@ final class RegistrySection {
         this.variables = variables;
     }
 
-    /** Null for a command that does not use the registry, which checks only the keys. */
+    /** Null for an empty section, and for a command that does not use the registry, which checks only the keys. */
     static @Nullable RegistrySettings read(Setting setting, Path directory, Variables variables)
             throws ConfigException {
         Section section = Section.of(setting, RegistrySection::key);
+        if (section.entries().isEmpty()) {
+            return null;
+        }
         section.require("url");
         if (section.has("token") && (section.has("username") || section.has("password"))) {
             throw section.error("token", "give either a token, or a username and a password");

@@ -5,12 +5,14 @@ import io.tensorfeed.convert.FrameInput;
 import io.tensorfeed.schemas.ByteSlice;
 import io.tensorfeed.schemas.Finding;
 import io.tensorfeed.schemas.FindingCode;
+import io.tensorfeed.schemas.Frame;
 import io.tensorfeed.schemas.FrameCodec;
 import io.tensorfeed.schemas.Source;
 import io.tensorfeed.schemas.UnreadableRecordException;
 import io.tensorfeed.schemas.WriterSchemas;
 import io.tensorfeed.schemas.client.segments.Origin;
 import io.tensorfeed.schemas.client.segments.Reassembler;
+import io.tensorfeed.schemas.registry.RegistryException;
 import java.util.function.Consumer;
 import org.apache.kafka.common.TopicPartition;
 import org.jspecify.annotations.Nullable;
@@ -45,7 +47,16 @@ record Inputs(TopicPartition partition, WriterSchemas schemas, Consumer<FrameInp
                         record.message() + "; check that the producer sends every segment under one key, or raise"
                                 + " segments.timeout or segments.maxPendingBytes")
                 .withNumbers(record.length(), record.received());
-        out.accept(new FrameInput.Refused(error, envelope(record.origin())));
+        out.accept(new FrameInput.Refused(error, envelope(record.origin()), headOf(record.head())));
+    }
+
+    /** The frame's identity is a courtesy, and not worth waiting for the registry. */
+    private @Nullable Frame headOf(byte @Nullable [] firstSegment) {
+        try {
+            return firstSegment == null ? null : FrameCodec.decodeHead(firstSegment, schemas);
+        } catch (UnreadableRecordException | RegistryException e) {
+            return null;
+        }
     }
 
     private Envelope envelope(Origin origin) {

@@ -106,7 +106,7 @@ final class Intake implements AutoCloseable {
     }
 
     private void moved(TopicPartition partition, long next) {
-        silence.assigned(partition.topic(), partition.partition(), next);
+        silence.moved(partition.topic(), partition.partition(), next);
         if (timeouts == null && openFrames > 0) {
             Duration timeout = settings.bounds().timeout();
             timeouts = CatchUp.start(
@@ -114,7 +114,7 @@ final class Intake implements AutoCloseable {
             timeouts.wakeWith(wake);
         }
         if (timeouts != null) {
-            timeouts.assigned(partition.topic(), partition.partition(), next);
+            timeouts.moved(partition.topic(), partition.partition(), next);
         }
     }
 

@@ -7,9 +7,10 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.tensorfeed.schemas.Frame;
 import io.tensorfeed.schemas.FrameCodec;
 import io.tensorfeed.schemas.Framing;
+import io.tensorfeed.schemas.client.segments.Segments;
 import io.tensorfeed.schemas.client.segments.SizeLimit;
 import java.time.Duration;
-import java.time.InstantSource;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Properties;
@@ -17,6 +18,7 @@ import java.util.stream.IntStream;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.MockConsumer;
 import org.apache.kafka.clients.producer.MockProducer;
+import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.PartitionInfo;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.SerializationException;
@@ -28,6 +30,7 @@ class ClientTest {
     private static final TopicPartition SECOND = new TopicPartition("out", 1);
 
     private final MockConsumer<byte[], byte[]> kafka = new MockConsumer<>("earliest");
+    private Instant now = Instant.EPOCH;
 
     @Test
     void aFrameIsKeyedByItsStreamIdAndLeavesPartitionAndTimeToKafka() throws Exception {
@@ -99,12 +102,32 @@ class ClientTest {
         assertThat(consumer.poll(Duration.ZERO)).containsExactly(12L);
     }
 
+    @Test
+    void aRecordWhoseSegmentsStopIsSkippedAndCountedOnlyAtTheLogsEnd() {
+        RecordConsumer<Long> consumer = sequences(1);
+        ProducerRecord<byte[], byte[]> first = Segments.split(
+                        new ProducerRecord<>("out", new byte[5000]), new SizeLimit(1000, ""))
+                .get(0);
+        ConsumerRecord<byte[], byte[]> segment = new ConsumerRecord<>("out", 0, 0, null, first.value());
+        first.headers().forEach(segment.headers()::add);
+        kafka.schedulePollTask(() -> kafka.addRecord(segment));
+        assertThat(consumer.poll(Duration.ZERO)).isEmpty();
+
+        now = now.plus(Duration.ofHours(1));
+        kafka.updateEndOffsets(Map.of(FIRST, 2L));
+        kafka.addRecord(new ConsumerRecord<>("out", 0, 1, null, encoded(11)));
+        assertThat(consumer.poll(Duration.ZERO)).containsExactly(11L);
+        assertThat(consumer.incomplete()).isZero();
+        assertThat(consumer.poll(Duration.ZERO)).isEmpty();
+        assertThat(consumer.incomplete()).isOne();
+    }
+
     private RecordConsumer<Long> sequences(int partitions) {
         partitions(partitions);
         kafka.updateBeginningOffsets(Map.of(FIRST, 0L, SECOND, 0L));
         return new RecordConsumer<>(
                 kafka,
-                new Partitions(kafka, RecordConsumer.BOUNDS, null, InstantSource.system()),
+                new Partitions(kafka, RecordConsumer.BOUNDS, null, () -> now),
                 List.of("out"),
                 false,
                 bytes -> FrameCodec.decode(bytes).sequence());

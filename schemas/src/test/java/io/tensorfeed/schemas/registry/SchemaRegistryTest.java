@@ -1,0 +1,150 @@
+package io.tensorfeed.schemas.registry;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import com.fasterxml.jackson.databind.node.TextNode;
+import com.sun.net.httpserver.HttpServer;
+import io.tensorfeed.schemas.Frame;
+import io.tensorfeed.schemas.FrameCodec;
+import io.tensorfeed.schemas.Framing;
+import io.tensorfeed.schemas.UnreadableRecordException;
+import io.tensorfeed.schemas.registry.RegistrySettings.Write;
+import java.net.InetSocketAddress;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
+import org.apache.avro.Schema;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** Against set answers, in the shapes that the REST API's reference gives. */
+class SchemaRegistryTest {
+    private static final Frame FRAME = Frame.builder("cam", 1, "gray8", 1, 1).build();
+
+    /** By method and path: the status, a space, and the body. */
+    private final Map<String, String> answers = new ConcurrentHashMap<>();
+
+    private final List<String> requests = new CopyOnWriteArrayList<>();
+    private HttpServer server;
+    private String url;
+
+    @BeforeEach
+    void serve() throws Exception {
+        server = HttpServer.create(new InetSocketAddress("127.0.0.1", 0), 0);
+        server.createContext("/", exchange -> {
+            try (exchange) {
+                exchange.getRequestBody().readAllBytes();
+                String request = exchange.getRequestMethod() + " "
+                        + exchange.getRequestURI().getRawPath();
+                requests.add(request);
+                String[] answer = answers.getOrDefault(request, "503 down").split(" ", 2);
+                exchange.getResponseHeaders().set("Location", url + "/elsewhere");
+                exchange.sendResponseHeaders(Integer.parseInt(answer[0]), 0);
+                exchange.getResponseBody().write(answer[1].getBytes(UTF_8));
+            }
+        });
+        server.start();
+        url = "http://127.0.0.1:" + server.getAddress().getPort();
+    }
+
+    @AfterEach
+    void stop() {
+        server.stop(0);
+    }
+
+    private static String holding(Object schema, String more) {
+        return "200 {\"schema\": " + new TextNode(schema.toString()) + more + "}";
+    }
+
+    private static Frame read(SchemaRegistry registry) throws UnreadableRecordException {
+        return FrameCodec.decode(FrameCodec.encode(FRAME, Framing.confluent(5)), registry);
+    }
+
+    private SchemaRegistry registry() {
+        return new SchemaRegistry(RegistrySettings.of(url + "/"));
+    }
+
+    @Test
+    void aSchemaIsFetchedOnceButAnUnknownIdIsAskedForAgain() throws Exception {
+        SchemaRegistry registry = registry();
+        answers.put("GET /schemas/ids/5", "404 {\"error_code\": 40403}");
+        assertThatThrownBy(() -> read(registry)).isInstanceOf(UnreadableRecordException.class);
+
+        answers.put("GET /schemas/ids/5", holding(FrameCodec.schema(), ""));
+        assertThat(List.of(read(registry), read(registry))).containsOnly(FRAME);
+        assertThat(requests).hasSize(2);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            500 {"error_code": 50001} | true
+            429 slow down             | true
+            401 {"error_code": 401}   | false
+            403 {"error_code": 40301} | false
+            404 <html>no route</html> | false
+            404 {"error_code": 404}   | false
+            302 moved                 | false
+            200 <html>log in</html>   | false
+            """)
+    void anAnswerThatIsNotAboutTheIdRejectsNoRecord(String answer, boolean outage) {
+        answers.put("GET /schemas/ids/5", answer);
+
+        assertThatThrownBy(() -> read(registry()))
+                .isInstanceOfSatisfying(
+                        RegistryException.class, e -> assertThat(e.isOutage()).isEqualTo(outage));
+        assertThat(requests).containsOnly("GET /schemas/ids/5");
+    }
+
+    @Test
+    void aSchemaThatIsNotAvroRejectsItsRecords() {
+        answers.put("GET /schemas/ids/5", holding("message Frame {}", ", \"schemaType\": \"PROTOBUF\""));
+        assertThatThrownBy(() -> read(registry()))
+                .isInstanceOf(UnreadableRecordException.class)
+                .hasMessageContaining("PROTOBUF");
+        answers.put("GET /schemas/ids/5", holding("\"Nowhere\"", ""));
+        assertThatThrownBy(() -> read(registry())).isInstanceOf(UnreadableRecordException.class);
+    }
+
+    @Test
+    void referencesAreFollowed() throws Exception {
+        Schema plane = FrameCodec.schema().getField("planes").schema().getElementType();
+        String whole = FrameCodec.schema().toString();
+        String inline = plane.toString().replace("\"namespace\":\"io.tensorfeed\",", "");
+        assertThat(whole).contains(inline);
+        answers.put("GET /subjects/a%2Fplane%20type/versions/2", holding(plane, ""));
+        answers.put(
+                "GET /schemas/ids/5",
+                holding(
+                        whole.replace(inline, "\"Plane\""),
+                        ", \"references\": [{\"name\": \"io.tensorfeed.Plane\", \"subject\": \"a/plane type\", \"version\": 2}]"));
+
+        assertThat(read(registry())).isEqualTo(FRAME);
+    }
+
+    @Test
+    void theNextAddressIsTriedAndThenKept() {
+        answers.put("POST /second/subjects/in-value/versions", "200 {\"id\": 7}");
+        SchemaRegistry registry = new SchemaRegistry(
+                RegistrySettings.of(url + "/first, " + url + "/second").withWrite(Write.REGISTER));
+        registry.framing("in", FrameCodec.schema());
+
+        assertThat(FrameCodec.encode(FRAME, registry.framing("in", FrameCodec.schema())))
+                .startsWith(0, 0, 0, 0, 7);
+        assertThat(requests).hasSize(3);
+    }
+
+    @Test
+    void anIncompatibleSubjectIsNamed() {
+        answers.put("POST /subjects/in-value/versions", "409 {\"error_code\": 409, \"message\": \"incompatible\"}");
+
+        assertThatThrownBy(() -> new SchemaRegistry(RegistrySettings.of(url).withWrite(Write.REGISTER))
+                        .framing("in", FrameCodec.schema()))
+                .hasMessageContainingAll("in-value", "not compatible");
+    }
+}
