@@ -8,6 +8,6 @@ record Camera(String name, Origin origin) {
 
     /** HTTP may well serve a recording, of which no frame should be dropped. */
     boolean cannotWait() {
-        return origin instanceof Origin.Live live && !live.input().matches("(?s)(https?|file)://.*");
+        return origin instanceof Origin.Live live && !Origin.Live.mayBeRecording(live.input());
     }
 }

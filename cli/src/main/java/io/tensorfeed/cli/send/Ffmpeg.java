@@ -11,6 +11,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -74,6 +75,9 @@ final class Ffmpeg {
         if (before.contains("-f")) {
             options.videoSize().ifPresent(size -> before.addAll(List.of("-video_size", size)));
         }
+        if (before.contains("v4l2") && options.format != null) {
+            before.addAll(List.of("-input_format", options.format.strip().toLowerCase(Locale.ROOT)));
+        }
         Duration betweenKeptFrames = Duration.ofMillis(options.fps == null ? 0 : (long) (1000 / options.fps));
         return start(live.input(), before, Orientation.UPRIGHT, options.stallTimeout.plus(betweenKeptFrames));
     }
@@ -96,7 +100,7 @@ final class Ffmpeg {
         }
         command.addAll(List.of("-f", jpeg ? "mjpeg" : "rawvideo", "-flush_packets", "1", "pipe:1"));
         Process process = builder(command).start();
-        FfmpegLog log = FfmpegLog.follow(process.getErrorStream(), new Secrets(typed));
+        FfmpegLog log = FfmpegLog.follow(process.getErrorStream(), new Secrets(typed), Origin.Live.mayBeRecording(input));
         return new FfmpegSource(process, log, jpeg, orientation, stallTimeout, limits);
     }
 

@@ -28,18 +28,20 @@ final class FfmpegLog {
     private static final int LONGEST_ERROR = 300;
 
     private final Secrets secrets;
+    private final boolean mayBeRecording;
     private final CompletableFuture<Optional<String>> stream = new CompletableFuture<>();
     private final CompletableFuture<Void> ended = new CompletableFuture<>();
     private final Deque<String> errors = new ArrayDeque<>();
     private volatile boolean finite;
 
-    private FfmpegLog(Secrets secrets) {
+    private FfmpegLog(Secrets secrets, boolean mayBeRecording) {
         this.secrets = secrets;
+        this.mayBeRecording = mayBeRecording;
     }
 
     /** Reads to the end on a thread of its own, for ffmpeg stops when this pipe is full. */
-    static FfmpegLog follow(InputStream standardError, Secrets secrets) {
-        FfmpegLog log = new FfmpegLog(secrets);
+    static FfmpegLog follow(InputStream standardError, Secrets secrets, boolean mayBeRecording) {
+        FfmpegLog log = new FfmpegLog(secrets, mayBeRecording);
         Thread reader = new Thread(() -> log.read(standardError), "ffmpeg log");
         reader.setDaemon(true);
         reader.start();
@@ -57,7 +59,7 @@ final class FfmpegLog {
                 } else if (inOutput && RAW_STREAM.matcher(line).lookingAt()) {
                     stream.complete(Optional.of(line));
                 } else if (DURATION.matcher(line).lookingAt()) {
-                    finite = true;
+                    finite = mayBeRecording;
                 }
             }
         } catch (IOException e) {

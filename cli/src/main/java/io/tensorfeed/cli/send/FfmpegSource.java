@@ -50,6 +50,8 @@ final class FfmpegSource implements PictureSource {
             String errors = log.awaitErrors();
             if (watchdog.hasExpired()) {
                 throw new IOException("no frame came in " + limit.toMillis() / 1000.0 + " s");
+            } else if (errors.contains("matches no streams")) {
+                throw new IOException("it has no video");
             } else if (status != 0) {
                 throw new IOException("ffmpeg failed: " + (errors.isEmpty() ? "exit status " + status : errors));
             } else if (!stallTimeout.isZero() && !log.isFinite()) {

@@ -19,6 +19,11 @@ sealed interface Origin {
 
     /** An address or a capture device, which ffmpeg opens, and opens again when it ends. */
     record Live(String input, List<String> options) implements Origin {
+        /** Anything else is a camera, even if it claims a length. */
+        static boolean mayBeRecording(String input) {
+            return input.matches("(?s)(https?|file):.*");
+        }
+
         @Override
         public String toString() {
             return Secrets.shown(input);

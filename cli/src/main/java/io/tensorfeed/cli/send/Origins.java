@@ -23,6 +23,7 @@ final class Origins {
     private static final Pattern LIST_NAME = Pattern.compile("(?is).*\\.(jsonl?|ndjson)");
     private static final Pattern LIST_LINE = Pattern.compile("(?m)^[\\s\\uFEFF]*\\{\\s*\"\\w+");
     private static final Pattern MJPEG_NAME = Pattern.compile("(?is).*\\.mjpe?g");
+    private static final Pattern TEXT_NAME = Pattern.compile("(?is).*\\.(txt|[ct]sv|list|ya?ml)");
     private static final int SNIFFED_CHARS = 4096;
 
     private Origins() {}
@@ -72,6 +73,9 @@ final class Origins {
                 || start.equals(Y4mReader.SIGNATURE)
                 || MJPEG_NAME.matcher(file.toString()).matches()) {
             return new Origin.StreamFile(file);
+        } else if (TEXT_NAME.matcher(file.toString()).matches()) {
+            // ffmpeg would draw the text as a video, with the passwords in it.
+            throw new IOException("it is text; a list of cameras goes after --cameras, a configuration after --config");
         }
         return new Origin.Video(file);
     }

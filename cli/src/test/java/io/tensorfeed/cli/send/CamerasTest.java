@@ -48,6 +48,7 @@ class CamerasTest {
         assertThat(((Origin.Live) cameras.get(0).origin()).input()).isEqualTo("rtsp://localhost/a?x=1,2");
         assertThat(cameras.get(3).origin()).isEqualTo(new Origin.Live("/dev/video0", List.of("-f", "v4l2")));
         assertThat(cameras.get(7).origin()).isEqualTo(new Origin.Video(clip));
+        assertThatThrownBy(() -> Cameras.of(Sending.options(list))).hasMessageContaining("goes after --cameras");
     }
 
     @ParameterizedTest

@@ -148,11 +148,19 @@ class FfmpegTest {
                 begin gray; printf abcd
                 """);
 
-        Sending run = Sending.of("/dev/video0", "/dev/video1", ffmpeg, "--frames=1", "--size=2X2");
+        Sending run = Sending.of("/dev/video0", "/dev/video1", ffmpeg, "--frames=1", "--size=2X2", "--format=GRAY");
 
         assertThat(run.whole()).as(run.said()).isTrue();
         assertThat(run.frames()).extracting(Frame::streamId).containsExactlyInAnyOrder("video0", "video1");
-        assertThat(arguments()).containsSequence("-f", "v4l2", "-video_size", "2x2");
+        assertThat(arguments()).containsSequence("-f", "v4l2", "-video_size", "2x2", "-input_format", "gray");
+    }
+
+    @Test
+    void aRecordingOverHttpIsSentOnceButACameraThatClaimsALengthIsReconnected() throws Exception {
+        String ffmpeg = ffmpeg("7.1", "echo '[info]   Duration: 00:00:02.00' >&2; begin gray; printf abcd");
+
+        assertThat(Sending.of("http://localhost:1/a.mp4", ffmpeg, "--frames=2").frames()).hasSize(1);
+        assertThat(Sending.of(CAMERA, ffmpeg, "--frames=2").frames()).hasSize(2);
     }
 
     @Test
