@@ -100,7 +100,8 @@ final class Ffmpeg {
         }
         command.addAll(List.of("-f", jpeg ? "mjpeg" : "rawvideo", "-flush_packets", "1", "pipe:1"));
         Process process = builder(command).start();
-        FfmpegLog log = FfmpegLog.follow(process.getErrorStream(), new Secrets(typed), Origin.Live.mayBeRecording(input));
+        FfmpegLog log =
+                FfmpegLog.follow(process.getErrorStream(), new Secrets(typed), Origin.Live.mayBeRecording(input));
         return new FfmpegSource(process, log, jpeg, orientation, stallTimeout, limits);
     }
 

@@ -80,7 +80,10 @@ final class SourceOptions {
     @Option(names = "--frames", paramLabel = "N", description = "Stop after N frames of each source.")
     long frames = Long.MAX_VALUE;
 
-    @Option(names = "--format", paramLabel = "FORMAT", description = "Of raw input or a /dev/video* device, with --size; or mjpeg.")
+    @Option(
+            names = "--format",
+            paramLabel = "FORMAT",
+            description = "Of raw input or a /dev/video* device, with --size; or mjpeg.")
     @Nullable
     String format;
 

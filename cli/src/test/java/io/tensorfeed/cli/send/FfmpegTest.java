@@ -159,7 +159,8 @@ class FfmpegTest {
     void aRecordingOverHttpIsSentOnceButACameraThatClaimsALengthIsReconnected() throws Exception {
         String ffmpeg = ffmpeg("7.1", "echo '[info]   Duration: 00:00:02.00' >&2; begin gray; printf abcd");
 
-        assertThat(Sending.of("http://localhost:1/a.mp4", ffmpeg, "--frames=2").frames()).hasSize(1);
+        assertThat(Sending.of("http://localhost:1/a.mp4", ffmpeg, "--frames=2").frames())
+                .hasSize(1);
         assertThat(Sending.of(CAMERA, ffmpeg, "--frames=2").frames()).hasSize(2);
     }
 
