@@ -22,6 +22,7 @@ final class KafkaOutlet implements Outlet {
     }
 
     @Override
+    @SuppressWarnings("FutureReturnValueIgnored") // The callback takes the failure.
     public boolean send(Frame frame) {
         if (hopeless) {
             return false;
@@ -29,7 +30,7 @@ final class KafkaOutlet implements Outlet {
         // The callback must not hold the frame, or its pixels would lie in memory beside the producer's copy.
         String streamId = frame.streamId();
         int length = frame.data().length();
-        var unused = producer.send(frame).whenComplete((answer, failure) -> settle(streamId, length, failure));
+        producer.send(frame).whenComplete((answer, failure) -> settle(streamId, length, failure));
         return true;
     }
 

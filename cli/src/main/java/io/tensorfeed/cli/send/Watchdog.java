@@ -10,9 +10,10 @@ final class Watchdog implements AutoCloseable {
     private final CompletableFuture<Boolean> expired = new CompletableFuture<>();
 
     /** With a limit of zero it waits for ever. */
+    @SuppressWarnings("FutureReturnValueIgnored") // It cannot fail.
     Watchdog(Process process, Duration limit) {
         if (!limit.isZero()) {
-            var unused = expired.completeOnTimeout(true, limit.toMillis(), TimeUnit.MILLISECONDS)
+            expired.completeOnTimeout(true, limit.toMillis(), TimeUnit.MILLISECONDS)
                     .thenAccept(late -> {
                         if (late) {
                             kill(process);

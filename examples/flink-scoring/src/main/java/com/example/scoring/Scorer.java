@@ -21,7 +21,8 @@ final class Scorer extends ProcessFunction<FrameResult, Score> {
         FrameEvent event = result.event();
         if (event.status().equals(FrameEvent.REJECTED)) {
             Finding cause = event.findings().get(0);
-            context.output(REJECTIONS, event.streamId() + " #" + event.sequence() + " " + cause.code() + ": " + cause.message());
+            String frame = event.streamId() + " #" + event.sequence();
+            context.output(REJECTIONS, frame + " " + cause.code() + ": " + cause.message());
         }
         for (Tensor tensor : result.tensors()) {
             double contrast = ContrastModel.score(tensor.data().asBuffer().asFloatBuffer());
