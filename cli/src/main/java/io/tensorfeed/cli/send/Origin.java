@@ -11,7 +11,7 @@ sealed interface Origin {
     /** The same in a file, which needs no ffmpeg either. */
     record StreamFile(Path file) implements Origin {}
 
-    /** @param place the folder, or the one file */
+    /** The images of a folder, or one image that is its own {@code place}. */
     record Images(Path place, List<Path> files) implements Origin {}
 
     /** A file that ffmpeg decodes. */

@@ -9,6 +9,7 @@ import org.jspecify.annotations.Nullable;
  * @param periodNanos the time from one picture to the next, or 0 where the source does not say
  * @param file the image's name, if it is a file of its own
  */
+@SuppressWarnings("ArrayRecordComponent") // Pictures are never compared.
 record Picture(
         Layout layout,
         Orientation orientation,

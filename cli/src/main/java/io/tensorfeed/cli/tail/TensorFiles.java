@@ -36,7 +36,8 @@ final class TensorFiles {
                 tensor.index(),
                 Npy.label(tensor.recipe()));
         // Two streams may have one label, and a stream may repeat a number.
-        for (int copy = 1; ; copy++) {
+        int copy = 1;
+        while (true) {
             Path file = directory.resolve(stem + (copy == 1 ? "" : "." + copy) + (png ? ".png" : ".npy"));
             try (OutputStream out =
                     new BufferedOutputStream(Files.newOutputStream(file, StandardOpenOption.CREATE_NEW))) {
@@ -49,7 +50,7 @@ final class TensorFiles {
                 }
                 return file;
             } catch (FileAlreadyExistsException taken) {
-                continue;
+                copy++;
             }
         }
     }
