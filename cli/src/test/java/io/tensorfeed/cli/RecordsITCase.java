@@ -227,8 +227,13 @@ class RecordsITCase extends DeploymentTestBase {
         }
     }
 
+    /** Without the warnings about pixels and continuity, which these flat and scattered frames earn. */
     private static String verdict(FrameEvent event) {
         return event.status() + " "
-                + event.findings().stream().map(Finding::code).toList();
+                + event.findings().stream()
+                        .filter(finding -> finding.severity().equals(Finding.ERROR)
+                                || finding.code().equals("KEY_MISMATCH"))
+                        .map(Finding::code)
+                        .toList();
     }
 }

@@ -4,7 +4,6 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.LinkedHashMap;
-import org.apache.avro.AvroRuntimeException;
 import org.apache.avro.generic.GenericData;
 import org.apache.avro.generic.GenericDatumReader;
 import org.apache.avro.generic.GenericDatumWriter;
@@ -81,8 +80,8 @@ final class Bodies {
             return new RecordReader(type, fields.toByteArray(), 0, data);
         } catch (IOException e) {
             throw e.getCause() instanceof UnreadableRecordException why ? why : mismatch(type, e);
-        } catch (AvroRuntimeException | IndexOutOfBoundsException | ClassCastException | StackOverflowError e) {
-            // Avro checks neither a union's index, nor for a record that holds itself with no way out.
+        } catch (RuntimeException | StackOverflowError e) {
+            // Avro leaves much unchecked, such as a union's index, and no record may stop its reader.
             throw mismatch(type, e);
         }
     }

@@ -7,6 +7,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReentrantLock;
 import org.apache.kafka.clients.producer.ProducerRecord;
@@ -41,6 +42,10 @@ final class FrameQueue {
 
     private final Deque<Entry> waiting = new ArrayDeque<>();
     private final Set<Ticket> taken = new HashSet<>();
+
+    /** Also those that have left the two above, and whose senders are only now being told. */
+    private final Set<Ticket> unanswered = ConcurrentHashMap.newKeySet();
+
     private long waitingBytes;
     private long takenBytes;
     private long dropped;
@@ -55,7 +60,7 @@ final class FrameQueue {
         Entry entry =
                 new Entry(record, new Ticket(ENTRY_OVERHEAD + (long) record.key().length + record.value().length));
         List<Entry> losers;
-        turn.lock();
+        turn.lockInterruptibly();
         try {
             losers = admit(entry);
         } finally {
@@ -80,6 +85,7 @@ final class FrameQueue {
                 losers.add(removeFirst());
             }
             waiting.add(entry);
+            unanswered.add(entry.ticket());
             waitingBytes += bytes;
             notifyAll();
         } else {
@@ -142,21 +148,20 @@ final class FrameQueue {
         failed.forEach(entry -> answer(entry.ticket(), null, failure));
     }
 
-    private static void answer(Ticket ticket, @Nullable RecordMetadata first, @Nullable Throwable failure) {
+    private void answer(Ticket ticket, @Nullable RecordMetadata first, @Nullable Throwable failure) {
         if (failure == null) {
             ticket.answer.complete(first);
         } else {
             ticket.answer.completeExceptionally(failure);
         }
         ticket.settled.complete(true);
+        unanswered.remove(ticket);
     }
 
     /** Completes when every frame that is here now has its answer. */
-    synchronized CompletableFuture<Void> drained() {
-        List<CompletableFuture<?>> all = new ArrayList<>();
-        taken.forEach(ticket -> all.add(ticket.settled));
-        waiting.forEach(entry -> all.add(entry.ticket().settled));
-        return CompletableFuture.allOf(all.toArray(CompletableFuture<?>[]::new));
+    CompletableFuture<Void> drained() {
+        return CompletableFuture.allOf(
+                unanswered.stream().map(ticket -> ticket.settled).toArray(CompletableFuture<?>[]::new));
     }
 
     synchronized long dropped() {
