@@ -101,7 +101,7 @@ def consume(
     while len(records) < count and time.monotonic() < deadline:
         message = consumer.poll(0.2)
         if message is not None and not message.error():
-            value += message.value()
+            value += message.value() or b""
             length = dict(message.headers() or []).get(SEGMENT + "length")
             if length is None or len(value) == int(length):
                 records.append(

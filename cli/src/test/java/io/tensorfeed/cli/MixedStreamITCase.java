@@ -97,6 +97,7 @@ class MixedStreamITCase extends DeploymentTestBase {
         assertThat(event.sequence()).isEqualTo(sequence);
         assertThat(event.status()).as("%s", event).isEqualTo(kind.error == null ? "accepted" : "rejected");
         assertThat(event.findings())
+                .filteredOn(finding -> finding.severity().equals(Finding.ERROR))
                 .extracting(Finding::code)
                 .isEqualTo(kind.error == null ? List.of() : List.of(kind.error));
         if (kind == Kind.BASELINE) {

@@ -7,8 +7,11 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.tensorfeed.cli.embedded.Loopback;
 import io.tensorfeed.cli.embedded.RunningJob;
+import io.tensorfeed.job.Clients;
 import io.tensorfeed.job.StartupChecks;
 import io.tensorfeed.job.config.ConfigException;
+import io.tensorfeed.schemas.FrameEvent;
+import io.tensorfeed.schemas.client.FrameProducer;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
@@ -106,12 +109,13 @@ class StartupChecksITCase extends DeploymentTestBase {
     }
 
     @Test
-    void aUserWhoMayOnlyReadAndWriteIsWarnedAndTheJobRuns() throws Exception {
+    void aUserWhoMayOnlyReadAndWriteIsWarnedAndKeepsToTheUsualLimit() throws Exception {
         String settings = AS_IS + servers.login("guest", Servers.PASSWORD);
         try (Admin admin = Admin.create(servers.broker.clientProperties())) {
             admin.createAcls(List.of(
                             allow(ResourceType.GROUP, deployment.name, AclOperation.READ),
                             allow(ResourceType.TOPIC, deployment.frames, AclOperation.READ),
+                            allow(ResourceType.TOPIC, deployment.frames, AclOperation.WRITE),
                             allow(ResourceType.TOPIC, deployment.tensors, AclOperation.WRITE),
                             allow(ResourceType.TOPIC, deployment.events, AclOperation.WRITE)))
                     .all()
@@ -124,10 +128,24 @@ class StartupChecksITCase extends DeploymentTestBase {
                 .allSatisfy(warning -> assertThat(warning).contains("not authorised", "DescribeConfigs"));
         assertThat(check(settings + "delivery: exactly-once", 1))
                 .anySatisfy(warning -> assertThat(warning).contains("needs READ on the topic " + deployment.tensors));
-        try (RunningJob job = deployment.start(settings)) {
-            deployment.send(gray("cam", 1, 8, 8));
-            assertThat(deployment.tensors(1)).hasSize(1);
+        Clients clients = new Clients(deployment.config(settings), null);
+        try (RunningJob job = deployment.start(settings);
+                FrameProducer producer = clients.frames(deployment.frames, "topic", builder -> builder)) {
+            producer.send(gray("cam", 1, 1500, 1000).build()).get();
+
+            assertThat(deployment.events(1)).extracting(FrameEvent::status).containsExactly("accepted");
+            assertThat(deployment.read(deployment.frames, 2)).hasSize(2);
+            assertThat(deployment.read(deployment.tensors, 2)).hasSize(2);
         }
+    }
+
+    @Test
+    void anInputTopicThatIsCompactedOrKeepsItsProducersTimeGetsAWarning() throws Exception {
+        deployment.createTopic(deployment.frames, Map.of("cleanup.policy", "compact"));
+        servers.broker.createTopics(List.of(deployment.tensors, deployment.events), 1, Map.of());
+
+        assertThat(check(YOLO, 1)).singleElement().asString().contains("compaction", deployment.frames);
+        assertThat(check(YOLO + "maxAge: 2s", 1)).anyMatch(warning -> warning.contains("LogAppendTime"));
     }
 
     private static AclBinding allow(ResourceType type, String name, AclOperation operation) {

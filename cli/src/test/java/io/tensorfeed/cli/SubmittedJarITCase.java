@@ -5,7 +5,10 @@ import static io.tensorfeed.cli.Deployment.gray;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.tensorfeed.schemas.FrameEvent;
+import io.tensorfeed.schemas.client.segments.Segments;
+import io.tensorfeed.schemas.client.segments.SizeLimit;
 import java.io.IOException;
+import java.io.InputStream;
 import java.net.InetAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -14,8 +17,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.jar.JarEntry;
 import java.util.jar.JarFile;
+import java.util.jar.JarOutputStream;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.apache.kafka.common.security.plain.PlainLoginModule;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.api.io.TempDir;
@@ -64,12 +69,16 @@ class SubmittedJarITCase extends DeploymentTestBase {
     }
 
     @Test
-    void flinkRunsTheJarFromAUserClassLoaderWithALoginThatNoLogLevelShows() throws Exception {
+    void flinkRunsTheJarFromAUserClassLoaderWithALoginPluginAndAPasswordThatNoLogLevelShows() throws Exception {
         deployment.createTopics(1);
-        deployment.send(gray("cam", 1, 8, 8));
+        for (var segment : Segments.split(deployment.record(gray("cam", 1, 40, 40)), new SizeLimit(1000, ""))) {
+            deployment.send(segment);
+        }
         Path config = Files.writeString(
                 directory.resolve("job.yaml"),
-                deployment.yaml(AS_IS + servers.login("owner", "${KAFKA_PASSWORD}")
+                deployment.yaml(AS_IS
+                        + servers.login("owner", "${KAFKA_PASSWORD}")
+                                .replace(PlainLoginModule.class.getName(), LoginPlugin.class.getName())
                         + "delivery: exactly-once\ncheckpointInterval: 500ms\n"));
         Files.writeString(directory.resolve("config.yaml"), """
                 jobmanager.bind-host: 127.0.0.1
@@ -101,6 +110,8 @@ class SubmittedJarITCase extends DeploymentTestBase {
                 "org.apache.flink.client.cli.CliFrontend",
                 "run",
                 "--target=local",
+                "--classpath",
+                pluginJar().toUri().toString(),
                 JAR.toString(),
                 "--config",
                 config.toString())) {
@@ -113,6 +124,20 @@ class SubmittedJarITCase extends DeploymentTestBase {
             assertThat(log.stream().filter(line -> line.contains("sasl.jaas.config = [hidden]")))
                     .isNotEmpty();
         }
+    }
+
+    /** Like any login plugin, it cannot be loaded without the Kafka client's classes. */
+    public static final class LoginPlugin extends PlainLoginModule {}
+
+    private Path pluginJar() throws IOException {
+        Path jar = directory.resolve("plugin.jar");
+        String name = LoginPlugin.class.getName().replace('.', '/') + ".class";
+        try (JarOutputStream out = new JarOutputStream(Files.newOutputStream(jar));
+                InputStream in = LoginPlugin.class.getResourceAsStream("/" + name)) {
+            out.putNextEntry(new JarEntry(name));
+            in.transferTo(out);
+        }
+        return jar;
     }
 
     private static List<String> libraries() throws IOException {

@@ -14,6 +14,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.common.TopicPartition;
@@ -33,12 +34,12 @@ final class Intake implements AutoCloseable {
     private final CatchUp silence;
     private final Backoff backoff = new Backoff();
     private final Map<TopicPartition, Reassembler> partitions = new HashMap<>();
+    private final AtomicInteger openFrames = new AtomicInteger();
 
     /** Tells a lost segment from a backlog. It starts with the first segment, so that plain records cost nothing. */
     private @Nullable CatchUp timeouts;
 
     private volatile @Nullable Held held;
-    private volatile int openFrames;
 
     /** {@code wake} runs, on any thread, when {@link #poll} has something to do. */
     Intake(ReaderSettings settings, Runnable wake) {
@@ -51,7 +52,7 @@ final class Intake implements AutoCloseable {
 
     void assign(TopicPartition partition, Progress from) {
         partitions.put(partition, new Reassembler(settings.bounds(), from, InstantSource.system()));
-        openFrames += from.open().size();
+        openFrames.addAndGet(from.open().size());
         moved(partition, from.resumeAt());
     }
 
@@ -97,17 +98,17 @@ final class Intake implements AutoCloseable {
 
     private void change(TopicPartition partition, Consumer<Reassembler> step) {
         Reassembler reassembler = reassemblerOf(partition);
-        int others = openFrames - reassembler.openRecords();
+        int before = reassembler.openRecords();
         try {
             step.accept(reassembler);
         } finally {
-            openFrames = others + reassembler.openRecords();
+            openFrames.addAndGet(reassembler.openRecords() - before);
         }
     }
 
     private void moved(TopicPartition partition, long next) {
         silence.moved(partition.topic(), partition.partition(), next);
-        if (timeouts == null && openFrames > 0) {
+        if (timeouts == null && openFrames.get() > 0) {
             Duration timeout = settings.bounds().timeout();
             timeouts = CatchUp.start(
                     settings.consumer(), timeout.compareTo(SHORTEST_WATCH) < 0 ? SHORTEST_WATCH : timeout);
@@ -131,7 +132,7 @@ final class Intake implements AutoCloseable {
 
     /** How many frames lack segments. For any thread. */
     int openFrames() {
-        return openFrames;
+        return openFrames.get();
     }
 
     @Override

@@ -9,12 +9,10 @@ import io.tensorfeed.schemas.registry.SchemaRegistry;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
-import java.util.Optional;
 import java.util.Properties;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.TimeoutException;
 import java.util.function.Supplier;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.Producer;
@@ -55,7 +53,7 @@ public final class FrameProducer implements AutoCloseable {
                 settings.topic,
                 framing,
                 new FrameQueue(settings.queueBytes, settings.whenFull),
-                settings.limit());
+                () -> TopicLimit.ask(settings.kafka, settings.topic, settings.requestSizeIsSet));
     }
 
     FrameProducer(
@@ -128,12 +126,11 @@ public final class FrameProducer implements AutoCloseable {
         }
     }
 
-    private boolean drain(long nanos) {
+    private void drain(long nanos) {
         try {
-            queue.drained().get(nanos, TimeUnit.NANOSECONDS);
-            return true;
-        } catch (TimeoutException | ExecutionException e) {
-            return false;
+            queue.drained().completeOnTimeout(null, nanos, TimeUnit.NANOSECONDS).get();
+        } catch (ExecutionException e) {
+            throw new IllegalStateException("a frame's failure goes to its own future", e);
         } catch (InterruptedException e) {
             throw new InterruptException(e);
         }
@@ -184,13 +181,9 @@ public final class FrameProducer implements AutoCloseable {
             }
             return new FrameProducer(
                     this,
-                    Optional.ofNullable(registry)
-                            .map(settings -> new SchemaRegistry(settings).framing(topic, FrameCodec.schema()))
-                            .orElse(Framing.SINGLE_OBJECT));
-        }
-
-        private Supplier<SizeLimit> limit() {
-            return () -> TopicLimit.ask(kafka, topic, requestSizeIsSet);
+                    registry == null
+                            ? Framing.SINGLE_OBJECT
+                            : new SchemaRegistry(registry).framing(topic, FrameCodec.schema()));
         }
     }
 }

@@ -38,6 +38,7 @@ final class FrameSender implements Runnable {
         }
     }
 
+    @SuppressWarnings("FutureReturnValueIgnored") // The callback gets the same answer.
     private void send(FrameQueue.Entry entry) {
         try {
             // Waits for the brokers, and lets those that create topics on demand do so.
@@ -51,8 +52,7 @@ final class FrameSender implements Runnable {
             Delivery delivery = new Delivery(entry.ticket(), segments.size());
             for (int index = 0; index < segments.size() && !delivery.failed; index++) {
                 boolean first = index == 0;
-                var unused = producer.send(
-                        segments.get(index), (metadata, failure) -> delivery.answered(first, metadata, failure));
+                producer.send(segments.get(index), (metadata, failure) -> delivery.answered(first, metadata, failure));
             }
         } catch (RuntimeException | OutOfMemoryError e) {
             queue.settle(entry.ticket(), null, e);
