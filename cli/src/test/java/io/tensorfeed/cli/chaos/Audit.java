@@ -1,0 +1,159 @@
+package io.tensorfeed.cli.chaos;
+
+import io.tensorfeed.schemas.Finding;
+import io.tensorfeed.schemas.FindingCode;
+import io.tensorfeed.schemas.FrameEvent;
+import io.tensorfeed.schemas.Source;
+import io.tensorfeed.schemas.Tensor;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+
+/** Holds the output against what was sent. Give it each topic's records in their partitions' order. */
+final class Audit {
+    private static final Set<String> CONTINUITY = Set.of("SEQUENCE_GAP", "SEQUENCE_REPEAT", "STALE_GENERATION");
+
+    /** A tensor, or with the index {@link #EVENT} a frame's event. */
+    private record Output(Source source, int index) {
+        static final int EVENT = -1;
+
+        boolean isBefore(Output other) {
+            long apart = source.offset() - other.source.offset();
+            return apart < 0 || (apart == 0 && index < other.index);
+        }
+    }
+
+    private final Map<Source, Sent> sent;
+    private final boolean exactlyOnce;
+    private final Set<Output> seen = new HashSet<>();
+    private final Map<String, Output> newest = new HashMap<>();
+    private final Map<String, List<String>> problems = new TreeMap<>();
+    private final Map<String, Integer> decoders = new TreeMap<>();
+    private int repeats;
+
+    Audit(Map<Source, Sent> sent, boolean exactlyOnce) {
+        this.sent = sent;
+        this.exactlyOnce = exactlyOnce;
+    }
+
+    void event(FrameEvent event) {
+        if (event.kind().equals(FrameEvent.KIND_STREAM)) {
+            return;
+        }
+        Sent frame = arrive("event", new Output(event.source(), Output.EVENT));
+        if (frame == null) {
+            return;
+        }
+        List<String> errors = event.findings().stream()
+                .filter(finding -> finding.severity().equals(Finding.ERROR))
+                .map(Finding::code)
+                .toList();
+        boolean right = frame.error() == null
+                ? event.status().equals(FrameEvent.ACCEPTED) && errors.isEmpty()
+                : event.status().equals(FrameEvent.REJECTED)
+                        && errors.equals(List.of(frame.error().name()));
+        if (!right
+                || !Objects.equals(event.sequence(), frame.sequence())
+                || (frame.sequence() != null && !frame.streamId().equals(event.streamId()))
+                || event.tensors().size() != frame.tensors().size()
+                || !TestBackend.NAME.equals(event.backend())) {
+            report("wrong event", event);
+        }
+        List<String> continuity = event.findings().stream()
+                .map(Finding::code)
+                .filter(CONTINUITY::contains)
+                .toList();
+        if (!continuity.isEmpty() && !(frame.gap() && continuity.equals(List.of(FindingCode.SEQUENCE_GAP.name())))) {
+            report("false warning", continuity + " at " + event.source());
+        } else if (continuity.isEmpty() && frame.gap() && frame.error() == null) {
+            report("unnoticed gap", event.source());
+        }
+        if (event.decoder() != null) {
+            decoders.merge(event.decoder(), 1, Integer::sum);
+        }
+    }
+
+    void tensor(Tensor tensor) {
+        Output output = new Output(tensor.source(), tensor.index());
+        Sent frame = arrive("tensor", output);
+        if (frame != null
+                && !(tensor.count() == frame.tensors().size()
+                        && tensor.index() < tensor.count()
+                        && tensor.streamId().equals(frame.streamId())
+                        && Objects.equals(tensor.sequence(), frame.sequence())
+                        && frame.tensors().get(tensor.index()).matches(tensor))) {
+            report("wrong tensor", output);
+        }
+    }
+
+    /** With at-least-once a crash may cut a tensor's segments short; the whole tensor then comes again. */
+    void segments(Topics.Segments segments) {
+        if (exactlyOnce && segments.broken() > 0) {
+            report("broken-off segments", segments);
+        }
+    }
+
+    private Sent arrive(String kind, Output output) {
+        Sent frame = output.source() == null ? null : sent.get(output.source());
+        if (frame == null) {
+            report(kind + " of no frame", output);
+        } else if (!seen.add(output)) {
+            repeats++;
+            if (exactlyOnce) {
+                report("repeated " + kind, output);
+            }
+        } else if (frame.sequence() != null) {
+            Output before = newest.put(kind + " " + frame.streamId(), output);
+            if (before != null && !before.isBefore(output)) {
+                report(kind + " out of order", output);
+            }
+        }
+        return frame;
+    }
+
+    private void report(String problem, Object example) {
+        problems.computeIfAbsent(problem, unused -> new ArrayList<>()).add(String.valueOf(example));
+    }
+
+    /** Call it once, after the last record. Each kind of problem has a line, with its count and an example. */
+    List<String> verdict() {
+        sent.forEach((source, frame) -> {
+            for (int index = Output.EVENT; index < frame.tensors().size(); index++) {
+                if (!seen.contains(new Output(source, index))) {
+                    report(index == Output.EVENT ? "missing event" : "missing tensor", frame.streamId() + " " + source);
+                }
+            }
+        });
+        return problems.entrySet().stream()
+                .map(entry -> entry.getKey() + ": " + entry.getValue().size() + ", such as "
+                        + entry.getValue().get(0))
+                .toList();
+    }
+
+    /** JPEG frames by their decoder. */
+    Map<String, Integer> decoders() {
+        return decoders;
+    }
+
+    @Override
+    public String toString() {
+        Map<Boolean, Long> bad = sent.values().stream()
+                .collect(Collectors.partitioningBy(frame -> frame.error() != null, Collectors.counting()));
+        long tensors = seen.stream().filter(output -> output.index() >= 0).count();
+        return "%d frames sent (%d bad, %d after a gap); %d events, %d tensors, %d repeats; JPEG decoders %s"
+                .formatted(
+                        sent.size(),
+                        bad.get(true),
+                        sent.values().stream().filter(Sent::gap).count(),
+                        seen.size() - tensors,
+                        tensors,
+                        repeats,
+                        decoders);
+    }
+}

@@ -1,0 +1,63 @@
+package io.tensorfeed.cli.chaos;
+
+import io.tensorfeed.convert.Converter;
+import io.tensorfeed.convert.ConverterSettings;
+import io.tensorfeed.convert.FrameInput;
+import io.tensorfeed.convert.FrameResult;
+import io.tensorfeed.schemas.ByteSlice;
+import io.tensorfeed.schemas.Frame;
+import io.tensorfeed.schemas.Tensor;
+import io.tensorfeed.settings.Backend;
+import io.tensorfeed.settings.Slot;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.zip.CRC32C;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A tensor as the CPU backend makes it, away from Flink and Kafka.
+ *
+ * @param levels the bytes, kept only for a JPEG frame: another decoder's may differ a little, so its recipes are uint8
+ */
+record Expected(String recipe, long checksum, @Nullable ByteSlice levels) {
+    /** Far below the 85 levels by which two pictures of random tiles differ. */
+    private static final double MEAN_LEVELS = 2;
+
+    /** The frame's tensors, in order. */
+    static List<Expected> of(Frame frame, ConverterSettings settings) {
+        List<FrameResult> results = new ArrayList<>();
+        try (Converter cpu = Converter.open(settings.withBackend(Backend.CPU), Slot.named("oracle"), results::add)) {
+            cpu.submit(FrameInput.of(frame));
+            cpu.drain();
+        }
+        if (results.get(0).tensors().isEmpty()) {
+            throw new AssertionError("a good frame gave " + results.get(0).event());
+        }
+        boolean jpeg = frame.format().equals("jpeg");
+        return results.get(0).tensors().stream()
+                .map(tensor -> new Expected(tensor.recipe(), checksum(tensor.data()), jpeg ? tensor.data() : null))
+                .toList();
+    }
+
+    boolean matches(Tensor tensor) {
+        return tensor.recipe().equals(recipe)
+                && (checksum(tensor.data()) == checksum || (TestBackend.CUDA && isClose(tensor.data())));
+    }
+
+    private boolean isClose(ByteSlice data) {
+        if (levels == null || levels.length() != data.length()) {
+            return false;
+        }
+        long sum = 0;
+        for (int at = 0; at < data.length(); at++) {
+            sum += Math.abs((data.array()[data.offset() + at] & 255) - (levels.array()[levels.offset() + at] & 255));
+        }
+        return sum <= MEAN_LEVELS * data.length();
+    }
+
+    private static long checksum(ByteSlice data) {
+        CRC32C crc = new CRC32C();
+        crc.update(data.array(), data.offset(), data.length());
+        return crc.getValue();
+    }
+}

@@ -1,0 +1,96 @@
+package io.tensorfeed.cli.chaos;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.tensorfeed.cli.chaos.ProbedTaskManager.Status;
+import io.tensorfeed.cli.chaos.agent.Hooks;
+import io.tensorfeed.cli.cluster.Await;
+import io.tensorfeed.cli.cluster.ClusterJob;
+import io.tensorfeed.cli.cluster.Jvm;
+import io.tensorfeed.cli.cluster.Site;
+import io.tensorfeed.job.config.Delivery;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Pattern;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
+import org.junit.jupiter.api.extension.RegisterExtension;
+
+/** A TaskManager outlives its tasks and its jobs, so whatever one leaves behind adds up. */
+@EnabledOnOs(OS.LINUX)
+class LeftoversITCase {
+    private static final int RESTARTS = 50;
+
+    /** A context that was not destroyed would keep tens of MiB at each restart. */
+    private static final long RESIDENT_SLACK = 400L << 20;
+
+    /** Pools of Flink's and the JDK's, which start their threads only when there is work. */
+    private static final Pattern POOLS = Pattern.compile(
+            "flink-.*|Flink-.*|ForkJoinPool\\.commonPool.*|process reaper.*|CompletableFutureDelayScheduler");
+
+    @RegisterExtension
+    final Site site = new Site();
+
+    @Test
+    void stopRestartsAndCancelLeaveNoThreadContextOrMemoryBehind() throws Exception {
+        Map<String, String> settings =
+                Map.of("restart-strategy.fixed-delay.delay", "0ms", "web.exception-history-size", "1000");
+        try (Rig rig = new Rig(site, Delivery.EXACTLY_ONCE, settings)) {
+            // With the whole heap resident from the start, growth is native memory.
+            ProbedTaskManager taskManager = rig.startTaskManager("-Xms768m", "-XX:+AlwaysPreTouch");
+            rig.startCameras(1, Camera.Kind.NV12, Camera.Kind.JPEG);
+            List<String> idle = taskManager.awaitRegistered().status().threads();
+
+            ClusterJob first = rig.submit(1);
+            rig.run(first, 20);
+            Status running = taskManager.status();
+            assertThat(strangers(running, idle)).isNotEmpty();
+            assertThat(running.nativeUsage().get("contexts")).isEqualTo(TestBackend.CUDA ? 1 : 0);
+            String savepoint = first.stopWithSavepoint();
+            long before = requireClean("a stop with a savepoint", taskManager, idle);
+
+            taskManager.failTasks(RESTARTS);
+            ClusterJob second = rig.flink.submit(rig.yaml(1), "--fromSavepoint", savepoint);
+            for (int left = RESTARTS; left > 0; left--) {
+                int was = left;
+                Await.until("a restart", () -> taskManager.status().number("failuresLeft") < was);
+            }
+            rig.run(second, 20);
+            assertThat(second.failures())
+                    .filteredOn(cause -> cause.contains(Hooks.PLANTED_FAILURE))
+                    .hasSize(RESTARTS);
+            rig.catchUp(second);
+            second.cancel();
+            long after = requireClean(RESTARTS + " restarts and a cancel", taskManager, idle);
+
+            rig.audit();
+            assertThat(after - before).as("growth of resident memory").isLessThan(RESIDENT_SLACK);
+        }
+    }
+
+    /** Returns the resident memory. */
+    private static long requireClean(String after, ProbedTaskManager taskManager, List<String> idle) throws Exception {
+        try {
+            Await.until(
+                    "the job's threads to end",
+                    () -> strangers(taskManager.status(), idle).isEmpty());
+        } catch (AssertionError e) {
+            throw new AssertionError("threads after " + after + ": " + strangers(taskManager.status(), idle), e);
+        }
+        Status status = taskManager.collect();
+        long resident = Jvm.residentBytes(taskManager.jvm().process().pid());
+        System.out.printf(
+                "After %s: %d converters have run, and no thread is left; %s; heap %d MiB, resident %d MiB%n",
+                after, status.number("lives"), status.nativeUsage(), status.number("heap") >> 20, resident >> 20);
+        assertThat(status.number("open")).as("open converters").isZero();
+        assertThat(status.nativeUsage().values()).as("native usage").containsOnly(0L);
+        return resident;
+    }
+
+    private static List<String> strangers(Status status, List<String> idle) {
+        return status.threads().stream()
+                .filter(name -> !idle.contains(name) && !POOLS.matcher(name).matches())
+                .toList();
+    }
+}

@@ -1,0 +1,153 @@
+package io.tensorfeed.cli.chaos;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.tensorfeed.cli.cluster.Await;
+import io.tensorfeed.cli.cluster.Broker;
+import io.tensorfeed.cli.cluster.ClusterJob;
+import io.tensorfeed.cli.cluster.FlinkCluster;
+import io.tensorfeed.cli.cluster.Site;
+import io.tensorfeed.convert.ConverterSettings;
+import io.tensorfeed.job.config.ConfigLoader;
+import io.tensorfeed.job.config.Delivery;
+import io.tensorfeed.schemas.FrameEventCodec;
+import io.tensorfeed.schemas.Source;
+import io.tensorfeed.schemas.TensorCodec;
+import io.tensorfeed.settings.Backend;
+import io.tensorfeed.settings.Spelling;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.concurrent.ExecutionException;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.consumer.OffsetAndMetadata;
+import org.apache.kafka.common.TopicPartition;
+
+/** A broker at its default limits, a cluster, cameras that send, and at the end the audit. */
+final class Rig implements AutoCloseable {
+    static final String FRAMES = "frames";
+    static final int PARTITIONS = 4;
+
+    private static final String NAME = "chaos";
+    private static final String TENSORS = "tensors";
+    private static final String EVENTS = "frame-events";
+
+    final Broker broker;
+    final FlinkCluster flink;
+    private final Site site;
+    private final Delivery delivery;
+    private final Feed feed;
+    private final List<ProbedTaskManager> taskManagers = new ArrayList<>();
+
+    Rig(Site site, Delivery delivery, Map<String, String> flinkSettings) throws Exception {
+        this.site = site;
+        this.delivery = delivery;
+        flink = FlinkCluster.start(site, flinkSettings);
+        broker = Broker.start(site);
+        feed = new Feed(broker.clientProperties());
+    }
+
+    ProbedTaskManager startTaskManager(String... jvmOptions) throws IOException {
+        taskManagers.add(ProbedTaskManager.start(site, flink, jvmOptions));
+        return taskManagers.get(taskManagers.size() - 1);
+    }
+
+    /** Makes the topics, and starts two cameras of each kind. Large ones share a partition, and so interleave. */
+    void startCameras(long seed, Camera.Kind... kinds) throws Exception {
+        broker.createTopics(List.of(FRAMES, TENSORS, EVENTS), PARTITIONS, Map.of());
+        ConverterSettings settings =
+                ConfigLoader.parse(yaml(1), Path.of("."), Map.of()).converterSettings(Backend.CPU);
+        Random seeds = new Random(seed);
+        int cameras = 0;
+        for (Camera.Kind kind : kinds) {
+            for (int number = 1; number <= 2; number++) {
+                feed.add(
+                        new Camera(kind, Spelling.of(kind) + "-" + number, seeds.nextLong(), settings),
+                        kind == Camera.Kind.LARGE ? 1 : cameras++ % PARTITIONS);
+            }
+        }
+    }
+
+    String yaml(int parallelism) {
+        return """
+                name: %s
+                backend: %s
+                delivery: %s
+                parallelism: %d
+                checkpointInterval: 700ms
+                kafka: {bootstrap: '%s'}
+                """.formatted(NAME, TestBackend.NAME, Spelling.of(delivery), parallelism, broker.bootstrap())
+                + Camera.RECIPES;
+    }
+
+    /** Returns once the job has completed a checkpoint. */
+    ClusterJob submit(int parallelism, String... options) throws Exception {
+        ClusterJob job = flink.submit(yaml(parallelism), options);
+        job.awaitCheckpoint();
+        return job;
+    }
+
+    /** Returns once the cameras have sent this many more records, and a checkpoint has followed. */
+    void run(ClusterJob job, int records) throws Exception {
+        int target = feed.count() + records;
+        Await.until("the cameras to send", () -> feed.count() >= target);
+        job.awaitCheckpoint();
+    }
+
+    /** Stops the cameras, and returns once a checkpoint holds all that they sent. */
+    void catchUp(ClusterJob job) throws Exception {
+        Map<Source, Sent> sent = feed.stop();
+        // By offsets and not by events, so that a lost frame fails the audit and not a wait.
+        try (Admin admin = Admin.create(broker.clientProperties())) {
+            Await.until("the job to catch up", () -> {
+                job.requireAlive();
+                return hasPassed(admin, sent);
+            });
+        }
+        // The source commits its offsets before the sink commits its transaction.
+        job.awaitCheckpoint();
+    }
+
+    Audit finish(ClusterJob job) throws Exception {
+        catchUp(job);
+        job.stopWithSavepoint();
+        return audit();
+    }
+
+    /** Fails unless the topics hold what is promised. The job must have ended. */
+    Audit audit() throws Exception {
+        Map<Source, Sent> sent = feed.stop();
+        Audit audit = new Audit(sent, delivery == Delivery.EXACTLY_ONCE);
+        audit.segments(
+                Topics.readAll(broker.clientProperties(), EVENTS, bytes -> audit.event(FrameEventCodec.decode(bytes))));
+        Topics.Segments segments =
+                Topics.readAll(broker.clientProperties(), TENSORS, bytes -> audit.tensor(TensorCodec.decode(bytes)));
+        audit.segments(segments);
+        long drains = taskManagers.stream().mapToLong(ProbedTaskManager::drains).sum();
+        System.out.printf(
+                "%s on %s, from %s: %s; %d tensors came in segments; %d barriers found frames in flight%n",
+                Spelling.of(delivery), TestBackend.NAME, flink.distribution(), audit, segments.joined(), drains);
+        assertThat(audit.verdict()).as("broken promises").isEmpty();
+        assertThat(drains).as("barriers that found frames in flight").isPositive();
+        return audit;
+    }
+
+    private static boolean hasPassed(Admin admin, Map<Source, Sent> sent)
+            throws ExecutionException, InterruptedException {
+        Map<TopicPartition, OffsetAndMetadata> committed = admin.listConsumerGroupOffsets(NAME)
+                .partitionsToOffsetAndMetadata()
+                .get();
+        return sent.keySet().stream().allMatch(source -> {
+            OffsetAndMetadata at = committed.get(new TopicPartition(source.topic(), source.partition()));
+            return at != null && at.offset() > source.offset();
+        });
+    }
+
+    @Override
+    public void close() {
+        feed.close();
+    }
+}

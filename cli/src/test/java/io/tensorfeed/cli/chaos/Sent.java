@@ -1,0 +1,15 @@
+package io.tensorfeed.cli.chaos;
+
+import io.tensorfeed.schemas.FindingCode;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An input record, and what must come of it.
+ *
+ * @param sequence null for a record that is no frame
+ * @param error why it must be rejected; null if it must be accepted
+ * @param gap whether the camera skipped a number before it
+ */
+record Sent(
+        String streamId, @Nullable Long sequence, @Nullable FindingCode error, boolean gap, List<Expected> tensors) {}

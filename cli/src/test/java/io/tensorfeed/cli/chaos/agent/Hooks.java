@@ -1,0 +1,120 @@
+package io.tensorfeed.cli.chaos.agent;
+
+import java.lang.management.ManagementFactory;
+import java.lang.reflect.RecordComponent;
+import java.util.Map;
+import java.util.Properties;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Collectors;
+
+/** Runs on the task thread before the converter's method of the same name, which is skipped if it returns false. */
+public final class Hooks {
+    public static final String PLANTED_FAILURE = "a failure that the test planted";
+    public static final String DRAINED = "probe: a drain found frames in flight";
+
+    /** How long the last frame seems to take. The CPU backend would otherwise never have one in flight. */
+    private static final long LATE_NANOS = TimeUnit.MILLISECONDS.toNanos(150);
+
+    /** Enough that each life of a task has used its buffers and its JPEG decoder. */
+    private static final int FRAMES_BEFORE_A_FAILURE = 12;
+
+    private static final class Life {
+        int frames;
+        long lastFrameNanos;
+    }
+
+    private static final Map<Object, Life> OPEN = new ConcurrentHashMap<>();
+
+    /** One for each job's class loader, held so that a leak is not forgotten along with its loader. */
+    private static final Set<Class<?>> USAGES = ConcurrentHashMap.newKeySet();
+
+    private static final AtomicInteger LIVES = new AtomicInteger();
+    private static final AtomicInteger FAILURES_LEFT = new AtomicInteger();
+    private static final AtomicBoolean POISON = new AtomicBoolean();
+
+    private Hooks() {}
+
+    public static boolean submit(Object converter) throws ReflectiveOperationException {
+        ClassLoader loader = converter.getClass().getClassLoader();
+        Life life = OPEN.get(converter);
+        if (life == null) {
+            life = new Life();
+            OPEN.put(converter, life);
+            LIVES.incrementAndGet();
+            USAGES.add(Class.forName("io.tensorfeed.cuda.driver.NativeUsage", true, loader));
+        }
+        life.lastFrameNanos = System.nanoTime();
+        if (++life.frames > FRAMES_BEFORE_A_FAILURE && FAILURES_LEFT.getAndUpdate(n -> Math.max(0, n - 1)) > 0) {
+            throw new IllegalStateException(PLANTED_FAILURE);
+        }
+        if (POISON.getAndSet(false)) {
+            if (call(converter, "backend").equals("cuda")) {
+                IllegalAccess.launch();
+            } else {
+                throw (RuntimeException) Class.forName("io.tensorfeed.engine.FatalDeviceException", true, loader)
+                        .getConstructor(String.class)
+                        .newInstance(PLANTED_FAILURE);
+            }
+        }
+        return true;
+    }
+
+    /** A poll may always find nothing finished, so skipping one is no more than a slow device would do. */
+    public static boolean poll(Object converter) {
+        Life life = OPEN.get(converter);
+        return life == null || System.nanoTime() - life.lastFrameNanos > LATE_NANOS;
+    }
+
+    public static boolean drain(Object converter) throws ReflectiveOperationException {
+        if ((int) call(converter, "inFlight") > 0) {
+            System.out.println(DRAINED);
+        }
+        return true;
+    }
+
+    public static boolean close(Object converter) {
+        OPEN.remove(converter);
+        return true;
+    }
+
+    /** Carries a command out, and answers with the state of the process. */
+    static Properties obey(String... command) throws ReflectiveOperationException {
+        switch (command[0]) {
+            case "fail" -> FAILURES_LEFT.set(Integer.parseInt(command[1]));
+            case "poison" -> POISON.set(true);
+            case "collect" -> System.gc();
+            case "status" -> {}
+            default -> throw new IllegalArgumentException(command[0]);
+        }
+        Map<String, Long> numbers = new TreeMap<>();
+        for (Class<?> type : USAGES) {
+            Object usage = type.getMethod("now").invoke(null);
+            for (RecordComponent part : type.getRecordComponents()) {
+                numbers.merge("native." + part.getName(), (long) part.getAccessor().invoke(usage), Long::sum);
+            }
+        }
+        numbers.put("open", (long) OPEN.size());
+        numbers.put("lives", (long) LIVES.get());
+        numbers.put("loaders", (long) USAGES.size());
+        numbers.put("failuresLeft", (long) FAILURES_LEFT.get());
+        numbers.put(
+                "heap", ManagementFactory.getMemoryMXBean().getHeapMemoryUsage().getUsed());
+        Properties status = new Properties();
+        numbers.forEach((name, number) -> status.setProperty(name, number.toString()));
+        status.setProperty(
+                "threads",
+                Thread.getAllStackTraces().keySet().stream()
+                        .map(Thread::getName)
+                        .collect(Collectors.joining("\n")));
+        return status;
+    }
+
+    private static Object call(Object converter, String method) throws ReflectiveOperationException {
+        return converter.getClass().getMethod(method).invoke(converter);
+    }
+}
