@@ -27,7 +27,9 @@ class LeftoversITCase {
 
     /** Pools of Flink's and the JDK's, which start their threads only when there is work. */
     private static final Pattern POOLS = Pattern.compile(
-            "flink-.*|Flink-.*|ForkJoinPool\\.commonPool.*|process reaper.*|CompletableFutureDelayScheduler");
+            "flink-.*|Flink-.*|ForkJoinPool\\.commonPool.*|process reaper.*|CompletableFutureDelayScheduler"
+                    // The timer of the TaskManager's slots, which has no name of its own.
+                    + "|pool-\\d-thread-1");
 
     @RegisterExtension
     final Site site = new Site();

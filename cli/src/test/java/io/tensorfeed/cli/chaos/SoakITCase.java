@@ -21,12 +21,10 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
-import java.util.LongSummaryStatistics;
 import java.util.Map;
 import java.util.Random;
 import java.util.concurrent.TimeUnit;
 import java.util.function.ToLongFunction;
-import org.assertj.core.api.SoftAssertions;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledOnOs;
@@ -145,31 +143,25 @@ class SoakITCase {
                 Jvm.residentBytes(ProcessHandle.current().pid()));
     }
 
-    /** Pools grow to fit during the first third. The last third may then not rise above the second. */
+    /** Pools grow to fit during the first third. The last third's median may then not pass the second's peak. */
     private static void requireFlat(List<Sample> samples) {
-        SoftAssertions softly = new SoftAssertions();
-        requireFlat(softly, samples, "device MiB", sample -> sample.device() / MIB, 16);
-        requireFlat(softly, samples, "pinned MiB", sample -> sample.pinned() / MIB, 16);
-        requireFlat(softly, samples, "driver handles", Sample::handles, 16);
-        requireFlat(softly, samples, "heap MiB after a collection", sample -> sample.heap() / MIB, 16);
-        requireFlat(softly, samples, "resident MiB", sample -> sample.resident() / MIB, 64);
-        softly.assertAll();
+        List<String> growing = new ArrayList<>();
+        judge(growing, samples, "device MiB", sample -> sample.device() / MIB, 16);
+        judge(growing, samples, "pinned MiB", sample -> sample.pinned() / MIB, 16);
+        judge(growing, samples, "driver handles", Sample::handles, 16);
+        judge(growing, samples, "heap MiB after a collection", sample -> sample.heap() / MIB, 16);
+        judge(growing, samples, "resident MiB", sample -> sample.resident() / MIB, 64);
+        assertThat(growing).as("what grows").isEmpty();
     }
 
-    private static void requireFlat(
-            SoftAssertions softly, List<Sample> samples, String what, ToLongFunction<Sample> value, long slack) {
-        List<LongSummaryStatistics> thirds = new ArrayList<>();
-        for (int from = 0; from < SAMPLES; from += SAMPLES / 3) {
-            thirds.add(samples.subList(from, from + SAMPLES / 3).stream()
-                    .mapToLong(value)
-                    .summaryStatistics());
+    private static void judge(List<String> growing, List<Sample> samples, String what, ToLongFunction<Sample> value, long slack) {
+        int third = SAMPLES / 3;
+        List<long[]> thirds = new ArrayList<>();
+        for (int from = 0; from < SAMPLES; from += third) {
+            thirds.add(samples.subList(from, from + third).stream().mapToLong(value).sorted().toArray());
         }
         System.out.println(what + ", least to most in each third: "
-                + thirds.stream()
-                        .map(third -> third.getMin() + " to " + third.getMax())
-                        .toList());
-        softly.assertThat(thirds.get(2).getMin())
-                .as(what)
-                .isLessThanOrEqualTo(thirds.get(1).getMax() + slack);
+                + thirds.stream().map(sorted -> sorted[0] + " to " + sorted[third - 1]).toList());
+        if (thirds.get(2)[third / 2] > thirds.get(1)[third - 1] + slack) { growing.add(what); }
     }
 }
