@@ -71,7 +71,7 @@ final class Audit {
                 .toList();
         if (!continuity.isEmpty() && !(frame.gap() && continuity.equals(List.of(FindingCode.SEQUENCE_GAP.name())))) {
             report("false warning", continuity + " at " + event.source());
-        } else if (continuity.isEmpty() && frame.gap() && frame.error() == null) {
+        } else if (continuity.isEmpty() && frame.gap()) {
             report("unnoticed gap", event.source());
         }
         if (event.decoder() != null) {

@@ -58,7 +58,8 @@ final class Camera {
                     Pictures.noise(50, random), new Sent(id, null, FindingCode.UNREADABLE_RECORD, false, List.of()));
         }
         boolean gap = sequence >= 0 && random.nextInt(10) == 0;
-        sequence += gap ? 2 : 1;
+        // By more than the unreadable records before it could account for.
+        sequence += gap ? 20 : 1;
         Frame.Builder frame = Frame.builder(id, sequence, kind.format, kind.width, kind.height);
         byte[] data = pixels(frame);
         if (random.nextInt(15) == 0) {

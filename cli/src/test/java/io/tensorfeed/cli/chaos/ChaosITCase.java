@@ -63,7 +63,7 @@ class ChaosITCase {
         try (Rig rig = new Rig(site, delivery, Map.of())) {
             taskManagers.add(rig.startTaskManager());
             taskManagers.add(rig.startTaskManager());
-            rig.startCameras(SEED, Boolean.getBoolean("nolarge") ? java.util.Arrays.copyOf(Camera.Kind.values(), 3) : Camera.Kind.values());
+            rig.startCameras(SEED, Camera.Kind.values());
             job = rig.submit(parallelism);
 
             int number = 0;

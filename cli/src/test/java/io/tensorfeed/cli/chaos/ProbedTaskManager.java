@@ -105,6 +105,9 @@ record ProbedTaskManager(Jvm jvm, int port) {
             socket.getOutputStream().write((command + "\n").getBytes(StandardCharsets.UTF_8));
             Properties values = new Properties();
             values.load(socket.getInputStream());
+            if (values.isEmpty()) {
+                throw new IOException("the agent could not answer " + command + "; see " + jvm.logFile());
+            }
             return new Status(values);
         }
     }

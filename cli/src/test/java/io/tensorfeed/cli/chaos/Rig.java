@@ -78,6 +78,7 @@ final class Rig implements AutoCloseable {
                 delivery: %s
                 parallelism: %d
                 checkpointInterval: 700ms
+                segments: {timeout: 10min}
                 kafka: {bootstrap: '%s'}
                 """.formatted(NAME, TestBackend.NAME, Spelling.of(delivery), parallelism, broker.bootstrap())
                 + Camera.RECIPES;

@@ -111,6 +111,22 @@ public final class Broker {
         awaitReady();
     }
 
+    /** Stops the process where it is: connections stay open, and nothing answers. */
+    public void freeze() throws Exception {
+        signal("STOP");
+    }
+
+    public void thaw() throws Exception {
+        signal("CONT");
+    }
+
+    private void signal(String name) throws Exception {
+        String command = "kill -" + name + " " + jvm.process().pid();
+        if (new ProcessBuilder("sh", "-c", command).start().waitFor() != 0) {
+            throw new IOException(command + " failed");
+        }
+    }
+
     private void launch() throws IOException {
         jvm = site.start(
                 "broker",

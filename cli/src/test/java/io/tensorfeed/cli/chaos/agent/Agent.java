@@ -41,7 +41,7 @@ public final class Agent implements ClassFileTransformer {
                                 new InputStreamReader(client.getInputStream(), StandardCharsets.UTF_8))
                         .readLine();
                 Hooks.obey(command.split(" ")).store(client.getOutputStream(), null);
-            } catch (IOException | ReflectiveOperationException | RuntimeException e) {
+            } catch (IOException | ReflectiveOperationException | RuntimeException | LinkageError e) {
                 e.printStackTrace();
             }
         }

@@ -1,10 +1,10 @@
 package io.tensorfeed.cli.chaos.agent;
 
 import java.lang.management.ManagementFactory;
+import java.lang.reflect.Method;
 import java.lang.reflect.RecordComponent;
 import java.util.Map;
 import java.util.Properties;
-import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
@@ -31,7 +31,7 @@ public final class Hooks {
     private static final Map<Object, Life> OPEN = new ConcurrentHashMap<>();
 
     /** One for each job's class loader, held so that a leak is not forgotten along with its loader. */
-    private static final Set<Class<?>> USAGES = ConcurrentHashMap.newKeySet();
+    private static final Map<Method, RecordComponent[]> USAGES = new ConcurrentHashMap<>();
 
     private static final AtomicInteger LIVES = new AtomicInteger();
     private static final AtomicInteger FAILURES_LEFT = new AtomicInteger();
@@ -46,7 +46,9 @@ public final class Hooks {
             life = new Life();
             OPEN.put(converter, life);
             LIVES.incrementAndGet();
-            USAGES.add(Class.forName("io.tensorfeed.cuda.driver.NativeUsage", true, loader));
+            // Looked up now, since Flink closes the loader when the job ends.
+            Class<?> usage = Class.forName("io.tensorfeed.cuda.driver.NativeUsage", true, loader);
+            USAGES.put(usage.getMethod("now"), usage.getRecordComponents());
         }
         life.lastFrameNanos = System.nanoTime();
         if (++life.frames > FRAMES_BEFORE_A_FAILURE && FAILURES_LEFT.getAndUpdate(n -> Math.max(0, n - 1)) > 0) {
@@ -92,9 +94,9 @@ public final class Hooks {
             default -> throw new IllegalArgumentException(command[0]);
         }
         Map<String, Long> numbers = new TreeMap<>();
-        for (Class<?> type : USAGES) {
-            Object usage = type.getMethod("now").invoke(null);
-            for (RecordComponent part : type.getRecordComponents()) {
+        for (Method now : USAGES.keySet()) {
+            Object usage = now.invoke(null);
+            for (RecordComponent part : USAGES.get(now)) {
                 numbers.merge("native." + part.getName(), (long) part.getAccessor().invoke(usage), Long::sum);
             }
         }
