@@ -147,6 +147,9 @@
           <plugin>
             <artifactId>maven-failsafe-plugin</artifactId>
             <configuration>
+              <includes>
+                <include>**/chaos/*ITCase.java</include>
+              </includes>
               <groups>chaos</groups>
               <excludedGroups combine.self="override"/>
               <failIfNoTests>true</failIfNoTests>

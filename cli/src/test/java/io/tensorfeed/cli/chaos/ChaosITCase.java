@@ -24,6 +24,9 @@ class ChaosITCase {
     private static final int FAULTS = Integer.parseInt(property("chaos.faults", "4"));
     private static final long SEED = Long.parseLong(property("chaos.seed", "1"));
 
+    /** For a machine that is lent for a fixed time: after this, no further fault is made. */
+    private static final double MAX_SECONDS = Double.parseDouble(property("chaos.maxSeconds", "86400"));
+
     private enum Fault {
         KILL_TASKMANAGER,
         CRASH_BROKER,
@@ -69,9 +72,14 @@ class ChaosITCase {
             int number = 0;
             for (Fault fault : schedule()) {
                 Thread.sleep(random.nextInt(1500));
+                double seconds = (System.nanoTime() - start) / 1e9;
+                if (seconds > MAX_SECONDS && number > 0) {
+                    System.out.println("chaos.maxSeconds has passed, so only " + number + " faults were made");
+                    break;
+                }
                 System.out.printf(
                         "%s, seed %d, %3.0f s: fault %d of %d, %s%n",
-                        Spelling.of(delivery), SEED, (System.nanoTime() - start) / 1e9, ++number, FAULTS, Spelling.of(fault));
+                        Spelling.of(delivery), SEED, seconds, ++number, FAULTS, Spelling.of(fault));
                 inflict(fault, rig);
                 job.awaitCheckpoint();
             }

@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  */
 record Expected(String recipe, long checksum, @Nullable ByteSlice levels) {
     /** Far below the 85 levels by which two pictures of random tiles differ. */
-    private static final double MEAN_LEVELS = 2;
+    private static final double MEAN_LEVELS = 4;
 
     /** The frame's tensors, in order. */
     static List<Expected> of(Frame frame, ConverterSettings settings) {

@@ -20,6 +20,7 @@ import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
+import java.util.IntSummaryStatistics;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
@@ -63,7 +64,7 @@ class SoakITCase {
         Random random = new Random(1);
         List<Clip> clips = clips(settings, random);
         List<Sample> samples = new ArrayList<>();
-        long framesInFlight = 0;
+        IntSummaryStatistics depth = new IntSummaryStatistics();
         EngineStats stats;
         try (Converter converter = Converter.openRecycling(settings, Slot.named("soak"), this::check)) {
             long start = System.nanoTime();
@@ -73,7 +74,7 @@ class SoakITCase {
                 for (int left = TestBackend.CUDA && random.nextInt(8) == 0 ? 40 : 1; left > 0; left--) {
                     inFlight.add(clip);
                     converter.submit(FrameInput.of(renumbered(clip.frame(), sequence++)));
-                    framesInFlight += converter.inFlight();
+                    depth.accept(converter.inFlight());
                 }
                 if (System.nanoTime() - start > TimeUnit.SECONDS.toNanos(SECONDS) / SAMPLES * (samples.size() + 1)) {
                     samples.add(sample());
@@ -83,8 +84,8 @@ class SoakITCase {
             stats = converter.stats();
         }
         System.out.printf(
-                "Soak of %d s on %s: %d frames, every tensor checked, %.1f in flight on average%n",
-                SECONDS, TestBackend.NAME, frames, (double) framesInFlight / frames);
+                "Soak of %d s on %s: %d frames, every tensor checked, %.1f in flight on average and %d at most%n",
+                SECONDS, TestBackend.NAME, frames, depth.getAverage(), depth.getMax());
         System.out.printf(
                 "%d sets of buffers were made and %d kept; they served %d frames, %.0f each on average%n",
                 stats.allocations(), stats.buffers(), stats.uses(), (double) stats.uses() / Math.max(1, stats.allocations()));

@@ -62,7 +62,7 @@ public record JobJar(Path jar, List<Path> bindings) {
     /** Copies the files of a folder or a jar whose names match, unless they have been written. */
     public static void copy(Path entry, String names, Set<String> written, JarOutputStream out) throws IOException {
         try (FileSystem jar = Files.isDirectory(entry) ? null : FileSystems.newFileSystem(entry)) {
-            Path root = jar == null ? entry : jar.getPath("/");
+            Path root = jar == null ? entry.toRealPath() : jar.getPath("/");
             try (Stream<Path> files = Files.walk(root)) {
                 for (Path file : files.filter(Files::isRegularFile).toList()) {
                     String name = root.relativize(file).toString();
