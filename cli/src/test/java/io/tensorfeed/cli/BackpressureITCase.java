@@ -44,7 +44,8 @@ class BackpressureITCase extends DeploymentTestBase {
     final Site site = new Site();
 
     /** Counts inside the job's two clients, and makes each write take 10 ms. */
-    public static final class Meter implements ConsumerInterceptor<byte[], byte[]>, ProducerInterceptor<byte[], byte[]> {
+    public static final class Meter
+            implements ConsumerInterceptor<byte[], byte[]>, ProducerInterceptor<byte[], byte[]> {
         public Meter() {}
 
         @Override

@@ -25,9 +25,9 @@ import org.apache.flink.configuration.StateRecoveryOptions;
 import org.apache.flink.core.execution.SavepointFormatType;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.producer.ProducerRecord;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -70,7 +70,8 @@ class ReleasedSavepointITCase extends DeploymentTestBase {
             }
 
             assertThat(events)
-                    .containsExactly("large 0 accepted []", "steady 2 accepted []", "skipping 5 accepted [SEQUENCE_GAP]");
+                    .containsExactly(
+                            "large 0 accepted []", "steady 2 accepted []", "skipping 5 accepted [SEQUENCE_GAP]");
         }
     }
 
@@ -127,7 +128,8 @@ class ReleasedSavepointITCase extends DeploymentTestBase {
         byte[] slice = index == 0 ? Arrays.copyOf(bytes, 40) : Arrays.copyOfRange(bytes, 40, bytes.length);
         ProducerRecord<byte[], byte[]> segment = new ProducerRecord<>(name + "-frames", utf8("large"), slice);
         Map.of("id", "first", "index", index, "count", 2, "length", bytes.length)
-                .forEach((header, value) -> segment.headers().add("tensorfeed.segment." + header, utf8(value.toString())));
+                .forEach((header, value) ->
+                        segment.headers().add("tensorfeed.segment." + header, utf8(value.toString())));
         return segment;
     }
 }

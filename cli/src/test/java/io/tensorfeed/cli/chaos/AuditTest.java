@@ -92,7 +92,8 @@ class AuditTest {
 
     @Test
     void aFalseGapAndAnUnnoticedOneAreSeen() {
-        sent.replaceAll((source, was) -> new Sent(was.streamId(), was.sequence(), was.error(), !was.gap(), was.tensors()));
+        sent.replaceAll(
+                (source, was) -> new Sent(was.streamId(), was.sequence(), was.error(), !was.gap(), was.tensors()));
 
         assertThat(problems(true)).containsExactly("false warning", "unnoticed gap");
     }

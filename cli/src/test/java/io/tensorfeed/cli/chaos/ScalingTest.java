@@ -66,7 +66,8 @@ class ScalingTest {
         long nanos = 0;
         try (Converter converter = Converter.openRecycling(settings, Slot.named("scaling"), result -> {
             FrameEventCodec.encode(result.event());
-            tensors += result.tensors().stream().map(TensorCodec::encode).toList().size();
+            tensors +=
+                    result.tensors().stream().map(TensorCodec::encode).toList().size();
         })) {
             for (int offset = 0; offset < streams * framesEach; offset++) {
                 byte[] record = FrameCodec.encode(

@@ -40,7 +40,8 @@ class SoakITCase {
 
     private static final int SAMPLES = 30;
     private static final long MIB = 1 << 20;
-    private static final int[][] SIZES = {{320, 240}, {641, 479}, {1280, 720}, {1920, 1080}, {2688, 1520}, {3840, 2160}};
+    private static final int[][] SIZES = {{320, 240}, {641, 479}, {1280, 720}, {1920, 1080}, {2688, 1520}, {3840, 2160}
+    };
 
     private static final String RECIPES = """
             recipes:
@@ -88,7 +89,10 @@ class SoakITCase {
                 SECONDS, TestBackend.NAME, frames, depth.getAverage(), depth.getMax());
         System.out.printf(
                 "%d sets of buffers were made and %d kept; they served %d frames, %.0f each on average%n",
-                stats.allocations(), stats.buffers(), stats.uses(), (double) stats.uses() / Math.max(1, stats.allocations()));
+                stats.allocations(),
+                stats.buffers(),
+                stats.uses(),
+                (double) stats.uses() / Math.max(1, stats.allocations()));
         requireFlat(samples);
         assertThat(inFlight).isEmpty();
         assertThat(NativeUsage.now()).isEqualTo(NativeUsage.NONE);
@@ -123,7 +127,8 @@ class SoakITCase {
 
     private void check(FrameResult result) {
         List<Expected> expected = inFlight.remove().tensors();
-        boolean right = result.event().sequence() == frames++ && result.tensors().size() == expected.size();
+        boolean right =
+                result.event().sequence() == frames++ && result.tensors().size() == expected.size();
         for (int index = 0; right && index < expected.size(); index++) {
             right = expected.get(index).matches(result.tensors().get(index));
         }
@@ -155,14 +160,22 @@ class SoakITCase {
         assertThat(growing).as("what grows").isEmpty();
     }
 
-    private static void judge(List<String> growing, List<Sample> samples, String what, ToLongFunction<Sample> value, long slack) {
+    private static void judge(
+            List<String> growing, List<Sample> samples, String what, ToLongFunction<Sample> value, long slack) {
         int third = SAMPLES / 3;
         List<long[]> thirds = new ArrayList<>();
         for (int from = 0; from < SAMPLES; from += third) {
-            thirds.add(samples.subList(from, from + third).stream().mapToLong(value).sorted().toArray());
+            thirds.add(samples.subList(from, from + third).stream()
+                    .mapToLong(value)
+                    .sorted()
+                    .toArray());
         }
         System.out.println(what + ", least to most in each third: "
-                + thirds.stream().map(sorted -> sorted[0] + " to " + sorted[third - 1]).toList());
-        if (thirds.get(2)[third / 2] > thirds.get(1)[third - 1] + slack) { growing.add(what); }
+                + thirds.stream()
+                        .map(sorted -> sorted[0] + " to " + sorted[third - 1])
+                        .toList());
+        if (thirds.get(2)[third / 2] > thirds.get(1)[third - 1] + slack) {
+            growing.add(what);
+        }
     }
 }

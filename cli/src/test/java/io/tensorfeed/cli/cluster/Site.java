@@ -82,7 +82,9 @@ public final class Site implements BeforeEachCallback, AfterEachCallback {
         if (failed) {
             Map<String, Jvm> newest = new LinkedHashMap<>();
             started.forEach(jvm -> newest.put(jvm.name().replaceAll("-\\d+$", "") + ending(jvm), jvm));
-            newest.values().stream().filter(jvm -> !ending(jvm).equals("0")).forEach(jvm -> System.out.println(jvm.logEnd(5)));
+            newest.values().stream()
+                    .filter(jvm -> !ending(jvm).equals("0"))
+                    .forEach(jvm -> System.out.println(jvm.logEnd(5)));
             System.out.println("The whole logs are in " + directory.resolve("logs"));
         }
         killAll();

@@ -97,7 +97,8 @@ public final class Hooks {
         for (Method now : USAGES.keySet()) {
             Object usage = now.invoke(null);
             for (RecordComponent part : USAGES.get(now)) {
-                numbers.merge("native." + part.getName(), (long) part.getAccessor().invoke(usage), Long::sum);
+                numbers.merge(
+                        "native." + part.getName(), (long) part.getAccessor().invoke(usage), Long::sum);
             }
         }
         numbers.put("open", (long) OPEN.size());
