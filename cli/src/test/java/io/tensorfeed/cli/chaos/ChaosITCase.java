@@ -21,6 +21,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 /** The seed decides the frames, the faults, their order and their delays; the machine decides what they hit. */
 @Tag("chaos")
 class ChaosITCase {
+    private static final int PARTITIONS = 4;
     private static final int FAULTS = Integer.parseInt(property("chaos.faults", "4"));
     private static final long SEED = Long.parseLong(property("chaos.seed", "1"));
 
@@ -66,8 +67,9 @@ class ChaosITCase {
         try (Rig rig = new Rig(site, delivery, Map.of())) {
             taskManagers.add(rig.startTaskManager());
             taskManagers.add(rig.startTaskManager());
-            rig.startCameras(SEED, Camera.Kind.values());
+            rig.startCameras(SEED, PARTITIONS, Camera.Kind.values());
             job = rig.submit(parallelism);
+            job.awaitCheckpoint();
 
             int number = 0;
             for (Fault fault : schedule()) {
@@ -108,7 +110,7 @@ class ChaosITCase {
             }
             case RESCALE -> {
                 String savepoint = job.stopWithSavepoint();
-                parallelism = (parallelism + random.nextInt(Rig.PARTITIONS - 1)) % Rig.PARTITIONS + 1;
+                parallelism = (parallelism + random.nextInt(PARTITIONS - 1)) % PARTITIONS + 1;
                 job = rig.submit(parallelism, "--fromSavepoint", savepoint);
             }
         }

@@ -84,8 +84,8 @@ final class Feed implements AutoCloseable {
         return new Source(at.topic(), at.partition(), at.offset());
     }
 
-    int count() {
-        return sent.size();
+    Map<Source, Sent> sent() {
+        return Map.copyOf(sent);
     }
 
     /** Lets each camera finish its frame, and returns all that was sent. */
@@ -94,7 +94,7 @@ final class Feed implements AutoCloseable {
         for (Future<?> camera : running) {
             camera.get(2, TimeUnit.MINUTES);
         }
-        return Map.copyOf(sent);
+        return sent();
     }
 
     @Override

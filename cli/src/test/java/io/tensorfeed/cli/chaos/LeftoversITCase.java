@@ -25,9 +25,9 @@ class LeftoversITCase {
     /** A context that was not destroyed would keep tens of MiB at each restart. */
     private static final long RESIDENT_SLACK = 400L << 20;
 
-    /** Pools of Flink's and the JDK's, which start their threads only when there is work. */
+    /** Flink's and the JDK's own, one set for the process, which start only when there is work. */
     private static final Pattern POOLS = Pattern.compile(
-            "flink-.*|Flink-.*|ForkJoinPool\\.commonPool.*|process reaper.*|CompletableFutureDelayScheduler"
+            "flink-.*|Flink-.*|ForkJoinPool\\.commonPool.*|process reaper.*|Java2D Disposer|CompletableFutureDelayScheduler"
                     // The timer of the TaskManager's slots, which has no name of its own.
                     + "|pool-\\d-thread-1");
 
@@ -38,10 +38,11 @@ class LeftoversITCase {
     void stopRestartsAndCancelLeaveNoThreadContextOrMemoryBehind() throws Exception {
         Map<String, String> settings =
                 Map.of("restart-strategy.fixed-delay.delay", "0ms", "web.exception-history-size", "1000");
-        try (Rig rig = new Rig(site, Delivery.EXACTLY_ONCE, settings)) {
+        try (Rig rig = new Rig(site, Delivery.EXACTLY_ONCE, settings, "retry.backoff.ms: 5")) {
             // With the whole heap resident from the start, growth is native memory.
             ProbedTaskManager taskManager = rig.startTaskManager("-Xms768m", "-XX:+AlwaysPreTouch");
-            rig.startCameras(1, Camera.Kind.NV12, Camera.Kind.JPEG);
+            // One partition, so that even a short life meets both raw and JPEG frames.
+            rig.startCameras(1, 1, Camera.Kind.NV12, Camera.Kind.JPEG);
             List<String> idle = taskManager.awaitRegistered().status().threads();
 
             ClusterJob first = rig.submit(1);
@@ -53,16 +54,15 @@ class LeftoversITCase {
             long before = requireClean("a stop with a savepoint", taskManager, idle);
 
             taskManager.failTasks(RESTARTS);
-            ClusterJob second = rig.flink.submit(rig.yaml(1), "--fromSavepoint", savepoint);
+            ClusterJob second = rig.submit(1, "--fromSavepoint", savepoint);
             for (int left = RESTARTS; left > 0; left--) {
                 int was = left;
                 Await.until("a restart", () -> taskManager.status().number("failuresLeft") < was);
             }
-            rig.run(second, 20);
+            rig.catchUp(second);
             assertThat(second.failures())
                     .filteredOn(cause -> cause.contains(Hooks.PLANTED_FAILURE))
                     .hasSize(RESTARTS);
-            rig.catchUp(second);
             second.cancel();
             long after = requireClean(RESTARTS + " restarts and a cancel", taskManager, idle);
 

@@ -20,7 +20,7 @@ class LostDeviceITCase {
     void anIllegalAccessEndsTheTaskManagerWith86AndANewOneLosesNothing() throws Exception {
         try (Rig rig = new Rig(site, Delivery.EXACTLY_ONCE, Map.of())) {
             ProbedTaskManager first = rig.startTaskManager();
-            rig.startCameras(1, Camera.Kind.NV12, Camera.Kind.RGB, Camera.Kind.JPEG);
+            rig.startCameras(1, 4, Camera.Kind.NV12, Camera.Kind.RGB, Camera.Kind.JPEG);
             ClusterJob job = rig.submit(2);
             rig.run(job, 100);
 

@@ -29,20 +29,25 @@ import org.apache.kafka.common.TopicPartition;
 /** A broker at its default limits, a cluster, cameras that send, and at the end the audit. */
 final class Rig implements AutoCloseable {
     static final String FRAMES = "frames";
-    static final int PARTITIONS = 4;
 
     private static final String NAME = "chaos";
     private static final String TENSORS = "tensors";
     private static final String EVENTS = "frame-events";
 
     final Broker broker;
-    final FlinkCluster flink;
+    private final FlinkCluster flink;
     private final Site site;
     private final Delivery delivery;
+    private final String producerProperties;
     private final Feed feed;
     private final List<ProbedTaskManager> taskManagers = new ArrayList<>();
 
     Rig(Site site, Delivery delivery, Map<String, String> flinkSettings) throws Exception {
+        this(site, delivery, flinkSettings, "");
+    }
+
+    Rig(Site site, Delivery delivery, Map<String, String> flinkSettings, String producerProperties) throws Exception {
+        this.producerProperties = producerProperties;
         this.site = site;
         this.delivery = delivery;
         flink = FlinkCluster.start(site, flinkSettings);
@@ -56,8 +61,8 @@ final class Rig implements AutoCloseable {
     }
 
     /** Makes the topics, and starts two cameras of each kind. Large ones share a partition, and so interleave. */
-    void startCameras(long seed, Camera.Kind... kinds) throws Exception {
-        broker.createTopics(List.of(FRAMES, TENSORS, EVENTS), PARTITIONS, Map.of());
+    void startCameras(long seed, int partitions, Camera.Kind... kinds) throws Exception {
+        broker.createTopics(List.of(FRAMES, TENSORS, EVENTS), partitions, Map.of());
         ConverterSettings settings =
                 ConfigLoader.parse(yaml(1), Path.of("."), Map.of()).converterSettings(Backend.CPU);
         Random seeds = new Random(seed);
@@ -66,12 +71,12 @@ final class Rig implements AutoCloseable {
             for (int number = 1; number <= 2; number++) {
                 feed.add(
                         new Camera(kind, Spelling.of(kind) + "-" + number, seeds.nextLong(), settings),
-                        kind == Camera.Kind.LARGE ? 1 : cameras++ % PARTITIONS);
+                        kind == Camera.Kind.LARGE ? 0 : cameras++ % partitions);
             }
         }
     }
 
-    String yaml(int parallelism) {
+    private String yaml(int parallelism) {
         return """
                 name: %s
                 backend: %s
@@ -79,29 +84,35 @@ final class Rig implements AutoCloseable {
                 parallelism: %d
                 checkpointInterval: 700ms
                 segments: {timeout: 10min}
-                kafka: {bootstrap: '%s'}
-                """.formatted(NAME, TestBackend.NAME, Spelling.of(delivery), parallelism, broker.bootstrap())
+                kafka: {bootstrap: '%s', producer: {%s}}
+                """.formatted(
+                                NAME,
+                                TestBackend.NAME,
+                                Spelling.of(delivery),
+                                parallelism,
+                                broker.bootstrap(),
+                                producerProperties)
                 + Camera.RECIPES;
     }
 
-    /** Returns once the job has completed a checkpoint. */
     ClusterJob submit(int parallelism, String... options) throws Exception {
-        ClusterJob job = flink.submit(yaml(parallelism), options);
-        job.awaitCheckpoint();
-        return job;
+        return flink.submit(yaml(parallelism), options);
     }
 
-    /** Returns once the cameras have sent this many more records, and a checkpoint has followed. */
+    /** Returns once the cameras have sent this many more records, and the job has published them. */
     void run(ClusterJob job, int records) throws Exception {
-        int target = feed.count() + records;
-        Await.until("the cameras to send", () -> feed.count() >= target);
-        job.awaitCheckpoint();
+        int target = feed.sent().size() + records;
+        Await.until("the cameras to send", () -> feed.sent().size() >= target);
+        awaitPassed(job, feed.sent());
     }
 
-    /** Stops the cameras, and returns once a checkpoint holds all that they sent. */
+    /** Stops the cameras, and returns once the job has published all that they sent. */
     void catchUp(ClusterJob job) throws Exception {
-        Map<Source, Sent> sent = feed.stop();
-        // By offsets and not by events, so that a lost frame fails the audit and not a wait.
+        awaitPassed(job, feed.stop());
+    }
+
+    /** By offsets and not by events, so that a lost frame fails the audit and not a wait. */
+    private void awaitPassed(ClusterJob job, Map<Source, Sent> sent) throws Exception {
         try (Admin admin = Admin.create(broker.clientProperties())) {
             Await.until("the job to catch up", () -> {
                 job.requireAlive();

@@ -20,7 +20,7 @@ class SecondSubmissionITCase {
     void aSecondJobInTheSameTaskManagerGetsBothNativeLibraries() throws Exception {
         try (Rig rig = new Rig(site, Delivery.EXACTLY_ONCE, Map.of("restart-strategy.type", "none"))) {
             ProbedTaskManager taskManager = rig.startTaskManager();
-            rig.startCameras(1, Camera.Kind.NV12, Camera.Kind.JPEG);
+            rig.startCameras(1, 2, Camera.Kind.NV12, Camera.Kind.JPEG);
             ClusterJob first = rig.submit(2);
             rig.run(first, 100);
             ClusterJob second = rig.submit(2, "--fromSavepoint", first.stopWithSavepoint());

@@ -70,6 +70,8 @@ public final class Site implements BeforeEachCallback, AfterEachCallback {
                 .redirectErrorStream(true)
                 .redirectOutput(log.toFile());
         builder.environment().remove("CLASSPATH");
+        // Otherwise the allocator's spare memory grows with the number of cores, and passes for a leak.
+        builder.environment().put("MALLOC_ARENA_MAX", "4");
         builder.environment().putAll(environment);
         Jvm jvm = new Jvm(name, builder.start(), log);
         started.add(jvm);
