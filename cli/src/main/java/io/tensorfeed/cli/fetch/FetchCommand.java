@@ -1,0 +1,110 @@
+package io.tensorfeed.cli.fetch;
+
+import io.tensorfeed.cli.ExitStatus;
+import io.tensorfeed.cli.options.KafkaOptions;
+import io.tensorfeed.job.BrokerProbe;
+import io.tensorfeed.job.ClientErrors;
+import io.tensorfeed.job.MissingTopicException;
+import io.tensorfeed.job.config.ConfigException;
+import io.tensorfeed.job.config.JobConfig;
+import io.tensorfeed.schemas.Frame;
+import io.tensorfeed.schemas.FrameCodec;
+import io.tensorfeed.schemas.Source;
+import io.tensorfeed.schemas.Text;
+import io.tensorfeed.schemas.UnreadableRecordException;
+import io.tensorfeed.schemas.WriterSchemas;
+import io.tensorfeed.schemas.registry.RegistrySettings;
+import io.tensorfeed.schemas.registry.SchemaRegistry;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.InstantSource;
+import java.util.Properties;
+import java.util.concurrent.Callable;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.apache.kafka.clients.consumer.Consumer;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.serialization.ByteArrayDeserializer;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
+
+@Command(
+        name = "fetch",
+        description = {
+            "Save the frame that an event is about, as a frame list and a file of its data.",
+            "It prints the list's path, which convert and send take."
+        },
+        sortOptions = false,
+        footerHeading = "%nExample:%n",
+        footer = "  tensorfeed fetch frames:3:1234 --out rejected")
+@SuppressWarnings("NullAway.Init") // picocli sets the fields.
+public final class FetchCommand implements Callable<Integer> {
+    /** The topic's letters are Kafka's, which are safe in a file's name too. */
+    private static final Pattern PLACE = Pattern.compile("([\\w.-]{1,249}):(\\d{1,9}):(\\d{1,18})");
+
+    @Spec
+    CommandSpec spec;
+
+    @Parameters(paramLabel = "TOPIC:PARTITION:OFFSET", description = "The event's source.")
+    String place;
+
+    @Option(names = "--out", paramLabel = "DIR", description = "Where to save it; by default here.")
+    Path directory = Path.of(".");
+
+    @Mixin
+    KafkaOptions kafka;
+
+    @Override
+    public Integer call() throws ConfigException, IOException {
+        Source source = parse(place);
+        JobConfig config = kafka.config();
+        byte[] value;
+        try (Consumer<byte[], byte[]> consumer = open(kafka.clients(config).frameProperties(), source.topic())) {
+            value = RecordFinder.find(consumer, source, InstantSource.system());
+        }
+        Files.createDirectories(directory);
+        String name = source.topic() + "-" + source.partition() + "-" + source.offset();
+        RegistrySettings registry = config.registry();
+        try {
+            Frame frame = FrameCodec.decode(value, registry == null ? WriterSchemas.NONE : new SchemaRegistry(registry));
+            spec.commandLine().getOut().println(FrameFiles.save(frame, directory, name));
+            return ExitStatus.DONE;
+        } catch (UnreadableRecordException e) {
+            Path file = Files.write(directory.resolve(name + ".record"), value);
+            throw new IOException("the record is no frame, and is saved as it is in " + file, e);
+        }
+    }
+
+    static Source parse(String place) throws ConfigException {
+        // Kafka's tools write frames-3@1234.
+        Matcher parts = PLACE.matcher(place.strip().replaceFirst("-(\\d+)@", ":$1:"));
+        if (!parts.matches()) {
+            throw new ConfigException(Text.quote(place) + " is not TOPIC:PARTITION:OFFSET, such as frames:3:1234");
+        }
+        return new Source(parts.group(1), Integer.parseInt(parts.group(2)), Long.parseLong(parts.group(3)));
+    }
+
+    private static Consumer<byte[], byte[]> open(Properties properties, String topic)
+            throws ConfigException, IOException {
+        try (BrokerProbe probe = BrokerProbe.open(properties)) {
+            probe.topic(topic, "the argument");
+        } catch (MissingTopicException e) {
+            throw new ConfigException(String.valueOf(e.getMessage()));
+        }
+        properties.remove("group.id");
+        properties.setProperty("enable.auto.commit", "false");
+        properties.setProperty("auto.offset.reset", "none");
+        properties.setProperty("isolation.level", "read_committed");
+        try {
+            return new KafkaConsumer<>(properties, new ByteArrayDeserializer(), new ByteArrayDeserializer());
+        } catch (KafkaException e) {
+            throw ClientErrors.refused("kafka", e);
+        }
+    }
+}

@@ -1,0 +1,2 @@
+/** Internal: {@code tensorfeed fetch}, which saves the frame that an event is about. */
+package io.tensorfeed.cli.fetch;
