@@ -84,7 +84,7 @@ public final class BenchCommand implements Callable<Integer> {
     @Option(
             names = "--ring-mib",
             description = "The memory that inputs rotate through (${DEFAULT-VALUE}, or a third of the heap).")
-    int ringMib = (int) Math.min(RING_MIB, Runtime.getRuntime().maxMemory() / 3 >> 20);
+    int ringMib = (int) Math.min(RING_MIB, (Runtime.getRuntime().maxMemory() / 3) >> 20);
 
     @Option(names = "--python", paramLabel = "PROGRAM", description = "Runs the peers (${DEFAULT-VALUE}).")
     String python = "python3";
@@ -201,7 +201,7 @@ public final class BenchCommand implements Callable<Integer> {
             InvalidSettingException.requireRange("--rounds", rounds, 1, 1000);
             InvalidSettingException.requireRange("--slots", slots, 1, 64);
             InvalidSettingException.requireRange("--ring-mib", ringMib, 1, (int)
-                    Math.min(1 << 20, Runtime.getRuntime().maxMemory() / 2 >> 20));
+                    Math.min(1 << 20, (Runtime.getRuntime().maxMemory() / 2) >> 20));
             if (!(seconds > 0 && seconds <= 600)) {
                 throw new InvalidSettingException("--seconds", "must be above 0 and at most 600");
             }

@@ -1,5 +1,6 @@
 package io.tensorfeed.cli.bench;
 
+import io.tensorfeed.recipe.Values;
 import io.tensorfeed.cli.embedded.EmbeddedBroker;
 import io.tensorfeed.cli.embedded.EmbeddedFlink;
 import io.tensorfeed.cli.embedded.LocalStack;
@@ -141,15 +142,11 @@ final class Testbed {
         ExecutorService threads = Executors.newCachedThreadPool();
         CompletionService<Integer> running = new ExecutorCompletionService<>(threads);
         try {
-            for (SlotTask task : tasks) {
-                IntStream.range(0, slots).forEach(slot -> {
-                    Future<Integer> unused = running.submit(() -> {
-                        task.run(slot);
-                        return slot;
-                    });
-                });
-            }
-            for (int count = 0; count < tasks.length * slots; count++) {
+List<Future<Integer>> started = Stream.of(tasks).flatMap(task -> IntStream.range(0, slots).mapToObj(slot -> running.submit(() -> {
+task.run(slot);
+return slot;
+}))).toList();
+for (int count = 0; count < started.size(); count++) {
                 running.take().get();
             }
         } finally {
