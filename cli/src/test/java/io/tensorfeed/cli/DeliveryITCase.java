@@ -15,6 +15,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Collectors;
 import org.apache.flink.configuration.CheckpointingOptions;
 import org.apache.flink.configuration.Configuration;
@@ -122,6 +123,20 @@ class DeliveryITCase extends DeploymentTestBase {
         try (RunningJob job = deployment.start(AS_IS)) {
             sendRound(2 * ROUND);
             assertEachFrameOnceAndInOrder();
+        }
+    }
+
+    @Test
+    void anExactlyOnceJobLeavesNoAdminClientBehind() throws Exception {
+        deployment.createTopics(1);
+        Set<Thread> before = Thread.getAllStackTraces().keySet();
+        deployment.start(AS_IS + EXACTLY_ONCE).close();
+
+        for (Thread thread : Thread.getAllStackTraces().keySet()) {
+            if (!before.contains(thread) && thread.getName().startsWith("kafka-admin-client-thread")) {
+                thread.join(30_000);
+                assertThat(thread.isAlive()).as(thread.getName()).isFalse();
+            }
         }
     }
 
