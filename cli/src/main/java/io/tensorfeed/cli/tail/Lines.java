@@ -55,7 +55,7 @@ final class Lines {
         line.add(word(frame ? event.status() : event.kind()));
         Source source = event.source();
         if (source != null && event.status().equals(FrameEvent.REJECTED)) {
-            line.add("at " + word(source.topic()) + "-" + source.partition() + "@" + source.offset());
+            line.add("at " + word(source.topic()) + ":" + source.partition() + ":" + source.offset());
         }
         Map<String, Integer> counts = new LinkedHashMap<>();
         event.tensors().forEach(tensor -> counts.merge(describe(tensor), 1, Integer::sum));
