@@ -3,6 +3,7 @@ package io.tensorfeed.cli;
 import io.tensorfeed.cli.bench.BenchCommand;
 import io.tensorfeed.cli.convert.ConvertCommand;
 import io.tensorfeed.cli.doctor.DoctorCommand;
+import io.tensorfeed.cli.fetch.FetchCommand;
 import io.tensorfeed.cli.send.Secrets;
 import io.tensorfeed.cli.send.SendCommand;
 import io.tensorfeed.cli.tail.TailCommand;
@@ -29,6 +30,7 @@ import picocli.CommandLine.ScopeType;
             UpCommand.class,
             SendCommand.class,
             TailCommand.class,
+            FetchCommand.class,
             ConvertCommand.class,
             DoctorCommand.class,
             FormatsCommand.class,

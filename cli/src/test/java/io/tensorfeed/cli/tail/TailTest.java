@@ -16,6 +16,7 @@ import io.tensorfeed.recipe.Recipe;
 import io.tensorfeed.recipe.TensorLayout;
 import io.tensorfeed.schemas.Frame;
 import io.tensorfeed.schemas.FrameEvent;
+import io.tensorfeed.schemas.Source;
 import io.tensorfeed.schemas.Tensor;
 import io.tensorfeed.settings.Backend;
 import io.tensorfeed.settings.Slot;
@@ -23,6 +24,7 @@ import java.nio.file.Path;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.IntStream;
 import javax.imageio.ImageIO;
 import org.apache.avro.Schema;
@@ -96,6 +98,28 @@ class TailTest {
         assertThat(lines.of(convert("a\n\033[2J", "rgb24", 4, SAME).event()))
                 .startsWith("01:02:03.004  \"a\\u000a\\u001b[2J\" #7  rejected  PLANE_OUT_OF_BOUNDS: ")
                 .hasLineCount(1);
+    }
+
+    @Test
+    void aRejectionNamesItsRecordAsQuarantineTakesIt() throws Exception {
+        FrameEvent unreadable = new FrameEvent(
+                "frame",
+                null,
+                null,
+                null,
+                null,
+                Map.of(),
+                new Source("frames", 3, 1234),
+                "rejected",
+                List.of(),
+                List.of(),
+                null,
+                null,
+                null,
+                Map.of());
+
+        assertThat(new Lines(false, ZoneOffset.UTC).of(unreadable))
+                .isEqualTo("--:--:--.---  ?  rejected  at frames:3:1234");
     }
 
     @Test
