@@ -136,7 +136,10 @@ public final class InspectionRates {
         String name = file + " " + light + " " + filler + " " + truth;
 
         List<Finding> alarms = Storage.inspect(truth.declare(data));
-        tally.blanks += has(alarms, FindingCode.BLANK) ? 1 : 0;
+        if (has(alarms, FindingCode.BLANK)) {
+            tally.blanks++;
+            note("blank: " + name);
+        }
         if (alarms.stream().anyMatch(InspectionRates::isSuspicion)) {
             tally.falseAlarms++;
             System.out.println("false alarm: " + name + ": " + alarms.get(0).message());
