@@ -15,7 +15,7 @@ final class Fingerprint {
     private static final VarHandle LONGS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
     private static final long MIXER = 0x9E3779B97F4A7C15L;
 
-    private static final int SPOTS_IN_A_ROW = 3;
+    private static final int SPOTS_IN_A_ROW = 2;
     private static final int CODED_SPOTS = 32;
     private static final int SPOT_BYTES = 2 * Long.BYTES;
 

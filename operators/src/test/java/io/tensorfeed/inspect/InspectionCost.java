@@ -12,7 +12,7 @@ import java.util.function.IntFunction;
 
 /**
  * Measures the thread's CPU time for {@link PixelInspector#inspect} and the fingerprint together, on 1080p frames whose
- * sampled bytes are in no cache; tools/measure-inspection runs it.
+ * raw pixels are in no cache; tools/measure-inspection runs it.
  */
 public final class InspectionCost {
     private static final int COPIES = 128;
@@ -60,13 +60,14 @@ public final class InspectionCost {
         ValidFrame[] proofs = new ValidFrame[COPIES];
         long nanos = 0;
         for (int pass = -PASSES; pass < PASSES; pass++) {
+            for (int line = 0; line < BALLAST.length; line += 8) {
+                sink += BALLAST[line];
+            }
+            // As in the job, a frame's fields were just made and validated; that reads no raw pixel.
             for (int copy = 0; copy < COPIES; copy++) {
                 frames[copy] = declare.apply(ids.apply((pass + PASSES) * COPIES + copy), copies[copy])
                         .build();
-                proofs[copy] = proofs[copy] == null ? Storage.prove(frames[copy]) : proofs[copy];
-            }
-            for (int line = 0; line < BALLAST.length; line += 8) {
-                sink += BALLAST[line];
+                proofs[copy] = Storage.prove(frames[copy]);
             }
             long before = THREADS.getCurrentThreadCpuTime();
             for (int copy = 0; copy < COPIES; copy++) {
