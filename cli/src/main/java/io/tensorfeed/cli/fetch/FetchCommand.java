@@ -72,7 +72,8 @@ public final class FetchCommand implements Callable<Integer> {
         String name = source.topic() + "-" + source.partition() + "-" + source.offset();
         RegistrySettings registry = config.registry();
         try {
-            Frame frame = FrameCodec.decode(value, registry == null ? WriterSchemas.NONE : new SchemaRegistry(registry));
+            Frame frame =
+                    FrameCodec.decode(value, registry == null ? WriterSchemas.NONE : new SchemaRegistry(registry));
             spec.commandLine().getOut().println(FrameFiles.save(frame, directory, name));
             return ExitStatus.DONE;
         } catch (UnreadableRecordException e) {
@@ -82,8 +83,7 @@ public final class FetchCommand implements Callable<Integer> {
     }
 
     static Source parse(String place) throws ConfigException {
-        // Kafka's tools write frames-3@1234.
-        Matcher parts = PLACE.matcher(place.strip().replaceFirst("-(\\d+)@", ":$1:"));
+        Matcher parts = PLACE.matcher(place.strip());
         if (!parts.matches()) {
             throw new ConfigException(Text.quote(place) + " is not TOPIC:PARTITION:OFFSET, such as frames:3:1234");
         }

@@ -39,8 +39,8 @@ final class RecordFinder implements Reassembler.Listener {
         consumer.assign(List.of(partition));
         consumer.seek(partition, source.offset());
         RecordFinder finder = new RecordFinder(source.offset());
-        Reassembler joiner =
-                new Reassembler(new Reassembler.Bounds(LARGEST, LARGEST, PATIENCE), Progress.at(source.offset()), clock);
+        Reassembler joiner = new Reassembler(
+                new Reassembler.Bounds(LARGEST, LARGEST, PATIENCE), Progress.at(source.offset()), clock);
         Instant deadline = clock.instant().plus(PATIENCE);
         boolean begun = false;
         while (consumer.position(partition) < end) {

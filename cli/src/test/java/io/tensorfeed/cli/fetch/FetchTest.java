@@ -87,10 +87,9 @@ class FetchTest {
         assertThatThrownBy(() -> FetchCommand.parse(place)).isInstanceOf(ConfigException.class);
     }
 
-    @ParameterizedTest
-    @ValueSource(strings = {" north.frames-2:3:1234\r", "north.frames-2-3@1234"})
-    void aPlaceMayBePasted(String place) throws ConfigException {
-        assertThat(FetchCommand.parse(place)).isEqualTo(new Source("north.frames-2", 3, 1234));
+    @Test
+    void spacesAroundAPlaceAreIgnored() throws ConfigException {
+        assertThat(FetchCommand.parse(" north.frames-2:3:1234\r")).isEqualTo(new Source("north.frames-2", 3, 1234));
     }
 
     @Test

@@ -1,0 +1,6 @@
+# Tells kustomize where a FlinkDeployment names a ConfigMap.
+nameReference:
+  - kind: ConfigMap
+    fieldSpecs:
+      - kind: FlinkDeployment
+        path: spec/podTemplate/spec/volumes/configMap/name
