@@ -211,7 +211,7 @@ public final class CudaEngine implements Engine {
         Schedule schedule = schedules.get(
                 new Shape(raster, raster.sampling().isDeep(), work.cuts()),
                 () -> Schedule.ofRaw(raster, work.cuts(), settings.chunkBytes()));
-        Lane lane = lanes.acquire(schedule.hostBytes(), schedule.deviceBytes());
+        Lane lane = lanes.acquire(LanePool.Kind.RAW, schedule.hostBytes(), schedule.deviceBytes());
         if (lane == null) {
             return false;
         }
@@ -233,7 +233,7 @@ public final class CudaEngine implements Engine {
         Schedule schedule =
                 schedules.get(new Shape(null, deep, work.cuts()), () -> Schedule.ofDecoded(deep, work.cuts()));
         ImageRoom room = ImageRoom.of(frame.file(), schedule);
-        Lane lane = lanes.acquire(room.hostBytes(), room.deviceBytes());
+        Lane lane = lanes.acquire(LanePool.Kind.IMAGE, room.hostBytes(), room.deviceBytes());
         if (lane == null) {
             return false;
         }

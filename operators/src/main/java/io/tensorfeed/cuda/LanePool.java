@@ -7,34 +7,47 @@ import io.tensorfeed.cuda.driver.Resources;
 import io.tensorfeed.layout.RejectedFrameException;
 import io.tensorfeed.schemas.FindingCode;
 import java.util.ArrayDeque;
-import java.util.ArrayList;
 import java.util.Deque;
+import java.util.EnumMap;
 import java.util.Iterator;
-import java.util.List;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** Keeps lanes for use again. They grow to fit the frames that come, and together stay within the cap. */
+/**
+ * Keeps lanes for use again. They grow to fit the frames that come, and together stay within the cap.
+ *
+ * <p>A lane serves one kind of frame for good. Raw frames are few in flight and large in pinned memory, images many and
+ * large on the device; lanes that served both would creep up to the most of each.
+ */
 final class LanePool implements Resource {
+    /** What a lane is for. */
+    enum Kind {
+        RAW,
+        IMAGE
+    }
+
+    /** The pool's part of {@link EngineStats}. */
+    record Usage(long pinnedBytes, long deviceBytes, int buffers, int buffersInUse, long allocations, long uses) {}
+
     private final Context context;
     private final long cap;
+    private final Map<Lane, Kind> all = new LinkedHashMap<>();
+    private final Map<Kind, RecentPeak> hostPeaks = new EnumMap<>(Kind.class);
+    private final Map<Kind, RecentPeak> devicePeaks = new EnumMap<>(Kind.class);
 
     /** The newest first: it is the likeliest to be in the processor's cache. */
     private final Deque<Lane> idle = new ArrayDeque<>();
 
-    private final List<Lane> all = new ArrayList<>();
-
-    private String shortage = "";
-
     /** Metric reporters read it on threads of their own. */
     private volatile Usage usage = new Usage(0, 0, 0, 0, 0, 0);
 
+    private String shortage = "";
     private long allocations;
     private long uses;
     private long heldHost;
     private long heldDevice;
-
-    /** The pool's part of {@link EngineStats}. */
-    record Usage(long pinnedBytes, long deviceBytes, int buffers, int buffersInUse, long allocations, long uses) {}
 
     LanePool(Context context, long cap) {
         this.context = context;
@@ -47,49 +60,29 @@ final class LanePool implements Resource {
      * @throws RejectedFrameException if no amount of waiting would make room
      */
     @Nullable
-    Lane acquire(long hostBytes, long deviceBytes) throws RejectedFrameException {
-        try {
-            Lane lane = find(hostBytes, deviceBytes);
-            if (lane != null) {
-                lane.nextGeneration();
-                uses++;
-            }
-            return lane;
-        } finally {
-            publish();
-        }
-    }
-
-    Usage usage() {
-        return usage;
-    }
-
-    private @Nullable Lane find(long hostBytes, long deviceBytes) throws RejectedFrameException {
+    Lane acquire(Kind kind, long hostBytes, long deviceBytes) throws RejectedFrameException {
         RejectedFrameException.requireWithin(
                 Math.max(hostBytes, deviceBytes), cap, "bytes of GPU buffers", "gpu.maxMemoryBytes");
-        for (Iterator<Lane> lanes = idle.iterator(); lanes.hasNext(); ) {
-            Lane lane = lanes.next();
-            if (lane.hostBytes() >= hostBytes && lane.device().size() >= deviceBytes) {
-                lanes.remove();
-                return lane;
-            }
-        }
-        // Some slack, and no less than the lane that is replaced, so that varying sizes soon stop allocating.
-        long roomyHost = hostBytes + hostBytes / 4;
-        long roomyDevice = deviceBytes + deviceBytes / 4;
-        if (!idle.isEmpty()) {
-            roomyHost = Math.max(roomyHost, idle.getLast().hostBytes());
-            roomyDevice = Math.max(roomyDevice, idle.getLast().device().size());
-            free(idle.removeLast());
-        }
-        Lane lane = tryAllocate(roomyHost, roomyDevice);
+        // New lanes fit the largest recent frame, so that varying sizes soon stop allocating.
+        long roomyHost =
+                hostPeaks.computeIfAbsent(kind, unused -> new RecentPeak()).roomAfter(hostBytes);
+        long roomyDevice =
+                devicePeaks.computeIfAbsent(kind, unused -> new RecentPeak()).roomAfter(deviceBytes);
+        Lane lane = takeIdle(each -> all.get(each) == kind
+                && each.hostBytes() >= hostBytes
+                && each.device().size() >= deviceBytes);
         if (lane == null) {
-            while (!idle.isEmpty()) {
-                free(idle.removeLast());
-            }
-            lane = tryAllocate(hostBytes, deviceBytes);
+            lane = grow(kind, roomyHost, roomyDevice);
         }
-        if (lane == null && all.isEmpty()) {
+        if (all.isEmpty()) {
+            lane = tryAllocate(kind, hostBytes, deviceBytes);
+        }
+        if (lane != null) {
+            lane.nextGeneration();
+            uses++;
+        }
+        publish();
+        if (all.isEmpty()) {
             throw new RejectedFrameException(
                     FindingCode.TOO_LARGE,
                     "the frame needs " + deviceBytes + " bytes on the GPU and " + hostBytes
@@ -104,11 +97,15 @@ final class LanePool implements Resource {
         publish();
     }
 
+    Usage usage() {
+        return usage;
+    }
+
     /** Frees busy lanes too: no work may be pending. */
     @Override
     public void close() {
         Resources resources = new Resources();
-        all.forEach(resources::add);
+        all.keySet().forEach(resources::add);
         all.clear();
         idle.clear();
         heldHost = 0;
@@ -117,17 +114,44 @@ final class LanePool implements Resource {
         resources.close();
     }
 
-    private void publish() {
-        usage = new Usage(heldHost, heldDevice, all.size(), all.size() - idle.size(), allocations, uses);
+    /** A lane that has proved too small makes way for the new one, and more do if there is no room. */
+    private @Nullable Lane grow(Kind kind, long hostBytes, long deviceBytes) {
+        Predicate<Lane> own = each -> all.get(each) == kind;
+        freeIdle(own);
+        Lane lane = tryAllocate(kind, hostBytes, deviceBytes);
+        // Only a kind with no lane left takes the other's room, or the two would pass it back and forth for ever.
+        while (lane == null && (freeIdle(own) || (!all.containsValue(kind) && freeIdle(each -> true)))) {
+            lane = tryAllocate(kind, hostBytes, deviceBytes);
+        }
+        return lane;
     }
 
-    private @Nullable Lane tryAllocate(long hostBytes, long deviceBytes) {
+    private @Nullable Lane takeIdle(Predicate<Lane> wanted) {
+        for (Iterator<Lane> lanes = idle.iterator(); lanes.hasNext(); ) {
+            Lane lane = lanes.next();
+            if (wanted.test(lane)) {
+                lanes.remove();
+                return lane;
+            }
+        }
+        return null;
+    }
+
+    private boolean freeIdle(Predicate<Lane> wanted) {
+        Lane lane = takeIdle(wanted);
+        if (lane != null) {
+            free(lane);
+        }
+        return lane != null;
+    }
+
+    private @Nullable Lane tryAllocate(Kind kind, long hostBytes, long deviceBytes) {
         if (hostBytes + heldHost > cap || deviceBytes + heldDevice > cap) {
             return null;
         }
         try {
             Lane lane = Lane.allocate(context, allocations + 1, (int) hostBytes, (int) deviceBytes);
-            all.add(lane);
+            all.put(lane, kind);
             allocations++;
             heldHost += hostBytes;
             heldDevice += deviceBytes;
@@ -143,5 +167,9 @@ final class LanePool implements Resource {
         heldHost -= lane.hostBytes();
         heldDevice -= lane.device().size();
         lane.close();
+    }
+
+    private void publish() {
+        usage = new Usage(heldHost, heldDevice, all.size(), all.size() - idle.size(), allocations, uses);
     }
 }

@@ -16,7 +16,7 @@ import java.io.Serializable;
  */
 public record GpuSettings(int chunkBytes, int depth, int jpegBatch, int maxMemoryBytes, boolean diagnostics)
         implements Serializable {
-    public static final GpuSettings DEFAULT = new GpuSettings(1 << 20, 3, 16, 1 << 30);
+    public static final GpuSettings DEFAULT = new GpuSettings(2 << 20, 4, 16, 1 << 30);
 
     public GpuSettings {
         requireRange("chunkBytes", chunkBytes, 1, 1 << 30);

@@ -200,8 +200,8 @@ public final class BenchCommand implements Callable<Integer> {
         try {
             InvalidSettingException.requireRange("--rounds", rounds, 1, 1000);
             InvalidSettingException.requireRange("--slots", slots, 1, 64);
-            InvalidSettingException.requireRange("--ring-mib", ringMib, 1, (int)
-                    Math.min(1 << 20, (Runtime.getRuntime().maxMemory() / 2) >> 20));
+            InvalidSettingException.requireRange(
+                    "--ring-mib", ringMib, 1, (Runtime.getRuntime().maxMemory() / 2) >> 20);
             if (!(seconds > 0 && seconds <= 600)) {
                 throw new InvalidSettingException("--seconds", "must be above 0 and at most 600");
             }

@@ -22,6 +22,11 @@ interface Contender extends AutoCloseable {
 
     Sample run(double seconds) throws Exception;
 
+    /** Runs, uncounted, until it is as it will stay. */
+    default void warmUp(double seconds) throws Exception {
+        run(seconds);
+    }
+
     /** How far its worst checked tensor was from the CPU backend's, in levels of 255 on average; NaN if it makes none. */
     double levelsOff();
 

@@ -3,6 +3,7 @@ package io.tensorfeed.cli.bench;
 import com.sun.management.ThreadMXBean;
 import io.tensorfeed.cuda.driver.Resources;
 import io.tensorfeed.schemas.ByteSlice;
+import java.lang.management.CompilationMXBean;
 import java.lang.management.ManagementFactory;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -22,6 +23,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Workers side by side, each on a thread and a share of the ring of its own. */
 final class Crew implements Contender {
+    private static final int MOST_WARM_UP_ROUNDS = 6;
+
     private static final class Hand {
         final List<byte[]> share;
         final Deque<Long> submitted = new ArrayDeque<>();
@@ -83,6 +86,18 @@ final class Crew implements Contender {
                 (double) (allocated() - garbage),
                 after.allocations() - before.allocations(),
                 Sample.median(runs.stream().flatMapToDouble(Run::latencies)));
+    }
+
+    /** Goes on while buffers are being made or the compiler is busy, within bounds. */
+    @Override
+    public void warmUp(double seconds) throws Exception {
+        CompilationMXBean compiler = ManagementFactory.getCompilationMXBean();
+        boolean settled = false;
+        for (int round = 0; round < MOST_WARM_UP_ROUNDS && !settled; round++) {
+            long millis = compiler.getTotalCompilationTime();
+            settled = run(seconds).allocations() == 0
+                    && compiler.getTotalCompilationTime() - millis < seconds * 1000 / 20;
+        }
     }
 
     @Override

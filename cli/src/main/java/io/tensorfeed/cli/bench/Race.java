@@ -2,12 +2,17 @@ package io.tensorfeed.cli.bench;
 
 import io.tensorfeed.cuda.driver.Resources;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Times one workload's contenders in turns, so that a slow spell hits them all. One that fails stops no other. */
 final class Race implements AutoCloseable {
+    private interface Step {
+        void take(Contender contender) throws Exception;
+    }
+
     private static final class Entry {
         final String name;
         final int threads;
@@ -22,6 +27,16 @@ final class Race implements AutoCloseable {
         Entry(String name, int threads) {
             this.name = name;
             this.threads = threads;
+        }
+
+        void attempt(Step step) {
+            try {
+                if (contender != null && problem == null) {
+                    step.take(contender);
+                }
+            } catch (Exception e) {
+                problem = e;
+            }
         }
     }
 
@@ -45,18 +60,13 @@ final class Race implements AutoCloseable {
         }
     }
 
-    /** A first round warms up, and is not counted. */
     List<Row> run(double seconds, int rounds) {
-        for (int round = 0; round <= rounds; round++) {
-            for (Entry entry : entries) {
-                try {
-                    if (entry.contender != null && entry.problem == null) {
-                        entry.samples.add(entry.contender.run(seconds));
-                    }
-                } catch (Exception e) {
-                    entry.problem = e;
-                }
-            }
+        // Those with the most threads first, since they get the code that all share compiled soonest.
+        entries.stream()
+                .sorted(Comparator.comparingInt(entry -> -entry.threads))
+                .forEach(entry -> entry.attempt(contender -> contender.warmUp(seconds)));
+        for (int round = 0; round < rounds; round++) {
+            entries.forEach(entry -> entry.attempt(contender -> entry.samples.add(contender.run(seconds))));
         }
         return entries.stream().map(this::row).toList();
     }
@@ -73,7 +83,7 @@ final class Race implements AutoCloseable {
                         workload,
                         entry.name,
                         entry.threads,
-                        entry.samples.subList(1, entry.samples.size()),
+                        entry.samples,
                         Objects.requireNonNull(entry.contender).levelsOff());
     }
 }

@@ -1,6 +1,5 @@
 package io.tensorfeed.cli.bench;
 
-import io.tensorfeed.recipe.Values;
 import io.tensorfeed.cli.embedded.EmbeddedBroker;
 import io.tensorfeed.cli.embedded.EmbeddedFlink;
 import io.tensorfeed.cli.embedded.LocalStack;
@@ -142,11 +141,14 @@ final class Testbed {
         ExecutorService threads = Executors.newCachedThreadPool();
         CompletionService<Integer> running = new ExecutorCompletionService<>(threads);
         try {
-List<Future<Integer>> started = Stream.of(tasks).flatMap(task -> IntStream.range(0, slots).mapToObj(slot -> running.submit(() -> {
-task.run(slot);
-return slot;
-}))).toList();
-for (int count = 0; count < started.size(); count++) {
+            List<Future<Integer>> started = Stream.of(tasks)
+                    .flatMap(task -> IntStream.range(0, slots)
+                            .mapToObj(slot -> running.submit(() -> {
+                                task.run(slot);
+                                return slot;
+                            })))
+                    .toList();
+            for (int count = 0; count < started.size(); count++) {
                 running.take().get();
             }
         } finally {

@@ -1,0 +1,74 @@
+package io.tensorfeed.cuda;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.tensorfeed.cuda.driver.Context;
+import io.tensorfeed.layout.RejectedFrameException;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.Random;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** The pool under a soak's mix of frames, at a thousandth of their sizes. */
+class LanePoolTest {
+    private static final int[] PIXELS = {77, 307, 922, 2074, 4086, 8294};
+
+    private record Held(LanePool.Kind kind, Lane lane) {}
+
+    private final Deque<Held> inFlight = new ArrayDeque<>();
+    private final Random random = new Random(1);
+
+    @ParameterizedTest
+    @ValueSource(ints = {1 << 30, 1 << 20, 200_000})
+    void changingSizesSoonStopAllocatingWhetherOrNotTheCapBinds(int cap) throws RejectedFrameException {
+        SimulatedDriver driver = new SimulatedDriver(1);
+        try (Context context = driver.createContext(0);
+                LanePool pool = new LanePool(context, cap)) {
+            feed(pool, 2000);
+            LanePool.Usage settled = pool.usage();
+            feed(pool, 10_000);
+
+            assertThat(pool.usage().allocations()).isEqualTo(settled.allocations());
+            assertThat(pool.usage().deviceBytes()).isLessThanOrEqualTo(cap);
+            // Four of the largest raw frames and 32 of the largest images, with their slack.
+            assertThat(pool.usage().pinnedBytes()).isLessThanOrEqualTo((4 * 3 * 8294 + 32 * 8294 / 4) * 5 / 4);
+        }
+        driver.assertClean();
+    }
+
+    @Test
+    void oneOutsizedFrameDoesNotKeepTheOthersWaitingForGood() throws RejectedFrameException {
+        try (Context context = new SimulatedDriver(1).createContext(0);
+                LanePool pool = new LanePool(context, 100_000)) {
+            pool.release(pool.acquire(LanePool.Kind.RAW, 60_000, 60_000));
+            for (int frame = 0; frame < RecentPeak.MEMORY; frame++) {
+                pool.release(pool.acquire(LanePool.Kind.RAW, 100, 100));
+            }
+            for (int frame = 0; frame < 4; frame++) {
+                assertThat(pool.acquire(LanePool.Kind.RAW, 100, 100)).isNotNull();
+            }
+        }
+    }
+
+    private void feed(LanePool pool, int runs) throws RejectedFrameException {
+        for (int run = 0; run < runs; run++) {
+            int pixels = PIXELS[random.nextInt(PIXELS.length)];
+            LanePool.Kind kind = random.nextInt(3) == 0 ? LanePool.Kind.IMAGE : LanePool.Kind.RAW;
+            boolean raw = kind == LanePool.Kind.RAW;
+            for (int left = random.nextInt(8) == 0 ? 40 : 1; left > 0; ) {
+                boolean full =
+                        inFlight.stream().filter(held -> held.kind == kind).count() >= (raw ? 4 : 32);
+                Lane lane =
+                        full ? null : pool.acquire(kind, raw ? 3 * pixels : pixels / 4, raw ? 4 * pixels : 3 * pixels);
+                if (lane == null) {
+                    pool.release(inFlight.remove().lane);
+                } else {
+                    inFlight.add(new Held(kind, lane));
+                    left--;
+                }
+            }
+        }
+    }
+}
