@@ -9,6 +9,7 @@ import io.tensorfeed.cli.cluster.ClusterJob;
 import io.tensorfeed.cli.cluster.Jvm;
 import io.tensorfeed.cli.cluster.Site;
 import io.tensorfeed.job.config.Delivery;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
@@ -25,14 +26,17 @@ class LeftoversITCase {
     /** A context that was not destroyed would keep tens of MiB at each restart. */
     private static final long RESIDENT_SLACK = 400L << 20;
 
-    /** Flink's and the JDK's own, one set for the process, which start only when there is work. */
+    /** Those of Flink, the JDK and the bindings in lib/, one set for the process, which start only when there is work. */
     private static final Pattern POOLS = Pattern.compile(
-            "flink-.*|Flink-.*|ForkJoinPool\\.commonPool.*|process reaper.*|Java2D Disposer|CompletableFutureDelayScheduler"
+            "flink-.*|Flink-.*|ForkJoinPool\\.commonPool.*|process reaper.*|Java2D Disposer|JavaCPP Deallocator|CompletableFutureDelayScheduler"
                     // The timer of the TaskManager's slots, which has no name of its own.
                     + "|pool-\\d-thread-1");
 
     @RegisterExtension
     final Site site = new Site();
+
+    /** Judged at the end, so that one run shows everything. */
+    private final List<String> leftovers = new ArrayList<>();
 
     @Test
     void stopRestartsAndCancelLeaveNoThreadContextOrMemoryBehind() throws Exception {
@@ -51,7 +55,7 @@ class LeftoversITCase {
             assertThat(strangers(running, idle)).isNotEmpty();
             assertThat(running.nativeUsage().get("contexts")).isEqualTo(TestBackend.CUDA ? 1 : 0);
             String savepoint = first.stopWithSavepoint();
-            long before = requireClean("a stop with a savepoint", taskManager, idle);
+            long before = inspect("a stop with a savepoint", taskManager, idle);
 
             taskManager.failTasks(RESTARTS);
             ClusterJob second = rig.submit(1, "--fromSavepoint", savepoint);
@@ -64,29 +68,39 @@ class LeftoversITCase {
                     .filteredOn(cause -> cause.contains(Hooks.PLANTED_FAILURE))
                     .hasSize(RESTARTS);
             second.cancel();
-            long after = requireClean(RESTARTS + " restarts and a cancel", taskManager, idle);
+            long after = inspect(RESTARTS + " restarts and a cancel", taskManager, idle);
 
             rig.audit();
+            assertThat(leftovers).isEmpty();
             assertThat(after - before).as("growth of resident memory").isLessThan(RESIDENT_SLACK);
         }
     }
 
-    /** Returns the resident memory. */
-    private static long requireClean(String after, ProbedTaskManager taskManager, List<String> idle) throws Exception {
-        try {
-            Await.until(
-                    "the job's threads to end",
-                    () -> strangers(taskManager.status(), idle).isEmpty());
-        } catch (AssertionError e) {
-            throw new AssertionError("threads after " + after + ": " + strangers(taskManager.status(), idle), e);
-        }
+    /** Notes what is left, and returns the resident memory. */
+    private long inspect(String after, ProbedTaskManager taskManager, List<String> idle) throws Exception {
+        long deadline = System.nanoTime() + Await.PATIENCE.toNanos() / 4;
+        Await.until(
+                "the job's threads to end",
+                () -> strangers(taskManager.status(), idle).isEmpty() || System.nanoTime() - deadline > 0);
         Status status = taskManager.collect();
         long resident = Jvm.residentBytes(taskManager.jvm().process().pid());
-        System.out.printf(
-                "After %s: %d converters have run, and no thread is left; %s; heap %d MiB, resident %d MiB%n",
-                after, status.number("lives"), status.nativeUsage(), status.number("heap") >> 20, resident >> 20);
-        assertThat(status.number("open")).as("open converters").isZero();
-        assertThat(status.nativeUsage().values()).as("native usage").containsOnly(0L);
+        List<String> threads = strangers(status, idle);
+        String report =
+                "After %s: %d converters have run and %d are open; threads left %s; %s; heap %d MiB, resident %d MiB"
+                        .formatted(
+                                after,
+                                status.number("lives"),
+                                status.number("open"),
+                                threads,
+                                status.nativeUsage(),
+                                status.number("heap") >> 20,
+                                resident >> 20);
+        System.out.println(report);
+        if (!threads.isEmpty()
+                || status.number("open") > 0
+                || status.nativeUsage().values().stream().anyMatch(count -> count != 0)) {
+            leftovers.add(report);
+        }
         return resident;
     }
 

@@ -34,7 +34,7 @@ class JobJarITCase {
     private static Set<String> contents(Path file) throws IOException {
         try (JarFile jar = new JarFile(file.toFile())) {
             return jar.stream()
-                    .filter(entry -> !entry.getName().matches("META-INF/.*|.*/|.*\\.so"))
+                    .filter(entry -> !entry.getName().matches("META-INF/.*|.*/|.*\\.(so|dll|dylib)"))
                     .map(JarEntry::getName)
                     .collect(Collectors.toSet());
         }
