@@ -13,7 +13,7 @@ import io.tensorfeed.engine.Work;
 import io.tensorfeed.inspect.Continuity;
 import io.tensorfeed.layout.RejectedFrameException;
 import io.tensorfeed.schemas.Finding;
-import io.tensorfeed.schemas.Frame;
+import io.tensorfeed.schemas.FindingCode;
 import io.tensorfeed.settings.Backend;
 import io.tensorfeed.settings.Slot;
 import io.tensorfeed.settings.Spelling;
@@ -200,11 +200,11 @@ public final class Converter implements AutoCloseable {
     }
 
     private Pending refuse(FrameInput.Refused input) {
-        Frame head = input.head();
-        if (head == null) {
-            continuity.countUnread(input.envelope().key(), input.envelope().source());
+        Envelope envelope = input.envelope();
+        if (input.head() != null || input.error().code().equals(FindingCode.INCOMPLETE_FRAME.name())) {
+            continuity.countUnfinished(input.head(), envelope.key(), envelope.source());
         } else {
-            continuity.countUnfinished(head, input.envelope().source());
+            continuity.countUnread(envelope.key(), envelope.source());
         }
         return new Finished(results.rejected(input, input.error(), List.of()));
     }

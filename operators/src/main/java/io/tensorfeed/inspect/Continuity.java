@@ -19,7 +19,6 @@ import java.time.Duration;
 import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Warns of what shows only from one frame of a stream to the next. For one thread. */
@@ -69,26 +68,37 @@ public final class Continuity {
     /** Counts a record that did not become a frame. It has had its own event, so its stream may skip a number. */
     public void countUnread(@Nullable ByteSlice key, @Nullable Source source) {
         Partition partition = Partition.of(source);
-        Map<String, StreamState> streams = table.streams(partition);
-        if (key != null && key.length() <= maxStreamIdBytes) {
-            String streamId = new String(key.array(), key.offset(), key.length(), StandardCharsets.UTF_8);
-            StreamState state = streams.get(streamId);
+        String streamId = streamIdIn(key);
+        if (streamId != null) {
+            StreamState state = table.streams(partition).get(streamId);
             if (state != null) {
                 hear(partition, streamId, state, source);
                 state.unread++;
             }
         } else if (key == null && source == null) {
             // Outside Kafka no record has a key, so this one may have been anyone's.
-            streams.values().forEach(state -> state.unread++);
+            table.streams(partition).values().forEach(state -> state.unread++);
         }
     }
 
-    /** As {@link #countUnread}, for a frame that is known by name. It may be given up on after later ones have come. */
-    public void countUnfinished(Frame head, @Nullable Source source) {
-        StreamState state = table.streams(Partition.of(source)).get(head.streamId());
-        if (state != null && head.generation() == state.generation && head.sequence() > state.sequence) {
-            hear(Partition.of(source), head.streamId(), state, source);
+    /**
+     * Counts a frame whose data never came whole. It may be given up long after it was sent, so it is no sign of life,
+     * and excuses a number only if no later frame has come.
+     *
+     * @param head null if only the record's key names its stream
+     */
+    public void countUnfinished(@Nullable Frame head, @Nullable ByteSlice key, @Nullable Source source) {
+        String streamId = head == null ? streamIdIn(key) : head.streamId();
+        StreamState state = streamId == null ? null : table.streams(Partition.of(source)).get(streamId);
+        if (state == null) {
+            return;
+        }
+        boolean isLatest = head == null
+                ? source == null || source.offset() > state.offset
+                : head.generation() == state.generation && head.sequence() > state.sequence;
+        if (isLatest) {
             state.unread++;
+            state.change();
         }
     }
 
@@ -159,6 +169,12 @@ public final class Continuity {
     /** Takes what all of them saved. */
     public void restore(Iterable<byte[]> saved) throws IOException {
         table.restore(saved, clock.millis());
+    }
+
+    private @Nullable String streamIdIn(@Nullable ByteSlice key) {
+        return key == null || key.length() > maxStreamIdBytes
+                ? null
+                : new String(key.array(), key.offset(), key.length(), StandardCharsets.UTF_8);
     }
 
     private void hear(Partition partition, String streamId, StreamState state, @Nullable Source source) {

@@ -139,6 +139,33 @@ class ContinuityTest {
     }
 
     @Test
+    void aFrameThatLostItsFirstSegmentExcusesANumberOnlyIfNoLaterFrameHasCome() {
+        rig.send(gray("a", 0));
+        rig.giveUp(rig.envelope("a"), null);
+        assertThat(rig.codes(gray("a", 2))).isEmpty();
+
+        Envelope third = rig.envelope("a");
+        assertThat(rig.codes(gray("a", 4))).containsExactly("SEQUENCE_GAP");
+        rig.giveUp(third, null);
+        assertThat(rig.codes(gray("a", 6))).containsExactly("SEQUENCE_GAP");
+    }
+
+    @Test
+    void aCameraThatDiesInMidFrameIsReportedOnceThoughItsFrameIsGivenUpLater() {
+        for (Frame head : new Frame[] {gray("a", 1).build(), null}) {
+            Rig dying = new Rig(WATCHFUL);
+            dying.send(gray("a", 0));
+            Envelope last = dying.envelope("a");
+            dying.nowMillis += 10_000;
+            assertThat(dying.caughtUp(0)).containsExactly("a");
+
+            dying.giveUp(last, head);
+            dying.nowMillis += 10_000;
+            assertThat(dying.caughtUp(0)).isEmpty();
+        }
+    }
+
+    @Test
     void aSilentStreamIsReportedOnceUntilItIsHeardAgain() {
         rig.send(gray("dead", 7).generation(2));
         rig.nowMillis += 9_999;

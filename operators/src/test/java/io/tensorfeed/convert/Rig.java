@@ -90,6 +90,10 @@ final class Rig {
         return submit(new FrameInput.Refused(Finding.of(FindingCode.UNREADABLE_RECORD, "cut short"), envelope, head));
     }
 
+    FrameResult giveUp(Envelope envelope, Frame head) {
+        return submit(new FrameInput.Refused(Finding.of(FindingCode.INCOMPLETE_FRAME, "timed out"), envelope, head));
+    }
+
     /** The streams that are found silent once the partition is known to have been read up to now. */
     List<String> caughtUp(long sinceMillis) {
         int before = results.size();
