@@ -30,6 +30,7 @@ public final class Continuity {
     public record Silence(String streamId, long generation, long sequence, Finding warning) {}
 
     private final StreamTable table = new StreamTable();
+    private final Freezes freezes = new Freezes(Fingerprint::ofAll);
     private final Checks checks;
     private final int maxStreamIdBytes;
     private final InstantSource clock;
@@ -111,11 +112,13 @@ public final class Continuity {
         boolean sayColor = assumed && checks.action(FindingCode.COLOR_ASSUMED) == WarningAction.REJECT;
         if (state != null && frame.generation() == state.generation) {
             StreamLayout layout = StreamLayout.of(frame, valid);
-            Long fingerprint =
-                    checks.action(FindingCode.FROZEN) == WarningAction.OFF ? null : PixelInspector.fingerprint(valid);
+            if (checks.action(FindingCode.FROZEN) == WarningAction.OFF) {
+                state.fingerprint = null;
+            }
+            boolean frozen = checks.action(FindingCode.FROZEN) != WarningAction.OFF && freezes.repeats(state, valid);
             if (state.layout != null && !state.layout.equals(layout)) {
                 warnings.add(layoutChanged(frame, state.layout, layout));
-            } else if (fingerprint != null && fingerprint.equals(state.fingerprint)) {
+            } else if (frozen) {
                 warnings.add(Finding.of(
                         FindingCode.FROZEN,
                         "frame " + frame.sequence() + " has the same pixels as the stream's last frame; check that"
@@ -124,7 +127,6 @@ public final class Continuity {
             sayColor |= assumed && !state.colorAssumed;
             state.colorAssumed |= assumed;
             state.layout = layout;
-            state.fingerprint = fingerprint;
         }
         if (sayColor) {
             warnings.add(Finding.of(

@@ -9,6 +9,7 @@ import io.tensorfeed.schemas.ByteSlice;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
+import java.util.zip.CRC32C;
 
 /** A hash of a sample of a frame's pixels. Padding and an image's metadata have no part in it. */
 final class Fingerprint {
@@ -26,6 +27,18 @@ final class Fingerprint {
 
     static long of(ValidFrame frame) {
         return frame instanceof RawFrame raw ? ofPlanes(raw) : ofFile((ImageFrame) frame);
+    }
+
+    /** Reads every pixel, and so costs about as much as copying the frame. */
+    static long ofAll(RawFrame frame) {
+        CRC32C crc = new CRC32C();
+        for (int plane = 0; plane < frame.raster().planeCount(); plane++) {
+            int rowBytes = frame.raster().rowBytes(plane);
+            for (int row = 0; row < frame.raster().rows(plane); row++) {
+                crc.update(frame.array(), frame.rowStart(plane, row), rowBytes);
+            }
+        }
+        return crc.getValue();
     }
 
     private static long ofPlanes(RawFrame frame) {

@@ -24,9 +24,4 @@ public final class PixelInspector {
                 valid instanceof RawFrame raw && LayoutChecks.applyTo(raw) ? verdicts.on(frame, raw, blank) : List.of();
         return blank ? Stream.concat(layout.stream(), Stream.of(BLANK)).toList() : layout;
     }
-
-    /** A hash of a sample spread over the whole frame: equal for equal pixels, whatever the padding or the metadata. */
-    public static long fingerprint(ValidFrame valid) {
-        return Fingerprint.of(valid);
-    }
 }

@@ -31,6 +31,9 @@ final class StreamState {
     /** Not saved, so that the time for which a job was down is nobody's silence. */
     long heardAtMillis;
 
+    /** Not saved: a few frames bring it back. */
+    final Freezes.Evidence evidence = new Freezes.Evidence();
+
     /** Not saved: whether this copy has changed since it was restored. */
     boolean changed;
 

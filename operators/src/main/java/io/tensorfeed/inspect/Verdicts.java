@@ -14,8 +14,6 @@ import java.util.function.Function;
  */
 final class Verdicts {
     static final int LONGEST_GAP = 512;
-    static final int SAVED_LOOKS = 1024;
-    static final int FRAMES_FOR_A_LOOK = 256;
 
     private static final int GROWTH = 4;
     private static final long MEMORY_BYTES = 8 << 20;
@@ -38,19 +36,6 @@ final class Verdicts {
         }
     }
 
-    /** Bounds the cost whatever the frames are: each earns a part of a look. */
-    private final class Allowance {
-        private long paidUpTo = -(long) SAVED_LOOKS * FRAMES_FOR_A_LOOK;
-
-        boolean take() {
-            if (paidUpTo + FRAMES_FOR_A_LOOK > frames) {
-                return false;
-            }
-            paidUpTo = Math.max(paidUpTo, frames - (long) SAVED_LOOKS * FRAMES_FOR_A_LOOK) + FRAMES_FOR_A_LOOK;
-            return true;
-        }
-    }
-
     private final BoundedCache<Key, Verdict> verdicts = new BoundedCache<>(MEMORY_BYTES, verdict -> verdict.weight);
     private final Function<RawFrame, List<Finding>> look;
 
@@ -58,15 +43,14 @@ final class Verdicts {
     private final Allowance firstLooks = new Allowance();
     private final Allowance laterLooks = new Allowance();
 
-    private long frames;
-
     Verdicts(Function<RawFrame, List<Finding>> look) {
         this.look = look;
     }
 
     /** The verdict on the frame's layout. A blank frame has nothing to show, and leaves the look to the next. */
     List<Finding> on(Frame frame, RawFrame raw, boolean blank) {
-        frames++;
+        firstLooks.earn();
+        laterLooks.earn();
         Key key = new Key(
                 frame.streamId(), frame.generation(), frame.format(), frame.width(), frame.height(), frame.planes());
         Verdict verdict = verdicts.get(key, () -> new Verdict(key));

@@ -83,6 +83,16 @@ class ContinuityTest {
     }
 
     @Test
+    void oneChangedPixelOfALargeFrameIsNotFrozen() {
+        byte[] data = noise(0, 320 * 240);
+        rig.send(Frame.builder("a", 0, "gray8", 320, 240).data(data.clone()));
+        data[321]++;
+
+        assertThat(rig.codes(Frame.builder("a", 1, "gray8", 320, 240).data(data))).isEmpty();
+        assertThat(rig.codes(Frame.builder("a", 2, "gray8", 320, 240).data(data))).containsExactly("FROZEN");
+    }
+
+    @Test
     void anAssumedMatrixWarnsOnceAGenerationButRejectsEveryFrame() {
         assertThat(rig.codes(yuv(0, 718))).isEmpty();
         assertThat(rig.codes(yuv(1, 720).generation(1).colorMatrix("bt601"))).isEmpty();

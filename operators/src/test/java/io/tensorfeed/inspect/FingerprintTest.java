@@ -14,7 +14,7 @@ class FingerprintTest {
     private static final Storage NV12 = Storage.tight("nv12", 320, 240);
 
     private static long of(Frame.Builder frame) {
-        return PixelInspector.fingerprint(Storage.prove(frame.build()));
+        return Fingerprint.of(Storage.prove(frame.build()));
     }
 
     private static Picture changedAt(int left, int top, int side) {

@@ -7,12 +7,14 @@ import java.awt.image.BufferedImage;
 import java.lang.management.ManagementFactory;
 import java.lang.management.ThreadMXBean;
 import java.util.Arrays;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.function.BiFunction;
 import java.util.function.IntFunction;
 
 /**
- * Measures the thread's CPU time for {@link PixelInspector#inspect} and the fingerprint together, on 1080p frames whose
- * raw pixels are in no cache; tools/measure-inspection runs it.
+ * Measures the thread's CPU time for {@link PixelInspector#inspect} and {@link Freezes} together, on 1080p frames whose
+ * raw pixels are in no cache. Each stream repeats one picture, which is the dearer case; tools/measure-inspection runs it.
  */
 public final class InspectionCost {
     private static final int COPIES = 128;
@@ -56,6 +58,9 @@ public final class InspectionCost {
         byte[][] copies = new byte[COPIES][];
         Arrays.setAll(copies, copy -> data.clone());
         PixelInspector inspector = new PixelInspector();
+        Freezes freezes = new Freezes(Fingerprint::ofAll);
+        Map<String, StreamState> states = new HashMap<>();
+        StreamState[] streams = new StreamState[COPIES];
         Frame[] frames = new Frame[COPIES];
         ValidFrame[] proofs = new ValidFrame[COPIES];
         long nanos = 0;
@@ -68,16 +73,19 @@ public final class InspectionCost {
                 frames[copy] = declare.apply(ids.apply((pass + PASSES) * COPIES + copy), copies[copy])
                         .build();
                 proofs[copy] = Storage.prove(frames[copy]);
+                streams[copy] = states.computeIfAbsent(frames[copy].streamId(), id -> new StreamState());
             }
             long before = THREADS.getCurrentThreadCpuTime();
             for (int copy = 0; copy < COPIES; copy++) {
-                sink += inspector.inspect(frames[copy], proofs[copy]).size() + PixelInspector.fingerprint(proofs[copy]);
+                sink += inspector.inspect(frames[copy], proofs[copy]).size();
+                sink += freezes.repeats(streams[copy], proofs[copy]) ? 1 : 0;
             }
             nanos += pass < 0 ? 0 : THREADS.getCurrentThreadCpuTime() - before;
         }
         long before = THREADS.getCurrentThreadCpuTime();
         for (int copy = 0; copy < COPIES; copy++) {
             sink += new PixelInspector().inspect(frames[copy], proofs[copy]).size();
+            sink += new Freezes(Fingerprint::ofAll).repeats(new StreamState(), proofs[copy]) ? 1 : 0;
         }
         long first = THREADS.getCurrentThreadCpuTime() - before;
         System.out.printf(

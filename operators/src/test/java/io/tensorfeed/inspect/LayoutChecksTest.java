@@ -254,7 +254,7 @@ class LayoutChecksTest {
             looks += LayoutChecks.applyTo(raw) ? 1 : 0;
 
             assertThat(new PixelInspector().inspect(frame, raw)).isEmpty();
-            assertThat(PixelInspector.fingerprint(raw)).isNotZero();
+            assertThat(Fingerprint.of(raw)).isNotZero();
         }
         assertThat(looks).isGreaterThan(500);
     }

@@ -112,7 +112,7 @@ class VerdictsTest {
         }
         assertThat(lasting).isEqualTo(9);
         assertThat(looks.size() - lasting)
-                .isBetween(Verdicts.SAVED_LOOKS, Verdicts.SAVED_LOOKS + frames / Verdicts.FRAMES_FOR_A_LOOK);
+                .isBetween(Allowance.SAVED_LOOKS, Allowance.SAVED_LOOKS + frames / Allowance.FRAMES_FOR_A_LOOK);
     }
 
     @Test
