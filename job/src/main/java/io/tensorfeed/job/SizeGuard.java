@@ -48,9 +48,11 @@ final class SizeGuard {
         }
         if (result.event().kind().equals(FrameEvent.KIND_FRAME)
                 && result.event().status().equals(FrameEvent.ACCEPTED)) {
-            FrameResult rejection = result.rejected(error);
-            if (firstTooLarge(rejection) == null) {
-                return rejection;
+            // A gap is told only once, so the warnings stay if there is room for them.
+            for (FrameResult rejection : List.of(result.rejected(error, result.event().findings()), result.rejected(error))) {
+                if (firstTooLarge(rejection) == null) {
+                    return rejection;
+                }
             }
         }
         return cutDown(result, error);

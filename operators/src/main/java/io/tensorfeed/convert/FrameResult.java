@@ -4,6 +4,7 @@ import io.tensorfeed.schemas.Finding;
 import io.tensorfeed.schemas.FrameEvent;
 import io.tensorfeed.schemas.Tensor;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** What became of one input: its event, and its tensors in the event's order. Or news of a stream. */
 public record FrameResult(FrameEvent event, List<Tensor> tensors, Envelope envelope) {
@@ -13,6 +14,11 @@ public record FrameResult(FrameEvent event, List<Tensor> tensors, Envelope envel
 
     /** The same frame, rejected for this reason alone and so without tensors. */
     public FrameResult rejected(Finding error) {
+        return rejected(error, List.of());
+    }
+
+    /** As {@link #rejected(Finding)}, with these findings after the error. */
+    public FrameResult rejected(Finding error, List<Finding> warnings) {
         return new FrameResult(
                 new FrameEvent(
                         event.kind(),
@@ -23,7 +29,7 @@ public record FrameResult(FrameEvent event, List<Tensor> tensors, Envelope envel
                         event.attributes(),
                         event.source(),
                         FrameEvent.REJECTED,
-                        List.of(error),
+                        Stream.concat(Stream.of(error), warnings.stream()).toList(),
                         List.of(),
                         event.backend(),
                         event.device(),
