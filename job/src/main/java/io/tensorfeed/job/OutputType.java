@@ -1,76 +1,30 @@
 package io.tensorfeed.job;
 
 import org.apache.flink.api.common.serialization.SerializerConfig;
-import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.apache.flink.api.common.typeutils.SimpleTypeSerializerSnapshot;
 import org.apache.flink.api.common.typeutils.TypeSerializer;
 import org.apache.flink.api.common.typeutils.TypeSerializerSnapshot;
 import org.apache.flink.api.common.typeutils.base.TypeSerializerSingleton;
+import org.apache.flink.api.java.typeutils.GenericTypeInfo;
 import org.apache.flink.core.memory.DataInputView;
 import org.apache.flink.core.memory.DataOutputView;
 import org.apache.kafka.clients.producer.ProducerRecord;
-import org.jspecify.annotations.Nullable;
 
 /** The type of the one edge into the sink. That edge is always chained, so a record is neither copied nor written. */
-final class OutputType extends TypeInformation<OutputType.Output> {
+final class OutputType extends GenericTypeInfo<OutputType.Output> {
     private static final long serialVersionUID = 1L;
 
     /** Its value may be the converter's array, which is valid only until {@code collect} returns. */
     record Output(ProducerRecord<byte[], byte[]> record) {}
 
-    @Override
-    public boolean isBasicType() {
-        return false;
+    OutputType() {
+        super(Output.class);
     }
 
-    @Override
-    public boolean isTupleType() {
-        return false;
-    }
-
-    @Override
-    public int getArity() {
-        return 1;
-    }
-
-    @Override
-    public int getTotalFields() {
-        return 1;
-    }
-
-    @Override
-    public Class<Output> getTypeClass() {
-        return Output.class;
-    }
-
-    @Override
-    public boolean isKeyType() {
-        return false;
-    }
-
+    /** In place of Kryo. */
     @Override
     public TypeSerializer<Output> createSerializer(SerializerConfig config) {
         return new Serializer();
-    }
-
-    @Override
-    public String toString() {
-        return "Kafka record";
-    }
-
-    @Override
-    public boolean equals(@Nullable Object other) {
-        return canEqual(other);
-    }
-
-    @Override
-    public int hashCode() {
-        return OutputType.class.getName().hashCode();
-    }
-
-    @Override
-    public boolean canEqual(@Nullable Object other) {
-        return other instanceof OutputType;
     }
 
     private static final class Serializer extends TypeSerializerSingleton<Output> {
