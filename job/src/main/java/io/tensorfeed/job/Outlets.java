@@ -52,4 +52,10 @@ record Outlets(Routes routes, Properties producer, boolean split, boolean guess)
             out.collect(new Output(piece));
         }
     }
+
+    /** The producer's properties may hold secrets. */
+    @Override
+    public String toString() {
+        return "Outlets[" + routes + "]";
+    }
 }

@@ -96,6 +96,14 @@ class TensorfeedJobTest {
     }
 
     @Test
+    void whatTheSinkCarriesDoesNotPrintAPassword() throws Exception {
+        assertThat(Outlets.of(config("producer: {ssl.key.password: walrus}", "")))
+                .asString()
+                .contains("frame-events")
+                .doesNotContain("walrus");
+    }
+
+    @Test
     void oneEndsPropertiesOverrideTheSharedOnesAndTheDefaults() throws Exception {
         JobConfig config = config(
                 "properties: {client.id: both, acks: ALL}, producer: {client.id: writer, max.request.size: 90000000}",
