@@ -49,7 +49,8 @@ final class SizeGuard {
         if (result.event().kind().equals(FrameEvent.KIND_FRAME)
                 && result.event().status().equals(FrameEvent.ACCEPTED)) {
             // A gap is told only once, so the warnings stay if there is room for them.
-            for (FrameResult rejection : List.of(result.rejected(error, result.event().findings()), result.rejected(error))) {
+            for (FrameResult rejection :
+                    List.of(result.rejected(error, result.event().findings()), result.rejected(error))) {
                 if (firstTooLarge(rejection) == null) {
                     return rejection;
                 }

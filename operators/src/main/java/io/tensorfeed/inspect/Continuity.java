@@ -90,7 +90,8 @@ public final class Continuity {
      */
     public void countUnfinished(@Nullable Frame head, @Nullable ByteSlice key, @Nullable Source source) {
         String streamId = head == null ? streamIdIn(key) : head.streamId();
-        StreamState state = streamId == null ? null : table.streams(Partition.of(source)).get(streamId);
+        StreamState state =
+                streamId == null ? null : table.streams(Partition.of(source)).get(streamId);
         if (state == null) {
             return;
         }

@@ -41,6 +41,33 @@ final class Fingerprint {
         return crc.getValue();
     }
 
+    static boolean readsWhole(RawFrame frame, int plane) {
+        int rowBytes = frame.raster().rowBytes(plane);
+        return (long) frame.raster().rows(plane) * rowBytes <= SMALL || rowBytes < SPOT_BYTES;
+    }
+
+    /** Two frames' bits tell about how many spots differ. For a first plane that is not {@link #readsWhole read whole}. */
+    static long bitOfEachSpot(RawFrame frame) {
+        int rows = frame.raster().rows(0);
+        int rowBytes = frame.raster().rowBytes(0);
+        int top = frame.rowStart(0, 0);
+        int pitch = frame.planes().get(0).pitch();
+        long bits = 0;
+        for (int spot = 0; spot < Long.SIZE; spot++) {
+            long hash = withSpot(0, frame.array(), top + offsetOf(spot, rows, rowBytes, pitch));
+            bits = bits << 1 | (Long.bitCount(hash) & 1);
+        }
+        return bits;
+    }
+
+    private static int offsetOf(int spot, int rows, int rowBytes, int pitch) {
+        return Spread.down(spot / SPOTS_IN_A_ROW, rows) * pitch + Spread.across(spot, rowBytes - SPOT_BYTES + 1);
+    }
+
+    private static long withSpot(long hash, byte[] data, int at) {
+        return mix(mix(hash, (long) LONGS.get(data, at)), (long) LONGS.get(data, at + Long.BYTES));
+    }
+
     private static long ofPlanes(RawFrame frame) {
         byte[] data = frame.array();
         long hash = mix(frame.raster().width(), frame.raster().height());
@@ -49,7 +76,7 @@ final class Fingerprint {
             int rowBytes = frame.raster().rowBytes(plane);
             int top = frame.rowStart(plane, 0);
             int pitch = frame.planes().get(plane).pitch();
-            if ((long) rows * rowBytes <= SMALL || rowBytes < SPOT_BYTES) {
+            if (readsWhole(frame, plane)) {
                 for (int row = 0; row < rows; row++) {
                     hash = run(hash, data, top + row * pitch, rowBytes);
                 }
@@ -58,10 +85,7 @@ final class Fingerprint {
             int spots = SPOTS_IN_A_ROW * Spread.sampledRows(plane);
             for (int spot = 0; spot < spots; spot++) {
                 // Few instructions and no inner loop, so that the processor waits for many spots at once.
-                int at = top
-                        + Spread.down(spot / SPOTS_IN_A_ROW, rows) * pitch
-                        + Spread.across(spot, rowBytes - SPOT_BYTES + 1);
-                hash = mix(mix(hash, (long) LONGS.get(data, at)), (long) LONGS.get(data, at + Long.BYTES));
+                hash = withSpot(hash, data, top + offsetOf(spot, rows, rowBytes, pitch));
             }
         }
         return hash;

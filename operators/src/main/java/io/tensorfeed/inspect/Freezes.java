@@ -6,9 +6,9 @@ import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Tells whether a frame repeats its stream's last. A sample settles it for a camera, whose noise changes every spot. Where
- * the sample repeats, something may yet move between the spots, so all pixels get a look, ever more seldom while the
- * verdict stands.
+ * Tells whether a frame repeats its stream's last. A sample settles it for a camera, whose noise changes every spot. In
+ * a calm stream, where most spots stay as they are, something may move between them: there it takes two looks at all
+ * pixels that agree. Looks come ever more seldom while their verdict stands.
  */
 final class Freezes {
     /** The gap between looks is this part of the time for which the verdict has stood. */
@@ -16,12 +16,27 @@ final class Freezes {
 
     private static final int LONGEST_GAP = Allowance.FRAMES_FOR_A_LOOK;
 
-    /** What the looks at one stream have shown. */
+    /** A changed spot turns its bit half of the time, so noise turns as few as this once in 80,000 frames. */
+    private static final int CALM_BITS = 15;
+
+    /** So that a cut to another scene does not pass for noise. */
+    private static final int CALM_FRAMES = 256;
+
+    private static final int MOST_LOOKS_AHEAD = 16;
+
+    /** What one stream's frames have shown. */
     static final class Evidence {
+        private @Nullable Long spots;
+
         /** The hash of all pixels at the last look; null if the sample has changed since. */
         private @Nullable Long pixels;
 
-        private boolean movesBetweenSpots;
+        private int calmFramesLeft;
+        private int looksAhead;
+
+        /** The verdict on a frame whose sample repeats. */
+        private boolean frozen = true;
+
         private int repeatsWithVerdict;
         private int repeatsSinceLook;
     }
@@ -43,20 +58,31 @@ final class Freezes {
         Long before = stream.fingerprint;
         stream.fingerprint = Fingerprint.of(frame);
         boolean sampleRepeats = stream.fingerprint.equals(before);
-        if (!(frame instanceof RawFrame raw)) {
+        if (!(frame instanceof RawFrame raw) || Fingerprint.readsWhole(raw, 0)) {
             return sampleRepeats;
         }
-        Evidence evidence = stream.evidence;
         if (sampleRepeats) {
-            lookIfDue(evidence, raw);
-            return !evidence.movesBetweenSpots;
+            lookIfDue(stream.evidence, raw);
+        } else {
+            noteChange(stream.evidence, raw);
         }
-        // No pixels are kept, so without a look at the first frame the second would have none to be compared with.
-        evidence.pixels = before == null && firstLooks.take() ? look.applyAsLong(raw) : null;
-        if (!evidence.movesBetweenSpots) {
-            evidence.repeatsWithVerdict = 0;
+        return sampleRepeats && stream.evidence.frozen;
+    }
+
+    private void noteChange(Evidence evidence, RawFrame raw) {
+        Long before = evidence.spots;
+        long spots = Fingerprint.bitOfEachSpot(raw);
+        boolean few = before != null && Long.bitCount(before ^ spots) <= CALM_BITS;
+        evidence.spots = spots;
+        evidence.calmFramesLeft = few ? CALM_FRAMES : Math.max(0, evidence.calmFramesLeft - 1);
+        evidence.frozen = evidence.calmFramesLeft == 0;
+        evidence.repeatsWithVerdict = 0;
+        evidence.pixels = null;
+        // No pixels are kept, so a first repeat can be proved only if the frame before it had a look.
+        if ((before == null || few) && evidence.looksAhead < MOST_LOOKS_AHEAD && firstLooks.take()) {
+            evidence.looksAhead++;
+            evidence.pixels = look.applyAsLong(raw);
         }
-        return false;
     }
 
     private void lookIfDue(Evidence evidence, RawFrame raw) {
@@ -66,9 +92,15 @@ final class Freezes {
             return;
         }
         long pixels = look.applyAsLong(raw);
-        if (evidence.pixels != null && (evidence.pixels != pixels) != evidence.movesBetweenSpots) {
-            evidence.movesBetweenSpots = !evidence.movesBetweenSpots;
-            evidence.repeatsWithVerdict = 0;
+        if (evidence.pixels != null) {
+            boolean frozen = evidence.pixels == pixels;
+            if (frozen != evidence.frozen) {
+                evidence.frozen = frozen;
+                evidence.repeatsWithVerdict = 0;
+            }
+            if (!frozen) {
+                evidence.calmFramesLeft = CALM_FRAMES;
+            }
         }
         evidence.pixels = pixels;
         evidence.repeatsSinceLook = 0;

@@ -88,8 +88,10 @@ class ContinuityTest {
         rig.send(Frame.builder("a", 0, "gray8", 320, 240).data(data.clone()));
         data[321]++;
 
-        assertThat(rig.codes(Frame.builder("a", 1, "gray8", 320, 240).data(data))).isEmpty();
-        assertThat(rig.codes(Frame.builder("a", 2, "gray8", 320, 240).data(data))).containsExactly("FROZEN");
+        assertThat(rig.codes(Frame.builder("a", 1, "gray8", 320, 240).data(data)))
+                .isEmpty();
+        assertThat(rig.codes(Frame.builder("a", 2, "gray8", 320, 240).data(data)))
+                .containsExactly("FROZEN");
     }
 
     @Test

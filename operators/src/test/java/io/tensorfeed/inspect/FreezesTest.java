@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.tensorfeed.inspect.Storage.Filler;
 import io.tensorfeed.layout.ValidFrame;
+import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -53,6 +54,29 @@ class FreezesTest {
         freezes.repeats(stream, otherScene());
 
         assertThat(verdicts(3, 4, 5)).containsOnly(false);
+    }
+
+    /** The scene with its middle row, which holds a few of the spots, at this level, and likewise the cursor. */
+    private boolean repeatsWithLine(int line, int cursor) {
+        byte[] data = STILL.clone();
+        Arrays.fill(data, 120 * 384, 121 * 384, (byte) line);
+        data[384 + 1] = (byte) cursor;
+        return freezes.repeats(stream, frame(data));
+    }
+
+    @Test
+    void aYoungCalmStreamIsFrozenFromItsFirstRepeat() {
+        assertThat(List.of(repeatsWithLine(0, 0), repeatsWithLine(1, 0), repeatsWithLine(1, 0)))
+                .containsExactly(false, false, true);
+    }
+
+    @Test
+    void anOlderCalmStreamIsFrozenOnlyOnceTwoLooksAgree() {
+        IntStream.range(0, 100).forEach(line -> repeatsWithLine(line, 0));
+        assertThat(looks).isEqualTo(16);
+
+        assertThat(List.of(repeatsWithLine(99, 1), repeatsWithLine(99, 2), repeatsWithLine(99, 2)))
+                .containsExactly(false, false, true);
     }
 
     @Test

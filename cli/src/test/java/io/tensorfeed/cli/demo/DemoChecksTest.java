@@ -53,6 +53,25 @@ class DemoChecksTest {
         return convert(frame).tensors().get(0);
     }
 
+    /** The scenes have no noise, and at times the ball moves between the spots that FROZEN samples. */
+    @Test
+    void aRunOfTheUsualLengthRaisesNoWarning() {
+        List<FrameResult> results = new ArrayList<>();
+        ConverterSettings small =
+                ConverterSettings.of(Recipe.builder("small").size(8, 8).build()).withBackend(Backend.CPU);
+        try (Converter cpu = Converter.open(small, Slot.named("test"), results::add)) {
+            for (Shot shot : Shot.script(Camera.covering(2), 20)) {
+                cpu.submit(FrameInput.of(shot.frame().build()));
+            }
+            cpu.drain();
+        }
+
+        assertThat(results)
+                .hasSize(120)
+                .flatExtracting(result -> result.event().findings())
+                .isEmpty();
+    }
+
     @ParameterizedTest
     @EnumSource(Sensor.class)
     void aCamerasTensorMatchesItsOwnMomentAndNotTheNext(Sensor sensor) {
