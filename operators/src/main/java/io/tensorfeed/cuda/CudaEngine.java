@@ -31,6 +31,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
+import java.util.concurrent.locks.Lock;
 import org.jspecify.annotations.Nullable;
 
 /** Converts on a GPU, in its slot's context, which it makes current on whichever thread calls. */
@@ -96,12 +97,16 @@ public final class CudaEngine implements Engine {
     }
 
     static Engine open(SlotContexts contexts, GpuSettings settings, Slot slot, TensorArrays arrays) {
+        Lock turn = settings.diagnostics() ? contexts.turn() : null;
         Resources resources = new Resources();
+        if (turn != null) {
+            turn.lock();
+        }
         try {
             return new GuardedEngine(
                     resources.orClose(() -> new CudaEngine(contexts, settings, slot, arrays, resources)),
                     contexts.failures(),
-                    settings.diagnostics() ? contexts.turn() : null);
+                    turn);
         } catch (FatalDeviceException e) {
             throw contexts.failures().report(e, null, List.of(), false);
         } catch (OutOfGpuMemoryException e) {
@@ -109,6 +114,10 @@ public final class CudaEngine implements Engine {
                     "the GPU has no room for another slot's context: " + e.getMessage(), e);
         } catch (DriverException e) {
             throw new BackendUnavailableException("CUDA cannot be used: " + e.getMessage(), e);
+        } finally {
+            if (turn != null) {
+                turn.unlock();
+            }
         }
     }
 

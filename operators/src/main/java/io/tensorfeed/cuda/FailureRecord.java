@@ -22,6 +22,7 @@ final class FailureRecord {
     }
 
     private @Nullable String first;
+    private boolean namesFrames;
 
     /**
      * Returns what to throw for a failure.
@@ -31,7 +32,9 @@ final class FailureRecord {
      */
     synchronized FatalDeviceException report(
             FatalDeviceException failure, @Nullable String place, List<Suspect> suspects, boolean pinned) {
-        if (first == null) {
+        // A slot that was only opening or closing may notice first, and has less to tell.
+        if (first == null || (!namesFrames && !suspects.isEmpty())) {
+            namesFrames = !suspects.isEmpty();
             first = describe(failure, place, suspects) + cure(suspects, pinned);
         }
         FatalDeviceException reported = new FatalDeviceException(first);
@@ -55,8 +58,8 @@ final class FailureRecord {
             cure += " The cause may be any frame of any slot: gpu.diagnostics: true finds which.";
         }
         if (oldest != null) {
-            cure += " If one frame ends every replacement, skip it in the configuration, as in quarantine: [\""
-                    + offset(oldest) + "\"].";
+            cure += " If one frame ends every replacement, skip " + (pinned ? "it" : "the one that is found")
+                    + " in the configuration, as in quarantine: [\"" + offset(oldest) + "\"].";
         }
         return cure;
     }

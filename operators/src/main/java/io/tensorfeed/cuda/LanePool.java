@@ -14,6 +14,8 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * Keeps lanes for use again. They grow to fit the frames that come, and together stay within the cap.
@@ -31,6 +33,8 @@ final class LanePool implements Resource {
     /** The pool's part of {@link EngineStats}. */
     record Usage(long pinnedBytes, long deviceBytes, int buffers, int buffersInUse, long allocations, long uses) {}
 
+    private static final Logger LOG = LoggerFactory.getLogger(LanePool.class);
+
     private final Context context;
     private final long cap;
     private final Map<Lane, Kind> all = new LinkedHashMap<>();
@@ -44,6 +48,7 @@ final class LanePool implements Resource {
     private volatile Usage usage = new Usage(0, 0, 0, 0, 0, 0);
 
     private String shortage = "";
+    private boolean warned;
     private long allocations;
     private long uses;
     private long heldHost;
@@ -83,6 +88,10 @@ final class LanePool implements Resource {
         }
         publish();
         if (all.isEmpty()) {
+            if (!warned) {
+                warned = true;
+                LOG.warn("Frames are being rejected as TOO_LARGE for want of memory: {}", shortage);
+            }
             throw new RejectedFrameException(
                     FindingCode.TOO_LARGE,
                     "the frame needs " + deviceBytes + " bytes on the GPU and " + hostBytes

@@ -73,6 +73,18 @@ class DeviceFailureTest {
     }
 
     @Test
+    void aSlotThatWasOnlyOpeningDoesNotHideTheFrames() {
+        SimulatedDriver driver = new SimulatedDriver(4096);
+        SlotContexts contexts = new SlotContexts(driver);
+        Engine engine = open(contexts, USUAL, "a");
+        engine.offer(gray(5));
+        loseAfter(driver, 0);
+
+        assertThatThrownBy(() -> open(contexts, USUAL, "b")).hasMessageContaining("no frame of this slot");
+        assertThatThrownBy(engine::take).hasMessageContaining("frame frames:3:5");
+    }
+
+    @Test
     void theDiagnosticModePinsAFailureToItsStageFrameAndChunk() {
         List<String> places = new ArrayList<>();
         for (int call = 0; ; call++) {

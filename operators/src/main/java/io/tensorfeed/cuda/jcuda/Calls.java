@@ -14,6 +14,8 @@ final class Calls {
     private static final Set<Integer> STICKY =
             Set.of(214, 220, 226, 700, 702, 710, 714, 715, 716, 717, 718, 719, 721, 810, 911);
 
+    private static final Set<String> STARTING = Set.of("cuInit", "cuCtxCreate");
+
     private static final String NO_DEVICE_MEMORY =
             "; the GPU's memory is full: run fewer slots or other programs on it, or lower gpu.maxMemoryBytes";
     private static final String NO_PINNED_MEMORY =
@@ -26,7 +28,9 @@ final class Calls {
             return;
         }
         String message = call + " failed with " + CUresult.stringFor(result) + " (" + result + ")";
-        if (STICKY.contains(result)) {
+        // The unknown error means a GPU that has dropped out, unless it never worked: then another process would fare
+        // no better.
+        if (STICKY.contains(result) || (result == CUresult.CUDA_ERROR_UNKNOWN && !STARTING.contains(call))) {
             throw new FatalDeviceException(message);
         }
         if (result == CUresult.CUDA_ERROR_OUT_OF_MEMORY) {

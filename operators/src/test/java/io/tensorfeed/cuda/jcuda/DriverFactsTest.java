@@ -30,7 +30,7 @@ class DriverFactsTest {
     }
 
     @ParameterizedTest
-    @ValueSource(ints = {214, 226, 700, 702, 710, 714, 715, 716, 717, 718, 719, 721, 810, 911})
+    @ValueSource(ints = {214, 226, 700, 702, 710, 714, 715, 716, 717, 718, 719, 721, 810, 911, 999})
     void aStickyErrorIsFatal(int code) {
         assertThatThrownBy(() -> Calls.check("cuCall", code))
                 .isInstanceOf(FatalDeviceException.class)
@@ -39,6 +39,7 @@ class DriverFactsTest {
 
     @Test
     void otherErrorsAreNot() {
+        assertThatThrownBy(() -> Calls.check("cuInit", 999)).isExactlyInstanceOf(DriverException.class);
         assertThatThrownBy(() -> Calls.check("cuCall", 1)).isExactlyInstanceOf(DriverException.class);
         assertThatThrownBy(() -> Calls.check("cuCall", 2)).isInstanceOf(OutOfGpuMemoryException.class);
     }
