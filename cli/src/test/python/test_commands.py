@@ -78,6 +78,17 @@ def test_a_video_is_thinned_paced_and_looped(job, video):
     assert len({tensor.generation for tensor in tensors}) == 1
 
 
+def test_videos_in_which_ffmpeg_cannot_seek_are_looped(job, video, tmp_path):
+    files = [tmp_path / f"same-{kind}.{kind}" for kind in ("h264", "ts")]
+    for file in files:
+        ffmpeg("-i", video, "-c:v", "libx264", file)
+
+    job.run("send", *files, "--loop", "--frames=13")
+
+    for tensors in job.tensors({file.stem: 13 for file in files}).values():
+        assert_array_equal(tensors[12].array, tensors[0].array)
+
+
 def test_what_ffmpeg_pipes_is_read(job, video):
     job.run("send", "same-y4m=-", stdin=ffmpeg("-i", video, "-f", "yuv4mpegpipe", "-"))
     job.run("send", "same-mjpeg=-", stdin=ffmpeg("-i", video, "-f", "mpjpeg", "-"))

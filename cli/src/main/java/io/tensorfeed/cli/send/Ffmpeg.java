@@ -12,7 +12,9 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -30,6 +32,7 @@ final class Ffmpeg {
 
     private final SourceOptions options;
     private final Limits limits;
+    private final Map<String, Optional<Orientation>> probed = new ConcurrentHashMap<>();
 
     /** The option that stops ffmpeg from repeating frames to keep a steady rate, which 5.1 renamed. */
     private final String rateMode;
@@ -53,17 +56,14 @@ final class Ffmpeg {
         }
     }
 
+    /** One pass. ffmpeg's own loop fails on bare H.264, and never ends on a file in which it finds no more frames. */
     PictureSource open(Origin.Video video) throws IOException {
         // The prefix keeps a name with a colon from being taken for a protocol.
         String input = "file:" + video.file().toAbsolutePath();
-        Optional<Orientation> stored = options.rotation == null ? orientation(input) : Optional.of(Orientation.UPRIGHT);
-        List<String> before = new ArrayList<>();
-        if (stored.isPresent()) {
-            before.add("-noautorotate");
-        }
-        if (options.loop) {
-            before.addAll(List.of("-stream_loop", "-1"));
-        }
+        Optional<Orientation> stored = options.rotation == null
+                ? probed.computeIfAbsent(input, this::orientation)
+                : Optional.of(Orientation.UPRIGHT);
+        List<String> before = stored.isPresent() ? List.of("-noautorotate") : List.of();
         return start(input, before, stored.orElse(Orientation.UPRIGHT), Duration.ZERO);
     }
 

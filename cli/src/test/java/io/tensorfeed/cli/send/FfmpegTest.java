@@ -174,6 +174,18 @@ class FfmpegTest {
     }
 
     @Test
+    void aLoopRunsFfmpegOnceForEachPassAndEndsWhenOneHasNoFrame() throws Exception {
+        Sending run = Sending.of(video, ffmpeg("7.1", "begin gray; [ $run = 3 ] || printf abc$run"), "--loop");
+
+        assertThat(run.data()).containsExactly("abc1", "abc2");
+        assertThat(run.frames())
+                .extracting(Frame::generation, Frame::sequence)
+                .containsExactly(tuple(NOW_MILLIS, 0L), tuple(NOW_MILLIS, 1L));
+        assertThat(run.said()).contains("no frame that can be sent");
+        assertThat(arguments()).doesNotContain("-stream_loop");
+    }
+
+    @Test
     void aMissingFfmpegIsNamedWithTheCure() {
         assertThatThrownBy(() -> Sending.of(video, "--ffmpeg", directory.resolve("gone")))
                 .isInstanceOf(ConfigException.class)
