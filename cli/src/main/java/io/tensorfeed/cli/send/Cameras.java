@@ -23,9 +23,18 @@ final class Cameras {
 
     /** A name has no character that could make it the start of an address or a login. */
     private static final Pattern NAMED = Pattern.compile(
-            "(?s)([^=,;:/\\\\@\\t]{1,1024}?)(?:\\h*(?:[=,;\\t]|:\\h)\\h*|\\h+(?=[A-Za-z]+://|/dev/))(.+)");
+            "(?s)([^=,;:/\\\\@\\t]{1,1024}?)(?:\\h*(?:=|([,;\\t])|:\\h)\\h*|\\h+(?=[A-Za-z]+://|/dev/))(.+)");
 
     private static final Pattern QUOTED = Pattern.compile("(?s)([\"'])(.*)\\1");
+
+    /** A comment, an empty row, or a spreadsheet's heading. */
+    private static final Pattern NO_CAMERA =
+            Pattern.compile("(?is)#.*|[,;\\h]*|\"?(name|id|camera)\"?[,;\\h]+\"?(source|url|address)\"?[,;\\h]*");
+
+    private static final Pattern BULLET = Pattern.compile("^-\\h+");
+    private static final Pattern COMMENT = Pattern.compile("\\h#.*");
+    private static final Pattern EMPTY_CELLS = Pattern.compile("(?<![,;\\h])[,;\\h]+$");
+    private static final Pattern SPACED_URL = Pattern.compile("(?is)(?!file:)[a-z]+://.*\\h.*");
 
     private record Entry(@Nullable String name, Origin origin) {}
 
@@ -50,6 +59,11 @@ final class Cameras {
         if (piped > 1 || (piped == 1 && options.loop)) {
             throw new ConfigException("standard input can be read only once; name it once, and without --loop");
         }
+        if ((options.format != null || options.size != null)
+                && entries.stream().noneMatch(entry -> takesLayout(entry.origin(), options))) {
+            throw new ConfigException("--format and --size describe raw input, or choose a capture device's mode, and"
+                    + " convert nothing; a recipe sets the size, and --encoding jpeg compresses");
+        }
         if (options.streamId != null) {
             if (entries.size() > 1) {
                 throw new ConfigException("--stream-id names one source; name several as NAME=SOURCE");
@@ -57,6 +71,13 @@ final class Cameras {
             return List.of(new Camera(options.streamId.strip(), entries.get(0).origin()));
         }
         return named(entries);
+    }
+
+    private static boolean takesLayout(Origin origin, SourceOptions options) {
+        return origin instanceof Origin.Live live
+                ? live.options().contains("-f")
+                : options.format != null
+                        && (origin instanceof Origin.StandardInput || origin instanceof Origin.StreamFile);
     }
 
     private static void readList(Path list, SourceOptions options, List<Entry> entries) throws ConfigException {
@@ -69,15 +90,36 @@ final class Cameras {
         for (int i = 0; i < lines.size() && entries.size() <= MAX_CAMERAS; i++) {
             String line = Scalars.trim(TextFiles.withoutMark(lines.get(i)));
             try {
-                if (line.indexOf(TextFiles.UNDECODABLE) >= 0 && !line.startsWith("#")) {
-                    throw new ConfigException("this is not UTF-8; save the list as UTF-8");
-                } else if (!line.isEmpty() && !line.startsWith("#")) {
-                    entries.add(entry(line, list.resolveSibling(""), options));
+                if (!NO_CAMERA.matcher(line).matches()) {
+                    entries.add(listed(line, list.resolveSibling(""), options));
                 }
             } catch (ConfigException e) {
                 throw new ConfigException(list + ", line " + (i + 1) + ": " + e.getMessage());
             }
         }
+    }
+
+    /** Whatever else a line holds would become part of an address, and only the camera would refuse it. */
+    private static Entry listed(String line, Path base, SourceOptions options) throws ConfigException {
+        Matcher named = NAMED.matcher(line);
+        if (exists(base, bare(line)) || (named.matches() && exists(base, bare(named.group(3))))) {
+            return entry(line, base, options);
+        }
+        String text = line;
+        for (Pattern extra : List.of(BULLET, COMMENT, EMPTY_CELLS)) {
+            text = extra.matcher(text).replaceFirst("");
+        }
+        boolean hasName = named.reset(text).matches();
+        String source = hasName ? named.group(3) : text;
+        String separator = hasName ? named.group(2) : null;
+        if (text.indexOf(TextFiles.UNDECODABLE) >= 0) {
+            throw new ConfigException("this is not UTF-8; save the list as UTF-8");
+        } else if (SPACED_URL.matcher(source).matches()
+                || (separator != null && source.contains(separator) && !source.matches("\"[^\"]*\""))) {
+            throw new ConfigException(
+                    "a line is NAME = SOURCE and no more; put a source that has a space or a separator in double quotes");
+        }
+        return entry(text, base, options);
     }
 
     private static Entry entry(String text, Path base, SourceOptions options) throws ConfigException {
@@ -87,13 +129,13 @@ final class Cameras {
         Matcher named = NAMED.matcher(Scalars.trim(text));
         // A driver's own names have equals signs, as in dshow's video=Camera.
         return named.matches() && options.driver == null
-                ? new Entry(bare(named.group(1)), Origins.of(bare(named.group(2)), base, options))
+                ? new Entry(bare(named.group(1)), Origins.of(bare(named.group(3)), base, options))
                 : new Entry(null, Origins.of(bare(text), base, options));
     }
 
     private static boolean exists(Path base, String name) {
         try {
-            return Files.exists(TextFiles.resolve(base, name));
+            return Files.exists(Origins.file(base, name));
         } catch (IOException noSuchName) {
             return false;
         }

@@ -19,6 +19,7 @@ import org.jspecify.annotations.Nullable;
 /** JPEG and PNG files, each sent as it is. */
 final class ImageFiles implements PictureSource {
     private static final Pattern IMAGE_NAME = Pattern.compile("(?is)[^.].*\\.(jpe?g|jfif|png)");
+    private static final Pattern OTHER_IMAGE_NAME = Pattern.compile("(?is)[^.].*\\.(bmp|tiff?|webp|gif|hei[cf]|avif)");
     private static final Pattern NUMBER = Pattern.compile("\\d+");
     private static final int NUMBER_DIGITS = 32;
 
@@ -32,13 +33,17 @@ final class ImageFiles implements PictureSource {
 
     /** Hidden files are not images: macOS leaves a {@code ._name.jpg} beside each one. */
     static boolean isImage(Path file) {
-        return IMAGE_NAME.matcher(String.valueOf(file.getFileName())).matches() && !Files.isDirectory(file);
+        return isNamed(file, IMAGE_NAME);
     }
 
-    /** A folder's images by name, with 2 before 10. */
+    private static boolean isNamed(Path file, Pattern name) {
+        return name.matcher(String.valueOf(file.getFileName())).matches() && !Files.isDirectory(file);
+    }
+
+    /** A folder's images by name, with 2 before 10. Those of other kinds are among them, so that they are named. */
     static List<Path> in(Path folder) throws IOException {
         try (Stream<Path> all = Files.list(folder)) {
-            return all.filter(ImageFiles::isImage)
+            return all.filter(file -> isImage(file) || isNamed(file, OTHER_IMAGE_NAME))
                     .map(file -> Map.entry(sortKey(file), file))
                     .sorted(Map.Entry.<String, Path>comparingByKey().thenComparing(Map.Entry.comparingByValue()))
                     .map(Map.Entry::getValue)
@@ -60,7 +65,9 @@ final class ImageFiles implements PictureSource {
         Path file = files.next();
         String name = String.valueOf(file.getFileName());
         try {
-            if (!Files.readAttributes(file, BasicFileAttributes.class).isRegularFile()) {
+            if (!isImage(file)) {
+                throw new IOException("only JPEG and PNG are sent from a folder");
+            } else if (!Files.readAttributes(file, BasicFileAttributes.class).isRegularFile()) {
                 throw new IOException("it is not a regular file");
             } else if (Files.size(file) > limits.maxDataBytes()) {
                 throw new IOException("it is longer than limits.maxDataBytes, " + limits.maxDataBytes());

@@ -22,7 +22,11 @@ final class Origins {
     private static final Pattern VIDEO4LINUX = Pattern.compile("/dev/(video\\d+|v4l/.+)");
     private static final Pattern LIST_NAME = Pattern.compile("(?is).*\\.(jsonl?|ndjson)");
     private static final Pattern LIST_LINE = Pattern.compile("(?m)^[\\s\\uFEFF]*\\{\\s*\"\\w+");
-    private static final Pattern MJPEG_NAME = Pattern.compile("(?is).*\\.mjpe?g");
+    private static final Pattern BINARY = Pattern.compile("[\\x00-\\x08]");
+    private static final Pattern STREAM_NAME = Pattern.compile("(?is).*\\.(mjpe?g|y4m)");
+    private static final Pattern VIDEO_NAME =
+            Pattern.compile("(?is).*\\.(mp4|m4v|mov|mkv|webm|avi|m?ts|flv|wmv|mpe?g|gif|h?26[45]|hevc)");
+    private static final Pattern RAW_NAME = Pattern.compile("(?is).*\\.(yuv|nv12|nv21|i420|yuyv|uyvy|rgb|bgr|gray)");
     private static final Pattern TEXT_NAME = Pattern.compile("(?is).*\\.(txt|[ct]sv|list|ya?ml)");
     private static final int SNIFFED_CHARS = 4096;
 
@@ -45,17 +49,23 @@ final class Origins {
             return new Origin.Live(source, List.of("-f", "v4l2"));
         }
         try {
-            return ofFile(TextFiles.resolve(base, source), options);
+            return ofFile(file(base, source), options);
         } catch (IOException e) {
             throw new ConfigException("cannot read " + Text.quote(new Secrets(List.of(source)).hide(source)) + ": "
                     + TextFiles.reason(e));
         }
     }
 
+    /** No shell has expanded the tilde of a name in a list, or of one after {@code dock-1=}. */
+    static Path file(Path base, String name) throws IOException {
+        return TextFiles.resolve(
+                base, name.startsWith("~/") ? System.getProperty("user.home") + name.substring(1) : name);
+    }
+
     private static Origin ofFile(Path file, SourceOptions options) throws IOException {
         if (Files.isDirectory(file)) {
             List<Path> images = ImageFiles.in(file);
-            if (images.isEmpty()) {
+            if (images.stream().noneMatch(ImageFiles::isImage)) {
                 throw new IOException("the folder has no .jpg, .jpeg or .png file; folders inside it are not searched");
             }
             return new Origin.Images(file, images);
@@ -69,10 +79,13 @@ final class Origins {
         }
         if (ImageFiles.isImage(file)) {
             return new Origin.Images(file, List.of(file));
-        } else if (options.format != null
+        } else if ((options.format != null
+                        && !VIDEO_NAME.matcher(file.toString()).matches())
                 || start.equals(Y4mReader.SIGNATURE)
-                || MJPEG_NAME.matcher(file.toString()).matches()) {
+                || STREAM_NAME.matcher(file.toString()).matches()) {
             return new Origin.StreamFile(file);
+        } else if (RAW_NAME.matcher(file.toString()).matches() && options.inputOptions.isEmpty()) {
+            throw new IOException("raw frames need their format and size, as in --format nv12 --size 1920x1080");
         } else if (TEXT_NAME.matcher(file.toString()).matches()) {
             // ffmpeg would draw the text as a video, with the passwords in it.
             throw new IOException("it is text; a list of cameras goes after --cameras, a configuration after --config");
@@ -80,9 +93,10 @@ final class Origins {
         return new Origin.Video(file);
     }
 
-    /** Whether it is a frame list: by its name, by a line of JSON near its start, or by being a pipe. */
-    static boolean isFrameList(String source) {
-        if (source.equals(STANDARD_INPUT)
+    /** Whether it is a frame list: by its name, by a line of JSON near its start, or as a pipe of no other kind. */
+    static boolean isFrameList(String source, SourceOptions options) {
+        if (options.driver != null
+                || source.equals(STANDARD_INPUT)
                 || URL.matcher(source).matches()
                 || VIDEO4LINUX.matcher(source).matches()) {
             return false;
@@ -92,13 +106,18 @@ final class Origins {
             if (Files.isDirectory(file)) {
                 return false;
             } else if (!Files.isRegularFile(file)) {
-                return Files.exists(file);
+                return Files.exists(file)
+                        && options.format == null
+                        && !STREAM_NAME.matcher(source).matches();
             }
             try (Reader reader = TextFiles.open(file)) {
                 char[] start = new char[SNIFFED_CHARS];
                 int count = Math.max(0, reader.read(start));
+                String text = new String(start, 0, count);
+                // A video or an image may have JSON in its metadata.
                 return LIST_NAME.matcher(source).matches()
-                        || LIST_LINE.matcher(new String(start, 0, count)).find();
+                        || (LIST_LINE.matcher(text).find()
+                                && !BINARY.matcher(text).find());
             }
         } catch (IOException unreadable) {
             return false;

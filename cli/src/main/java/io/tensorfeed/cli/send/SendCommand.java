@@ -94,9 +94,7 @@ public final class SendCommand implements Callable<Integer> {
                         topic, config.topics().frames().get(0))
                 .strip();
         source.check(config.limits());
-        boolean list = source.format == null
-                && source.driver == null
-                && source.sources.stream().anyMatch(Origins::isFrameList);
+        boolean list = source.sources.stream().anyMatch(name -> Origins.isFrameList(name, source));
         return (list ? sendList(config, target) : sendCameras(config, target)) ? ExitStatus.DONE : ExitStatus.FAILED;
     }
 

@@ -57,14 +57,16 @@ final class Sources {
 
     private PictureSource reader(BufferedInputStream in) throws IOException {
         Optional<Layout> raw = options.rawLayout();
-        if (raw.isPresent()) {
-            return new RawReader(in, raw.get(), limits);
-        }
         in.mark(Y4mReader.SIGNATURE.length());
         String start = new String(in.readNBytes(Y4mReader.SIGNATURE.length()), StandardCharsets.ISO_8859_1);
         in.reset();
         if (start.equals(Y4mReader.SIGNATURE)) {
+            if (options.format != null) {
+                throw new IOException("it is Y4M, which declares its own format and size; leave out --format");
+            }
             return new Y4mReader(in, limits);
+        } else if (raw.isPresent()) {
+            return new RawReader(in, raw.get(), limits);
         } else if (options.format != null
                 || start.isEmpty()
                 || start.startsWith(JPEG_START)

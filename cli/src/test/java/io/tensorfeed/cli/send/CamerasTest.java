@@ -51,6 +51,66 @@ class CamerasTest {
         assertThatThrownBy(() -> Cameras.of(Sending.options(list))).hasMessageContaining("goes after --cameras");
     }
 
+    @Test
+    void commentsBulletsHeadingsAndEmptyCellsAreNoPartOfASource() throws Exception {
+        Path clip = Files.writeString(directory.resolve("take #2.mp4"), "video");
+        Path fromHome = Path.of(System.getProperty("user.home")).toRealPath().relativize(clip.toRealPath());
+        Path list = Files.writeString(directory.resolve("cameras.csv"), """
+                Name;URL;
+                a = rtsp://localhost/a   # the north door
+                b;rtsp://localhost/b;;
+                ;;
+                - rtsp://localhost/c
+                d,"rtsp://localhost/d?x=1,2"
+                e = take #2.mp4
+                f = ~/%s
+                """.formatted(fromHome));
+
+        List<Camera> cameras = Cameras.of(Sending.options("--cameras", list));
+
+        assertThat(cameras).extracting(Camera::name).containsExactly("a", "b", "localhost", "d", "e", "f");
+        assertThat(cameras.subList(0, 4))
+                .extracting(camera -> ((Origin.Live) camera.origin()).input().replace("rtsp://localhost/", ""))
+                .containsExactly("a", "b", "c", "d?x=1,2");
+        assertThat(cameras.subList(4, 6))
+                .extracting(camera -> ((Origin.Video) camera.origin()).file().toRealPath())
+                .containsOnly(clip.toRealPath());
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "a,rtsp://localhost/a,north",
+                "a\trtsp://localhost/a\tnorth",
+                "\"a\",\"rtsp://localhost/a\",\"north\"",
+                "a;localhost;walrus;north",
+                "rtsp://localhost/a north"
+            })
+    void aLineWithMoreThanANameAndASourceIsRefusedUnquoted(String line) throws Exception {
+        Path list = Files.writeString(directory.resolve("cameras.txt"), "\n" + line);
+
+        assertThatThrownBy(() -> Cameras.of(Sending.options("--cameras", list)))
+                .hasMessageContaining("line 2: a line is NAME = SOURCE")
+                .hasMessageNotContaining("north");
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "clip.MP4, --format=nv12 --size=2x2, convert nothing",
+        "clip.mkv, --format=jpeg, --encoding jpeg",
+        "clip.mp4, --size=2x2, convert nothing",
+        "a.jpg, --size=2x2, convert nothing",
+        "a.yuv, --size=2x2, --format nv12 --size",
+        "a.nv12, --loop, --format nv12 --size"
+    })
+    void aFormatIsRefusedForAFileThatHasItsOwnAndAskedOfOneThatHasNone(String name, String args, String cause)
+            throws Exception {
+        SourceOptions options = Sending.options((Object[]) args.split(" "));
+        options.sources.add(Files.writeString(directory.resolve(name), "pixels").toString());
+
+        assertThatThrownBy(() -> Cameras.of(options)).hasMessageContaining(cause);
+    }
+
     @ParameterizedTest
     @CsvSource(
             delimiter = '|',
@@ -79,13 +139,27 @@ class CamerasTest {
     void aFrameListIsKnownByItsNameOrItsLines() throws Exception {
         Path odd = Files.writeString(directory.resolve("list"), "oops\n {\"streamId\": 1}", StandardCharsets.UTF_16);
 
-        assertThat(Origins.isFrameList(odd.toString())).isTrue();
-        assertThat(Origins.isFrameList(
-                        Files.createFile(directory.resolve("a.JSONL")).toString()))
-                .isTrue();
-        assertThat(Origins.isFrameList(Files.writeString(directory.resolve("a.mp4"), "{\0\0ftyp")
-                        .toString()))
+        assertThat(isFrameList(odd)).isTrue();
+        assertThat(isFrameList(Files.createFile(directory.resolve("a.JSONL")))).isTrue();
+        assertThat(isFrameList(Files.writeString(directory.resolve("a.mp4"), "{\0\0ftyp")))
                 .isFalse();
+        assertThat(isFrameList(Files.writeString(directory.resolve("a.mkv"), "matroska\1\0COMMENT\n{\"seed\": 1}")))
+                .isFalse();
+    }
+
+    @Test
+    void whatCannotBeLookedIntoIsAFrameListUnlessItsNameOrAFormatSaysOtherwise() throws Exception {
+        Path pipe = Path.of("/dev/null");
+        Path named = Files.createSymbolicLink(directory.resolve("a.y4m"), pipe);
+
+        assertThat(isFrameList(pipe)).isTrue();
+        assertThat(isFrameList(pipe, "--format=mjpeg")).isFalse();
+        assertThat(isFrameList(named)).isFalse();
+        Files.delete(named);
+    }
+
+    private static boolean isFrameList(Path file, Object... args) throws Exception {
+        return Origins.isFrameList(file.toString(), Sending.options(args));
     }
 
     @ParameterizedTest

@@ -97,6 +97,14 @@ class PipesAndImagesTest {
     }
 
     @Test
+    void y4mIsNotCutUpAsRawFrames() throws Exception {
+        Sending run = Sending.piped(bytes("YUV4MPEG2 W2 H2 Cmono\nFRAME\nabcd"), "-", "--format=gray", "--size=2x2");
+
+        assertThat(run.frames()).isEmpty();
+        assertThat(run.said()).contains("leave out --format");
+    }
+
+    @Test
     void mjpegIsSplitPastThumbnailsMultipartHeadersAndACutImage() throws Exception {
         String plain = text(image("jpeg", 16, 8));
         String turned = withExif(image("jpeg", 24, 8), 6);
@@ -142,11 +150,13 @@ class PipesAndImagesTest {
         Files.writeString(directory.resolve("a.png"), "no image");
         Files.createSymbolicLink(directory.resolve("b.png"), Path.of("gone"));
         Files.write(directory.resolve("c.png"), image("png", 1, 2));
+        Files.write(directory.resolve("d.BMP"), image("bmp", 1, 2));
 
         Sending run = Sending.of(directory, "--encoding=raw");
 
         assertThat(run.whole()).isFalse();
-        assertThat(run.said()).contains("cannot decode \"a.png\"", "cannot read \"b.png\"");
+        assertThat(run.said())
+                .contains("cannot decode \"a.png\"", "cannot read \"b.png\"", "\"d.BMP\": only JPEG and PNG");
         assertThat(run.frames()).extracting(Frame::format).containsExactly("bgr24");
         assertThat(run.data()).containsExactly("\u0010\u0080\u00f0".repeat(2));
     }
