@@ -8,7 +8,7 @@ import java.nio.ByteBuffer;
 import java.util.List;
 
 /** Reads a tensor back as the picture that the model sees, from nothing but what its record says. */
-final class TensorPixels {
+public final class TensorPixels {
     private final Tensor tensor;
     private final ByteBuffer data;
     private final boolean planar;
@@ -17,7 +17,7 @@ final class TensorPixels {
     private final int width;
 
     /** @throws IllegalArgumentException if the record contradicts itself, or is of a kind that is not known here */
-    TensorPixels(Tensor tensor) {
+    public TensorPixels(Tensor tensor) {
         this.tensor = tensor;
         this.data = tensor.data().asBuffer();
         this.planar = tensor.layout().equals("chw");
@@ -36,19 +36,39 @@ final class TensorPixels {
         }
     }
 
+    public int width() {
+        return width;
+    }
+
+    public int height() {
+        return height;
+    }
+
+    /** The pixel as 0xRRGGBB. */
+    public int rgb(int x, int y) {
+        return (sample(x, y, 0) << 16) | (sample(x, y, 1) << 8) | sample(x, y, 2);
+    }
+
     BufferedImage image() {
         BufferedImage image = new BufferedImage(
                 width, height, channels == 1 ? BufferedImage.TYPE_BYTE_GRAY : BufferedImage.TYPE_3BYTE_BGR);
         // The raster's bands are R, G, B, and unlike setRGB it leaves gray levels as they are.
         WritableRaster raster = image.getRaster();
-        for (int channel = 0; channel < channels; channel++) {
-            int band = tensor.channels().equals("bgr") ? channels - 1 - channel : channel;
-            for (int pixel = 0; pixel < width * height; pixel++) {
-                int index = planar ? channel * width * height + pixel : pixel * channels + channel;
-                raster.setSample(pixel % width, pixel / width, band, level(index, channel));
+        for (int band = 0; band < channels; band++) {
+            for (int y = 0; y < height; y++) {
+                for (int x = 0; x < width; x++) {
+                    raster.setSample(x, y, band, sample(x, y, band));
+                }
             }
         }
         return image;
+    }
+
+    /** Red, green or blue, for a band of 0, 1 or 2. */
+    private int sample(int x, int y, int band) {
+        int channel = channels == 1 ? 0 : tensor.channels().equals("bgr") ? 2 - band : band;
+        int pixel = y * width + x;
+        return level(planar ? channel * width * height + pixel : pixel * channels + channel, channel);
     }
 
     private int level(int index, int channel) {
@@ -75,7 +95,7 @@ final class TensorPixels {
     }
 
     /** Exponent and fraction move to their places in a float, and the product corrects the exponent's bias. */
-    private static float halfToFloat(short half) {
+    public static float halfToFloat(short half) {
         float magnitude = Float.intBitsToFloat((half & 0x7FFF) << 13) * 0x1p112f;
         return half < 0 ? -magnitude : magnitude;
     }

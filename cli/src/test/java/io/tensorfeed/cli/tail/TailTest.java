@@ -75,7 +75,9 @@ class TailTest {
             assertThat(savedLevels(convert("a", "gray8", 9, recipe.channels(Channels.GRAY))))
                     .isEqualTo(LEVELS);
             recipe.channels(Channels.BGR).mean(0.4, 0.5, 0.6).std(0.2, 0.3, 0.4);
-            assertThat(savedLevels(convert("a", "rgb24", 3, recipe))).isEqualTo(LEVELS);
+            FrameResult result = convert("a", "rgb24", 3, recipe);
+            assertThat(savedLevels(result)).isEqualTo(LEVELS);
+            assertThat(new TensorPixels(result.tensors().get(0)).rgb(2, 1)).isEqualTo(0xE1F0FF);
         }
     }
 
