@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from samples import tensor_record
 
-from tensorfeed import Frame, UnreadableRecordError
+from tensorfeed import Frame, TensorConsumer, UnreadableRecordError
 from tensorfeed._tensor import from_record
 
 
@@ -63,3 +63,13 @@ def test_an_array_gives_a_frame_its_size_and_packed_little_endian_bytes():
     assert (deep.width, deep.height, deep.data) == (2, 1, b"\1\0\3\0")
     with pytest.raises(ValueError, match="float64"):
         Frame.from_array("a", "gray8", np.zeros((2, 2)))
+
+
+@pytest.mark.parametrize("name", ["yuv420p", "YU12", "p010le"])
+def test_stacked_planes_are_known_by_their_other_names(name):
+    assert Frame.from_array("a", name, np.zeros((6, 8), np.uint16)).height == 4
+
+
+def test_a_misspelt_start_is_refused_instead_of_read_as_earliest():
+    with pytest.raises(ValueError, match="'earliest' or 'latest'"):
+        TensorConsumer({}, start="end")

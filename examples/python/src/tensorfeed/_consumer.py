@@ -34,6 +34,8 @@ class _Reader(Generic[T]):
         A record counts as done when the next is asked for, or on a clean close. Without
         a group it reads every partition from `start`, and commits nothing.
         """
+        if start not in ("earliest", "latest"):
+            raise ValueError(f"start is {start!r}; use 'earliest' or 'latest'")
         names = [topics] if isinstance(topics, str) else list(topics or [self._TOPIC])
         given = _kafka.properties(kafka)
         self._group = group or given.get("group.id")

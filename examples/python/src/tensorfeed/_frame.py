@@ -7,7 +7,10 @@ from typing import Any, NamedTuple, Self
 from numpy.typing import NDArray
 
 # OpenCV keeps these as one plane of one and a half times the height.
-_STACKED = ("i420", "yv12", "nv12", "nv21")
+_STACKED = (
+    *("i420", "yuv420p", "yu12", "yv12", "nv12", "nv21"),
+    *("i010", "yuv420p10le", "i420_10le", "p010", "p010le", "p010_10le"),
+)
 
 
 class Rect(NamedTuple):
