@@ -14,7 +14,7 @@ import java.util.function.IntFunction;
 
 /**
  * Measures the thread's CPU time for {@link PixelInspector#inspect} and {@link Freezes} together, on 1080p frames whose
- * raw pixels are in no cache. Each stream repeats one picture, which is the dearer case; tools/measure-inspection runs it.
+ * raw pixels are in no cache. Each stream repeats one picture; tools/measure-inspection runs it.
  */
 public final class InspectionCost {
     private static final int COPIES = 128;
