@@ -1,5 +1,6 @@
 package io.tensorfeed.cli.demo;
 
+import io.tensorfeed.cli.tail.TensorPixels;
 import io.tensorfeed.schemas.Tensor;
 import java.awt.image.BufferedImage;
 import java.util.List;
@@ -31,7 +32,7 @@ final class ContactSheet {
         int left = MARGIN + shot.camera().index() % PAIRS_ACROSS * PAIR_WIDTH;
         int top = MARGIN + shot.camera().index() / PAIRS_ACROSS * (TILE + MARGIN);
         Scene scene = shot.scene();
-        TensorImage decoded = new TensorImage(tensor);
+        TensorPixels decoded = new TensorPixels(tensor);
         tile(left, top, scene.width(), scene.height(), scene::rgb);
         tile(left + TILE + GAP, top, decoded.width(), decoded.height(), decoded::rgb);
     }

@@ -1,5 +1,6 @@
 package io.tensorfeed.cli.demo;
 
+import io.tensorfeed.cli.tail.TensorPixels;
 import io.tensorfeed.convert.Converter;
 import io.tensorfeed.convert.ConverterSettings;
 import io.tensorfeed.convert.FrameInput;
@@ -53,16 +54,16 @@ final class PixelCheck implements AutoCloseable {
             if (shot.camera().sensor() != Sensor.YARD) {
                 return Optional.of("its bytes differ from the CPU's");
             }
-            double distance = meanDistance(shot.scene(), new TensorImage(tensor), new TensorImage(reference));
+            double distance = meanDistance(shot.scene(), new TensorPixels(tensor), new TensorPixels(reference));
             if (distance > MOST_FROM_REFERENCE) {
                 return Optional.of(format("it is %.2f levels from the CPU's on average", distance));
             }
         }
-        return againstScene(shot.scene(), new TensorImage(tensor));
+        return againstScene(shot.scene(), new TensorPixels(tensor));
     }
 
     /** Over the picture alone: padding would flatter the mean. */
-    private static double meanDistance(Scene scene, TensorImage image, TensorImage reference) {
+    private static double meanDistance(Scene scene, TensorPixels image, TensorPixels reference) {
         long total = 0;
         long pixels = 0;
         for (int y = 0; y < image.height(); y++) {
@@ -76,7 +77,7 @@ final class PixelCheck implements AutoCloseable {
         return total / (3.0 * pixels);
     }
 
-    static Optional<String> againstScene(Scene scene, TensorImage image) {
+    static Optional<String> againstScene(Scene scene, TensorPixels image) {
         long total = 0;
         long far = 0;
         long pixels = 0;

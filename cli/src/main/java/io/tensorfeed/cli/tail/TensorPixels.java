@@ -44,6 +44,15 @@ public final class TensorPixels {
         return height;
     }
 
+    /** The column of the camera's picture under this one's centre; outside the picture for padding. */
+    public int pictureX(int x) {
+        return (int) Math.floor((x + 0.5 - tensor.offsetX()) / tensor.scaleX());
+    }
+
+    public int pictureY(int y) {
+        return (int) Math.floor((y + 0.5 - tensor.offsetY()) / tensor.scaleY());
+    }
+
     /** The pixel as 0xRRGGBB. */
     public int rgb(int x, int y) {
         return (sample(x, y, 0) << 16) | (sample(x, y, 1) << 8) | sample(x, y, 2);

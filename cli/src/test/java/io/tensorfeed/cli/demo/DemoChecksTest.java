@@ -2,6 +2,7 @@ package io.tensorfeed.cli.demo;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.tensorfeed.cli.tail.TensorPixels;
 import io.tensorfeed.convert.Converter;
 import io.tensorfeed.convert.ConverterSettings;
 import io.tensorfeed.convert.Envelope;
@@ -84,10 +85,10 @@ class DemoChecksTest {
             assertThat(check.problem(shot, tensor)).isEmpty();
             assertThat(check.problem(next, tensor)).get().asString().contains("the CPU's");
         }
-        assertThat(PixelCheck.againstScene(next.scene(), new TensorImage(tensor)))
+        assertThat(PixelCheck.againstScene(next.scene(), new TensorPixels(tensor)))
                 .isPresent();
         assertThat(PixelCheck.againstScene(
-                        shot.scene(), new TensorImage(tensorOf(shot.frame().mirror(true)))))
+                        shot.scene(), new TensorPixels(tensorOf(shot.frame().mirror(true)))))
                 .isPresent();
     }
 
