@@ -42,9 +42,10 @@ class IllegalAccessGpuTest {
         String said = new String(child.getInputStream().readAllBytes(), StandardCharsets.UTF_8);
         System.out.print(said);
 
+        // Which of the two depends on where the stray address falls, and that changes from one process to the next.
         assertThat(said)
+                .containsAnyOf("CUDA_ERROR_ILLEGAL_ADDRESS", "CUDA_ERROR_INVALID_ADDRESS_SPACE")
                 .contains(
-                        "CUDA_ERROR_ILLEGAL_ADDRESS",
                         "in the kernel of chunk 2 of 3",
                         "frame frames:0:11 (buffer 1, generation 2)",
                         "quarantine: [\"frames:0:11\"]");

@@ -1,5 +1,6 @@
 package io.tensorfeed.cli.bench;
 
+import io.tensorfeed.cli.tail.TensorPixels;
 import io.tensorfeed.convert.Converter;
 import io.tensorfeed.convert.ConverterSettings;
 import io.tensorfeed.convert.FrameInput;
@@ -81,7 +82,8 @@ record Inputs(Workload workload, List<byte[]> pictures, List<Tensor> expected) {
         }
         int plane = data.length() / 2 / tensor.std().size();
         return IntStream.range(0, data.length() / 2)
-                .mapToDouble(at -> Math.abs(half(theirs.getShort(2 * at)) - half(ours.getShort(2 * at)))
+                .mapToDouble(at -> Math.abs(TensorPixels.halfToFloat(theirs.getShort(2 * at))
+                                - TensorPixels.halfToFloat(ours.getShort(2 * at)))
                         * 255
                         * tensor.std().get(at / plane))
                 .average()
@@ -91,10 +93,5 @@ record Inputs(Workload workload, List<byte[]> pictures, List<Tensor> expected) {
     /** Raw frames must give the same bytes; decoders may differ by a level. */
     double tolerance() {
         return workload.isJpeg() ? 1 : 0;
-    }
-
-    private static float half(short bits) {
-        float size = Float.intBitsToFloat((bits & 0x7fff) << 13) * 0x1p112f;
-        return bits < 0 ? -size : size;
     }
 }
