@@ -1,18 +1,13 @@
 package io.tensorfeed.cli.bench;
 
+import io.tensorfeed.cli.images.Images;
 import java.awt.geom.AffineTransform;
 import java.awt.image.AffineTransformOp;
 import java.awt.image.BufferedImage;
 import java.awt.image.DataBufferByte;
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.util.Objects;
-import javax.imageio.IIOImage;
 import javax.imageio.ImageIO;
-import javax.imageio.ImageWriteParam;
-import javax.imageio.ImageWriter;
-import javax.imageio.stream.ImageOutputStream;
-import javax.imageio.stream.MemoryCacheImageOutputStream;
 
 /**
  * Makes frames of any size from one photograph, which is enlarged by half and repeated in mirror images, so that the
@@ -52,7 +47,7 @@ final class Photographs {
         }
         return switch (workload.format) {
             case "nv12" -> nv12(bgr, width, height);
-            case "jpeg" -> jpeg(picture);
+            case "jpeg" -> Images.jpeg(picture, JPEG_QUALITY);
             default -> bgr;
         };
     }
@@ -79,20 +74,5 @@ final class Photographs {
             }
         }
         return planes;
-    }
-
-    private static byte[] jpeg(BufferedImage picture) throws IOException {
-        ImageWriter writer = ImageIO.getImageWritersByFormatName("jpeg").next();
-        ByteArrayOutputStream file = new ByteArrayOutputStream();
-        try (ImageOutputStream out = new MemoryCacheImageOutputStream(file)) {
-            ImageWriteParam quality = writer.getDefaultWriteParam();
-            quality.setCompressionMode(ImageWriteParam.MODE_EXPLICIT);
-            quality.setCompressionQuality(JPEG_QUALITY);
-            writer.setOutput(out);
-            writer.write(null, new IIOImage(picture, null, null), quality);
-        } finally {
-            writer.dispose();
-        }
-        return file.toByteArray();
     }
 }

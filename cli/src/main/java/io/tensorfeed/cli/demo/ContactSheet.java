@@ -1,5 +1,6 @@
 package io.tensorfeed.cli.demo;
 
+import io.tensorfeed.cli.images.Images;
 import io.tensorfeed.cli.tail.TensorPixels;
 import io.tensorfeed.schemas.Tensor;
 import java.awt.image.BufferedImage;

@@ -4,6 +4,7 @@ import static io.tensorfeed.cli.demo.Scene.blue;
 import static io.tensorfeed.cli.demo.Scene.green;
 import static io.tensorfeed.cli.demo.Scene.red;
 
+import io.tensorfeed.cli.images.Images;
 import io.tensorfeed.schemas.Frame;
 import io.tensorfeed.schemas.Plane;
 import java.awt.image.BufferedImage;

@@ -1,6 +1,6 @@
 package io.tensorfeed.cli.doctor;
 
-import io.tensorfeed.cli.demo.Images;
+import io.tensorfeed.cli.images.Images;
 import io.tensorfeed.layout.RawFrame;
 import java.awt.image.BufferedImage;
 import java.util.Arrays;

@@ -1,5 +1,6 @@
 package io.tensorfeed.cli.send;
 
+import io.tensorfeed.cli.images.Images;
 import io.tensorfeed.convert.Converter;
 import io.tensorfeed.convert.ConverterSettings;
 import io.tensorfeed.convert.FrameInput;
@@ -17,16 +18,9 @@ import io.tensorfeed.settings.Limits;
 import io.tensorfeed.settings.Slot;
 import java.awt.image.BufferedImage;
 import java.awt.image.DataBufferByte;
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.Queue;
-import javax.imageio.IIOImage;
-import javax.imageio.ImageIO;
-import javax.imageio.ImageWriteParam;
-import javax.imageio.ImageWriter;
-import javax.imageio.stream.ImageOutputStream;
-import javax.imageio.stream.MemoryCacheImageOutputStream;
 
 /** Gives a picture the encoding that was asked for. The job's own CPU backend reads it, so any format will do. */
 final class Transcoder implements AutoCloseable {
@@ -78,18 +72,7 @@ final class Transcoder implements AutoCloseable {
     private byte[] jpeg(Tensor bgr) throws IOException {
         BufferedImage image = new BufferedImage(bgr.pictureWidth(), bgr.pictureHeight(), BufferedImage.TYPE_3BYTE_BGR);
         bgr.data().asBuffer().get(((DataBufferByte) image.getRaster().getDataBuffer()).getData());
-        ImageWriter writer = ImageIO.getImageWritersByFormatName("jpeg").next();
-        ImageWriteParam quality = writer.getDefaultWriteParam();
-        quality.setCompressionMode(ImageWriteParam.MODE_EXPLICIT);
-        quality.setCompressionQuality(options.quality / 100f);
-        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
-        try (ImageOutputStream out = new MemoryCacheImageOutputStream(bytes)) {
-            writer.setOutput(out);
-            writer.write(null, new IIOImage(image, null, null), quality);
-        } finally {
-            writer.dispose();
-        }
-        return bytes.toByteArray();
+        return Images.jpeg(image, options.quality / 100f);
     }
 
     @Override

@@ -2,7 +2,7 @@ package io.tensorfeed.cli.doctor;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.tensorfeed.cli.demo.Images;
+import io.tensorfeed.cli.images.Images;
 import java.awt.image.BufferedImage;
 import java.io.IOException;
 import java.io.PrintWriter;
