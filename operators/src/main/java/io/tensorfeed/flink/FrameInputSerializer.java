@@ -65,14 +65,9 @@ final class FrameInputSerializer extends ValueSerializer<FrameInput> {
         }
         if (kind != PARSED) {
             Finding error = FrameEventCodec.decode(readBytes(in)).findings().get(0);
-            return new FrameInput.Refused(error, envelope, kind == REFUSED ? null : FrameCodec.decode(readBytes(in)));
+            return new FrameInput.Refused(error, envelope, kind == REFUSED ? null : FrameSerializer.readFrame(in));
         }
-        try {
-            return new FrameInput.Parsed(FrameCodec.decode(readBytes(in)), envelope);
-        } catch (UnreadableRecordException e) {
-            // A frame built in memory can be past the codec's caps. Throwing would replay it for ever.
-            return new FrameInput.Refused(e.finding(), envelope);
-        }
+        return new FrameInput.Parsed(FrameSerializer.readFrame(in), envelope);
     }
 
     /** The event of a record that has no identity. */

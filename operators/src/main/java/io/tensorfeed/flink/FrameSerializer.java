@@ -31,7 +31,12 @@ final class FrameSerializer extends ValueSerializer<Frame> {
 
     @Override
     Frame readRecords(Envelope envelope, DataInputView in) throws IOException, UnreadableRecordException {
-        return FrameCodec.decode(readBytes(in));
+        return readFrame(in);
+    }
+
+    /** A frame built in memory can be past the codec's caps, and must arrive all the same to get its rejection. */
+    static Frame readFrame(DataInputView in) throws IOException, UnreadableRecordException {
+        return FrameCodec.decodeOwn(readBytes(in));
     }
 
     @Override

@@ -2,6 +2,7 @@ package io.tensorfeed.flink;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.tuple;
 
 import io.tensorfeed.convert.Converter;
 import io.tensorfeed.convert.ConverterSettings;
@@ -14,6 +15,7 @@ import io.tensorfeed.schemas.Finding;
 import io.tensorfeed.schemas.FindingCode;
 import io.tensorfeed.schemas.Frame;
 import io.tensorfeed.schemas.FrameCodec;
+import io.tensorfeed.schemas.FrameEvent;
 import io.tensorfeed.schemas.Plane;
 import io.tensorfeed.schemas.Source;
 import io.tensorfeed.settings.Backend;
@@ -91,17 +93,37 @@ class SerializerTest {
     }
 
     @Test
-    void aFramePastTheCodecsCapsCrossesAShuffleAsARefusal() throws Exception {
-        Frame flood = Frame.builder("c", 1, "gray8", 1, 1)
-                .planes(Collections.nCopies(200_000, new Plane(0, 1)))
-                .build();
-        DataOutputSerializer out = new DataOutputSerializer(64);
-        inputs.serialize(new FrameInput.Parsed(flood, ENVELOPE), out);
+    void aFramePastTheCodecsCapsCrossesAShuffleWholeAndIsRejectedByName() throws Exception {
+        List<Frame> floods = List.of(
+                Frame.builder("c", 1, "gray8", 1, 1)
+                        .planes(Collections.nCopies(200_000, new Plane(0, 1)))
+                        .build(),
+                Frame.builder("c", 2, "x".repeat(17 << 20), 1, 1).build());
+        List<FrameResult> results = new ArrayList<>();
+        ConverterSettings settings = ConverterSettings.of().withBackend(Backend.CPU);
+        try (Converter converter = Converter.open(settings, Slot.named("test"), results::add)) {
+            for (Frame flood : floods) {
+                assertThatThrownBy(() -> FrameCodec.decode(FrameCodec.encode(flood)))
+                        .hasMessageContaining("too large");
+                FrameInput refused = new FrameInput.Refused(Finding.of(FindingCode.TOO_LARGE, "why"), ENVELOPE, flood);
+                assertThat(shuffled(inputs, refused)).isEqualTo(refused);
+                assertThat(shuffled(new FrameSerializer(), flood)).isEqualTo(flood);
+                converter.submit(shuffled(inputs, FrameInput.of(flood)));
+            }
+            converter.drain();
+        }
 
-        assertThat(inputs.deserialize(reader(out))).isInstanceOfSatisfying(FrameInput.Refused.class, refused -> {
-            assertThat(refused.error().code()).isEqualTo("TOO_LARGE");
-            assertThat(refused.envelope()).isEqualTo(ENVELOPE);
-        });
+        assertThat(results)
+                .extracting(
+                        result -> shuffled(new FrameResultSerializer(), result).event())
+                .extracting(FrameEvent::streamId, FrameEvent::sequence, FrameEvent::status)
+                .containsExactly(tuple("c", 1L, "rejected"), tuple("c", 2L, "rejected"));
+    }
+
+    private static <T> T shuffled(TypeSerializer<T> serializer, T value) throws IOException {
+        DataOutputSerializer out = new DataOutputSerializer(64);
+        serializer.serialize(value, out);
+        return serializer.deserialize(reader(out));
     }
 
     private static <T> void check(TypeInformation<T> type, List<T> values, String snapshotName) throws Exception {

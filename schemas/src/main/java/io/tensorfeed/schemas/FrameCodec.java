@@ -60,6 +60,14 @@ public final class FrameCodec {
         return read(Bodies.whole(RecordType.FRAME, bytes, schemas));
     }
 
+    /**
+     * As {@link #decode(byte[])}, without the caps on items and text. Only for what the same program encoded: a record
+     * from elsewhere could take dozens of times its size on the heap.
+     */
+    public static Frame decodeOwn(byte[] bytes) throws UnreadableRecordException {
+        return read(new RecordReader(RecordType.FRAME, bytes).uncapped());
+    }
+
     /** Every field but {@code data}, which is left empty, from the first bytes of a record. */
     public static Frame decodeHead(byte[] start, WriterSchemas schemas) throws UnreadableRecordException {
         return read(Bodies.head(RecordType.FRAME, start, schemas));

@@ -34,6 +34,7 @@ final class RecordReader {
     private final BinaryDecoder decoder;
     private long items;
     private long textBytes;
+    private boolean capped = true;
 
     /** Reads single-object encoding. */
     RecordReader(RecordType type, byte @Nullable [] bytes) throws UnreadableRecordException {
@@ -52,6 +53,12 @@ final class RecordReader {
         rest = new ByteArrayInputStream(bytes, start, bytes.length - start);
         // The direct decoder does not read ahead, so the stream's position is the record's.
         decoder = DecoderFactory.get().directBinaryDecoder(rest, null);
+    }
+
+    /** Lifts the record type's caps. Lengths and counts are still held to the bytes that remain. */
+    RecordReader uncapped() {
+        capped = false;
+        return this;
     }
 
     long int64(String field) throws UnreadableRecordException {
@@ -110,7 +117,7 @@ final class RecordReader {
     String string(String field) throws UnreadableRecordException {
         ByteSlice text = bytes(field);
         textBytes += text.length();
-        if (textBytes > type.maxTextBytes) {
+        if (capped && textBytes > type.maxTextBytes) {
             throw type.tooLarge(field + " takes its strings past " + type.maxTextBytes + " bytes");
         }
         return new String(bytes, text.offset(), text.length(), StandardCharsets.UTF_8);
@@ -174,7 +181,7 @@ final class RecordReader {
                     + " bytes remain");
         }
         items += count;
-        if (items > type.maxItems) {
+        if (capped && items > type.maxItems) {
             throw type.tooLarge(field + " takes its arrays and maps past " + type.maxItems + " items");
         }
         return (int) count;
