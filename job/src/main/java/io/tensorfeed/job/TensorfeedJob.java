@@ -10,6 +10,8 @@ import io.tensorfeed.settings.Backend;
 import java.util.List;
 import java.util.function.Function;
 import org.apache.flink.api.common.eventtime.WatermarkStrategy;
+import org.apache.flink.configuration.CheckpointingOptions;
+import org.apache.flink.configuration.ExternalizedCheckpointRetention;
 import org.apache.flink.core.execution.CheckpointingMode;
 import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
@@ -53,6 +55,13 @@ public final class TensorfeedJob {
             flink.setParallelism(config.parallelism());
         }
         flink.enableCheckpointing(config.checkpointInterval().toMillis(), CheckpointingMode.EXACTLY_ONCE);
+        if (flink.getConfiguration()
+                .getOptional(CheckpointingOptions.EXTERNALIZED_CHECKPOINT_RETENTION)
+                .isEmpty()) {
+            // A job that is failing can take no savepoint, and by default Flink deletes its checkpoints as it ends.
+            flink.getCheckpointConfig()
+                    .setExternalizedCheckpointRetention(ExternalizedCheckpointRetention.RETAIN_ON_CANCELLATION);
+        }
 
         DataStream<FrameInput> frames = flink.fromSource(
                         new FrameSource(config, ClientProperties.consumer(config)),

@@ -12,6 +12,7 @@ import java.util.Map;
 import java.util.Properties;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.configuration.PipelineOptions;
+import org.apache.flink.runtime.checkpoint.CheckpointRetentionPolicy;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.apache.flink.streaming.api.graph.StreamGraph;
 import org.apache.flink.streaming.api.graph.StreamNode;
@@ -54,6 +55,25 @@ class TensorfeedJobTest {
         assertThat(graph.getJobGraph().getVertices())
                 .singleElement()
                 .satisfies(vertex -> assertThat(vertex.getParallelism()).isEqualTo(3));
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        ", RETAIN_ON_CANCELLATION",
+        "DELETE_ON_CANCELLATION, RETAIN_ON_FAILURE",
+        "NO_EXTERNALIZED_CHECKPOINTS, NEVER_RETAIN_AFTER_TERMINATION"
+    })
+    void aFailedOrCancelledJobKeepsItsCheckpointUnlessFlinkIsToldOtherwise(
+            String told, CheckpointRetentionPolicy policy) throws Exception {
+        Configuration flink = Configuration.fromMap(
+                told == null ? Map.of() : Map.of("execution.checkpointing.externalized-checkpoint-retention", told));
+
+        assertThat(graph(config("", ""), flink)
+                        .getJobGraph()
+                        .getCheckpointingSettings()
+                        .getCheckpointCoordinatorConfiguration()
+                        .getCheckpointRetentionPolicy())
+                .isEqualTo(policy);
     }
 
     @Test
