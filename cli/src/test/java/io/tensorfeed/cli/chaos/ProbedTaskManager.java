@@ -2,9 +2,7 @@ package io.tensorfeed.cli.chaos;
 
 import io.tensorfeed.cli.chaos.agent.Agent;
 import io.tensorfeed.cli.chaos.agent.Hooks;
-import io.tensorfeed.cli.cluster.ClassPath;
 import io.tensorfeed.cli.cluster.FlinkCluster;
-import io.tensorfeed.cli.cluster.JobJar;
 import io.tensorfeed.cli.cluster.Jvm;
 import io.tensorfeed.cli.cluster.Ports;
 import io.tensorfeed.cli.cluster.Site;
@@ -12,17 +10,11 @@ import java.io.IOException;
 import java.net.InetAddress;
 import java.net.Socket;
 import java.nio.charset.StandardCharsets;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Properties;
 import java.util.TreeMap;
-import java.util.jar.Attributes;
-import java.util.jar.JarOutputStream;
-import java.util.jar.Manifest;
 
 /** A TaskManager with the {@link Agent} in it. */
 record ProbedTaskManager(Jvm jvm, int port) {
@@ -49,25 +41,8 @@ record ProbedTaskManager(Jvm jvm, int port) {
     static ProbedTaskManager start(Site site, FlinkCluster flink, String... jvmOptions) throws IOException {
         int port = Ports.reserve();
         List<String> options = new ArrayList<>(List.of(jvmOptions));
-        options.add("-javaagent:" + agentJar(site) + "=" + port);
+        options.add(AgentJar.option(site, port));
         return new ProbedTaskManager(flink.startTaskManager(options.toArray(String[]::new)), port);
-    }
-
-    private static Path agentJar(Site site) throws IOException {
-        Path jar = site.folder("tmp").resolve("agent.jar");
-        if (!Files.exists(jar)) {
-            Manifest manifest = new Manifest();
-            manifest.getMainAttributes().put(Attributes.Name.MANIFEST_VERSION, "1.0");
-            manifest.getMainAttributes().putValue("Premain-Class", Agent.class.getName());
-            try (JarOutputStream out = new JarOutputStream(Files.newOutputStream(jar), manifest)) {
-                for (Path folder : ClassPath.entries()) {
-                    if (Files.isDirectory(folder)) {
-                        JobJar.copy(folder, Agent.class.getPackageName() + "/.*", new HashSet<>(), out);
-                    }
-                }
-            }
-        }
-        return jar;
     }
 
     /** Returns once the process has joined the cluster. */

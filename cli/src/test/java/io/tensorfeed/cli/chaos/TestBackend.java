@@ -1,5 +1,6 @@
 package io.tensorfeed.cli.chaos;
 
+import io.tensorfeed.cli.chaos.agent.Hooks;
 import java.util.Locale;
 
 /** The backend that this run tests. */
@@ -9,6 +10,9 @@ final class TestBackend {
             System.getProperty("tensorfeed.test.backend", "cpu").strip().toLowerCase(Locale.ROOT);
 
     static final boolean CUDA = NAME.equals("cuda");
+
+    /** What the message of a lost device holds, once the agent has planted its fault. */
+    static final String FAULT = CUDA ? "ILLEGAL_ADDRESS" : Hooks.PLANTED_FAILURE;
 
     private TestBackend() {}
 }

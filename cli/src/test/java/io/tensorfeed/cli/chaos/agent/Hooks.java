@@ -8,7 +8,6 @@ import java.util.Properties;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Collectors;
 
@@ -16,6 +15,12 @@ import java.util.stream.Collectors;
 public final class Hooks {
     public static final String PLANTED_FAILURE = "a failure that the test planted";
     public static final String DRAINED = "probe: a drain found frames in flight";
+
+    /** The number of the frame at which the device is lost, for a process that is too brief to be told. */
+    public static final String POISON_PROPERTY = "probe.poisonAt";
+
+    /** Set, it makes every converter say that it has no GPU. */
+    public static final String NO_GPU_PROPERTY = "probe.noGpu";
 
     /** How long the last frame seems to take. The CPU backend would otherwise never have one in flight. */
     private static final long LATE_NANOS = TimeUnit.MILLISECONDS.toNanos(150);
@@ -35,12 +40,17 @@ public final class Hooks {
 
     private static final AtomicInteger LIVES = new AtomicInteger();
     private static final AtomicInteger FAILURES_LEFT = new AtomicInteger();
-    private static final AtomicBoolean POISON = new AtomicBoolean();
+    private static final AtomicInteger FRAMES_TO_POISON = new AtomicInteger(Integer.getInteger(POISON_PROPERTY, 0));
 
     private Hooks() {}
 
     public static boolean submit(Object converter) throws ReflectiveOperationException {
         ClassLoader loader = converter.getClass().getClassLoader();
+        if (Boolean.getBoolean(NO_GPU_PROPERTY)) {
+            throw (RuntimeException) Class.forName("io.tensorfeed.engine.BackendUnavailableException", true, loader)
+                    .getConstructor(String.class, Throwable.class)
+                    .newInstance(NO_GPU_PROPERTY, null);
+        }
         Life life = OPEN.get(converter);
         if (life == null) {
             life = new Life();
@@ -51,10 +61,10 @@ public final class Hooks {
             USAGES.put(usage.getMethod("now"), usage.getRecordComponents());
         }
         life.lastFrameNanos = System.nanoTime();
-        if (++life.frames > FRAMES_BEFORE_A_FAILURE && FAILURES_LEFT.getAndUpdate(n -> Math.max(0, n - 1)) > 0) {
+        if (++life.frames > FRAMES_BEFORE_A_FAILURE && countDown(FAILURES_LEFT) > 0) {
             throw new IllegalStateException(PLANTED_FAILURE);
         }
-        if (POISON.getAndSet(false)) {
+        if (countDown(FRAMES_TO_POISON) == 1) {
             if (call(converter, "backend").equals("cuda")) {
                 IllegalAccess.launch();
             } else {
@@ -88,7 +98,7 @@ public final class Hooks {
     static Properties obey(String... command) throws ReflectiveOperationException {
         switch (command[0]) {
             case "fail" -> FAILURES_LEFT.set(Integer.parseInt(command[1]));
-            case "poison" -> POISON.set(true);
+            case "poison" -> FRAMES_TO_POISON.set(1);
             case "collect" -> System.gc();
             case "status" -> {}
             default -> throw new IllegalArgumentException(command[0]);
@@ -115,6 +125,11 @@ public final class Hooks {
                         .map(Thread::getName)
                         .collect(Collectors.joining("\n")));
         return status;
+    }
+
+    /** Returns the value before, and stops at zero. */
+    private static int countDown(AtomicInteger counter) {
+        return counter.getAndUpdate(n -> Math.max(0, n - 1));
     }
 
     private static Object call(Object converter, String method) throws ReflectiveOperationException {
