@@ -15,6 +15,7 @@ import org.apache.flink.api.common.state.ListStateDescriptor;
 import org.apache.flink.api.common.typeutils.base.array.BytePrimitiveArraySerializer;
 import org.apache.flink.runtime.event.WatermarkEvent;
 import org.apache.flink.runtime.execution.SuppressRestartsException;
+import org.apache.flink.runtime.state.StateInitializationContext;
 import org.apache.flink.runtime.state.StateSnapshotContext;
 import org.apache.flink.streaming.api.operators.AbstractStreamOperator;
 import org.apache.flink.streaming.api.operators.OneInputStreamOperator;
@@ -51,8 +52,19 @@ final class ConvertOperator extends AbstractStreamOperator<FrameResult>
     private transient boolean pollScheduled;
     private transient boolean released;
 
+    /**
+     * Whether this task takes the place of one that failed after a checkpoint. Its settings have worked, then, and if
+     * the GPU is now gone or full, a later try may find it back or land on another.
+     */
+    private transient boolean recovering;
+
     ConvertOperator(Pipeline.Opener opener) {
         this.opener = opener;
+    }
+
+    @Override
+    public void initializeState(StateInitializationContext context) {
+        recovering = context.isRestored() && getRuntimeContext().getTaskInfo().getAttemptNumber() > 0;
     }
 
     @Override
@@ -203,7 +215,7 @@ final class ConvertOperator extends AbstractStreamOperator<FrameResult>
         try {
             call.run();
         } catch (BackendUnavailableException e) {
-            throw new SuppressRestartsException(e);
+            throw recovering ? e : new SuppressRestartsException(e);
         } catch (FatalDeviceException e) {
             throw DeviceLoss.handle(e, this::release, getContainingTask().getEnvironment());
         }

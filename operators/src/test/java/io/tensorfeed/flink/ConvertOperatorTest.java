@@ -25,6 +25,7 @@ import java.util.Optional;
 import java.util.Set;
 import org.apache.flink.api.common.externalresource.ExternalResourceInfo;
 import org.apache.flink.api.common.watermark.LongWatermark;
+import org.apache.flink.runtime.checkpoint.OperatorSubtaskState;
 import org.apache.flink.runtime.event.WatermarkEvent;
 import org.apache.flink.runtime.jobgraph.OperatorID;
 import org.apache.flink.runtime.throwable.ThrowableClassifier;
@@ -38,6 +39,7 @@ import org.apache.flink.streaming.util.OneInputStreamOperatorTestHarness;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class ConvertOperatorTest {
@@ -156,14 +158,26 @@ class ConvertOperatorTest {
         assertThat(pipeline.closes).isOne();
     }
 
-    @Test
-    void anUnavailableBackendFailsTheJobForGood() {
+    @ParameterizedTest
+    @CsvSource({"0, false", "1, false", "0, true"})
+    void anUnavailableBackendFailsAJobThatHasNotRunForGood(int attempt, boolean restored) throws Exception {
+        OperatorSubtaskState state = restored ? checkpoint() : null;
+        environment.attempt = attempt;
         pipeline.failure = new BackendUnavailableException("no driver", null);
 
-        assertThatThrownBy(() -> open(pipeline::open))
+        assertThatThrownBy(() -> open(pipeline::open, state))
                 .hasCause(pipeline.failure)
                 .satisfies(ConvertOperatorTest::isFinal);
         assertThat(environment.fatalErrors).isEmpty();
+    }
+
+    @Test
+    void aGpuThatIsGoneOrFullWhenATaskRecoversIsLeftToFlinksRestartStrategy() throws Exception {
+        OperatorSubtaskState state = checkpoint();
+        environment.attempt = 1;
+        pipeline.failure = new BackendUnavailableException("no room", null);
+
+        assertThatThrownBy(() -> open(pipeline::open, state)).isSameAs(pipeline.failure);
     }
 
     @ParameterizedTest
@@ -276,11 +290,22 @@ class ConvertOperatorTest {
                 .containsExactly("frame at 10", "stream", "frame at 13");
     }
 
+    private OperatorSubtaskState checkpoint() throws Exception {
+        open(new ConverterPipeline.Opener(ConverterSettings.of().withBackend(Backend.CPU), false));
+        send(0);
+        return harness.snapshot(1, 0);
+    }
+
     private void open(Pipeline.Opener opener) throws Exception {
+        open(opener, null);
+    }
+
+    private void open(Pipeline.Opener opener, OperatorSubtaskState state) throws Exception {
         harness = new OneInputStreamOperatorTestHarness<>(
                 new ConvertOperator(opener), new FrameInputSerializer(), environment);
         harness.setup(new FrameResultSerializer());
         harness.setProcessingTime(0);
+        harness.initializeState(state);
         harness.open();
     }
 

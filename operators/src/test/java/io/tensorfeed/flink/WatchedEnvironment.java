@@ -7,6 +7,8 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 import org.apache.flink.api.common.JobID;
+import org.apache.flink.api.common.TaskInfo;
+import org.apache.flink.api.common.TaskInfoImpl;
 import org.apache.flink.metrics.Counter;
 import org.apache.flink.metrics.Gauge;
 import org.apache.flink.metrics.Metric;
@@ -23,6 +25,7 @@ import org.apache.flink.runtime.taskmanager.TaskManagerActions;
 final class WatchedEnvironment extends MockEnvironment {
     final List<Throwable> fatalErrors = new ArrayList<>();
     Runnable onFatalError = () -> {};
+    int attempt;
     private final Map<String, Metric> metrics = new HashMap<>();
     private final TaskMetricGroup group;
 
@@ -77,6 +80,11 @@ final class WatchedEnvironment extends MockEnvironment {
         return metrics.keySet().stream()
                 .filter(name -> !name.startsWith("localhost."))
                 .collect(Collectors.toSet());
+    }
+
+    @Override
+    public TaskInfo getTaskInfo() {
+        return new TaskInfoImpl("task", 1, 0, 1, attempt);
     }
 
     @Override

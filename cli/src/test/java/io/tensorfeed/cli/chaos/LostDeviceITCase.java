@@ -3,6 +3,7 @@ package io.tensorfeed.cli.chaos;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.tensorfeed.cli.chaos.agent.Hooks;
+import io.tensorfeed.cli.cluster.Await;
 import io.tensorfeed.cli.cluster.ClusterJob;
 import io.tensorfeed.cli.cluster.Site;
 import io.tensorfeed.job.config.Delivery;
@@ -26,14 +27,24 @@ class LostDeviceITCase {
 
             first.poison();
             int status = first.jvm().awaitExit();
-            String cause = TestBackend.CUDA ? "ILLEGAL_ADDRESS" : Hooks.PLANTED_FAILURE;
             String said = first.jvm()
                     .log()
                     .lines()
-                    .filter(line -> line.contains(cause))
+                    .filter(line -> line.contains(TestBackend.FAULT))
                     .findFirst()
-                    .orElse("nothing of " + cause);
+                    .orElse("nothing of " + TestBackend.FAULT);
             System.out.println("The TaskManager exited with " + status + ", and said: " + said);
+
+            // Its replacement comes up on the same dead card, which must not end the job.
+            ProbedTaskManager second = rig.startTaskManager("-D" + Hooks.NO_GPU_PROPERTY + "=true");
+            Await.until("tasks to find no GPU again and again", () -> {
+                job.requireAlive();
+                return job.failures().stream()
+                                .filter(cause -> cause.contains(Hooks.NO_GPU_PROPERTY))
+                                .count()
+                        >= 3;
+            });
+            second.jvm().kill();
 
             rig.startTaskManager().awaitRegistered();
             rig.run(job, 100);
