@@ -14,7 +14,7 @@ import io.tensorfeed.schemas.Finding;
 import io.tensorfeed.schemas.FindingCode;
 import io.tensorfeed.schemas.Frame;
 import io.tensorfeed.schemas.Text;
-import java.util.Arrays;
+import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.Optional;
 import java.util.SplittableRandom;
@@ -47,19 +47,25 @@ final class Audit {
         return new Work(validator.validate(copy, picture -> {}), admitted.work().cuts());
     }
 
-    /** The error for the first tensor that differs from the CPU's. */
+    /** The error for the first tensor that differs from the CPU's, or for the want of heap to make those. */
     static Optional<Finding> check(Admitted admitted, Work copy, List<byte[]> tensors, String engine) {
-        List<byte[]> expected;
+        Outcome again;
         try (Engine cpu = new CpuEngine(new TensorArrays())) {
             cpu.offer(copy);
-            expected = ((Outcome.Converted) cpu.take()).tensors();
+            again = cpu.take();
         }
-        for (int index = 0; index < expected.size(); index++) {
+        if (again instanceof Outcome.Rejected rejected) {
+            return Optional.of(rejected.error());
+        }
+        List<byte[]> converted = ((Outcome.Converted) again).tensors();
+        for (int index = 0; index < converted.size(); index++) {
+            ByteBuffer expected = ByteBuffer.wrap(converted.get(index));
             byte[] array = tensors.get(index);
-            byte[] actual = Arrays.copyOfRange(
-                    array, TensorArrays.start(copy.cuts().get(index).plan(), array), array.length);
-            if (!Arrays.equals(expected.get(index), actual)) {
-                Finding error = mismatch(admitted.targets().get(index), expected.get(index), actual, engine);
+            ByteBuffer actual = ByteBuffer.wrap(array)
+                    .position(TensorArrays.start(copy.cuts().get(index).plan(), array))
+                    .slice();
+            if (!expected.equals(actual)) {
+                Finding error = mismatch(admitted.targets().get(index), expected, actual, engine);
                 Frame frame = admitted.input().frame();
                 LOG.error(
                         "{} in frame {} of stream {} ({}): {}",
@@ -86,15 +92,15 @@ final class Audit {
         return due;
     }
 
-    private static Finding mismatch(Target target, byte[] expected, byte[] actual, String engine) {
+    private static Finding mismatch(Target target, ByteBuffer expected, ByteBuffer actual, String engine) {
         int differing = 0;
-        for (int at = 0; at < expected.length; at++) {
-            differing += expected[at] == actual[at] ? 0 : 1;
+        for (int at = 0; at < expected.limit(); at++) {
+            differing += expected.get(at) == actual.get(at) ? 0 : 1;
         }
         return Finding.of(
                         FindingCode.AUDIT_MISMATCH,
                         "the tensor from " + engine + " differs from the audit's in " + differing + " of "
-                                + expected.length + " bytes, first at byte " + Arrays.mismatch(expected, actual)
+                                + expected.limit() + " bytes, first at byte " + expected.mismatch(actual)
                                 + "; frames that were not audited may be wrong too, so take the device out of"
                                 + " service, and report a fault of Tensorfeed if another device does the same")
                 .withRecipe(target.recipe().name(), target.region());

@@ -45,6 +45,8 @@ public final class CpuEngine implements Engine {
             ready = convert(work);
         } catch (RejectedFrameException e) {
             ready = new Outcome.Rejected(e.finding());
+        } catch (OutOfMemoryError e) {
+            ready = Outcome.noHeapFor(work);
         }
         return true;
     }

@@ -77,7 +77,7 @@ public final class CudaEngine implements Engine {
         this.arrays = arrays;
         this.resources = resources;
         context = contexts.acquire(slot, resources);
-        lanes = resources.add(new LanePool(context, settings.maxMemoryBytes()));
+        lanes = resources.add(new LanePool(context, settings.maxMemoryBytes(), contexts.pools()));
         conveyor = new Conveyor(
                 context,
                 settings.diagnostics() ? Conveyor.Mode.STEPWISE : Conveyor.Mode.OVERLAPPED,
@@ -310,10 +310,15 @@ public final class CudaEngine implements Engine {
         }
         OnStreams done = (OnStreams) oldest;
         long start = System.nanoTime();
-        List<byte[]> tensors = arrays.take(done.work);
-        done.schedule.collect(done.lane.host().bytes(), tensors);
-        lanes.release(done.lane);
-        done.timings.put("collect", Micros.since(start));
-        return new Outcome.Converted(tensors, done.decoder, done.timings);
+        try {
+            List<byte[]> tensors = arrays.take(done.work);
+            done.schedule.collect(done.lane.host().bytes(), tensors);
+            done.timings.put("collect", Micros.since(start));
+            return new Outcome.Converted(tensors, done.decoder, done.timings);
+        } catch (OutOfMemoryError e) {
+            return Outcome.noHeapFor(done.work);
+        } finally {
+            lanes.release(done.lane);
+        }
     }
 }

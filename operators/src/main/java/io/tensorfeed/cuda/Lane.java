@@ -15,6 +15,7 @@ final class Lane implements Resource {
     private final Event done;
     private final long number;
     private long generation;
+    private long lastUse;
 
     private Lane(Context context, long number, int hostBytes, int deviceBytes, Resources resources) {
         this.resources = resources;
@@ -45,9 +46,14 @@ final class Lane implements Resource {
         return host.bytes().capacity();
     }
 
-    /** Counts one more frame as having had these buffers. */
-    void nextGeneration() {
+    /** Counts one more frame as having had these buffers. {@code use} is that frame's number in the pool. */
+    void nextGeneration(long use) {
         generation++;
+        lastUse = use;
+    }
+
+    long lastUse() {
+        return lastUse;
     }
 
     @Override

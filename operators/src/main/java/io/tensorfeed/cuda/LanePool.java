@@ -22,6 +22,8 @@ import org.slf4j.LoggerFactory;
  *
  * <p>A lane serves one kind of frame for good. Raw frames are few in flight and large in pinned memory, images many and
  * large on the device; lanes that served both would creep up to the most of each.
+ *
+ * <p>One thread acquires and releases. Another pool's may call {@link #giveWay}.
  */
 final class LanePool implements Resource {
     /** What a lane is for. */
@@ -35,7 +37,11 @@ final class LanePool implements Resource {
 
     private static final Logger LOG = LoggerFactory.getLogger(LanePool.class);
 
+    /** A lane that has sat out this many frames yields its room to the other kind. */
+    static final int STALE_AFTER = 2048;
+
     private final Context context;
+    private final Pools neighbours;
     private final long cap;
     private final Map<Lane, Kind> all = new LinkedHashMap<>();
     private final Map<Kind, RecentPeak> hostPeaks = new EnumMap<>(Kind.class);
@@ -54,9 +60,11 @@ final class LanePool implements Resource {
     private long heldHost;
     private long heldDevice;
 
-    LanePool(Context context, long cap) {
+    LanePool(Context context, long cap, Pools neighbours) {
         this.context = context;
         this.cap = cap;
+        this.neighbours = neighbours;
+        neighbours.add(this);
     }
 
     /**
@@ -68,6 +76,67 @@ final class LanePool implements Resource {
     Lane acquire(Kind kind, long hostBytes, long deviceBytes) throws RejectedFrameException {
         RejectedFrameException.requireWithin(
                 Math.max(hostBytes, deviceBytes), cap, "bytes of GPU buffers", "gpu.maxMemoryBytes");
+        Lane lane = neighbours.isClaimed() ? null : find(kind, hostBytes, deviceBytes);
+        if (lane != null || usage.buffersInUse() > 0) {
+            return lane;
+        }
+        lane = neighbours.claim(() -> {
+            context.makeCurrent();
+            return find(kind, hostBytes, deviceBytes);
+        });
+        if (lane != null) {
+            return lane;
+        }
+        // Or the next frames would get lanes as large as the GPU allows, and so too few.
+        hostPeaks.remove(kind);
+        devicePeaks.remove(kind);
+        if (!warned) {
+            warned = true;
+            LOG.warn("Frames are being rejected as TOO_LARGE for want of memory: {}", shortage);
+        }
+        throw new RejectedFrameException(
+                FindingCode.TOO_LARGE,
+                "the frame needs " + deviceBytes + " bytes on the GPU and " + hostBytes
+                        + " pinned, and the driver has no such room: " + shortage);
+    }
+
+    /** No work that uses the lane may be pending. */
+    synchronized void release(Lane lane) {
+        idle.addFirst(lane);
+        publish();
+    }
+
+    /** Frees the idle lanes, and returns whether any is busy. It may leave this pool's context current. */
+    synchronized boolean giveWay() {
+        if (!idle.isEmpty()) {
+            context.makeCurrent();
+            while (!idle.isEmpty()) {
+                free(idle.remove());
+            }
+            publish();
+        }
+        return !all.isEmpty();
+    }
+
+    Usage usage() {
+        return usage;
+    }
+
+    /** Frees busy lanes too: no work may be pending. */
+    @Override
+    public synchronized void close() {
+        neighbours.remove(this);
+        Resources resources = new Resources();
+        all.keySet().forEach(resources::add);
+        all.clear();
+        idle.clear();
+        heldHost = 0;
+        heldDevice = 0;
+        publish();
+        resources.close();
+    }
+
+    private synchronized @Nullable Lane find(Kind kind, long hostBytes, long deviceBytes) {
         // New lanes fit the largest recent frame, so that varying sizes soon stop allocating.
         long roomyHost =
                 hostPeaks.computeIfAbsent(kind, unused -> new RecentPeak()).roomAfter(hostBytes);
@@ -83,44 +152,10 @@ final class LanePool implements Resource {
             lane = tryAllocate(kind, hostBytes, deviceBytes);
         }
         if (lane != null) {
-            lane.nextGeneration();
-            uses++;
+            lane.nextGeneration(++uses);
         }
         publish();
-        if (all.isEmpty()) {
-            if (!warned) {
-                warned = true;
-                LOG.warn("Frames are being rejected as TOO_LARGE for want of memory: {}", shortage);
-            }
-            throw new RejectedFrameException(
-                    FindingCode.TOO_LARGE,
-                    "the frame needs " + deviceBytes + " bytes on the GPU and " + hostBytes
-                            + " pinned, and the driver has no such room: " + shortage);
-        }
         return lane;
-    }
-
-    /** No work that uses the lane may be pending. */
-    void release(Lane lane) {
-        idle.addFirst(lane);
-        publish();
-    }
-
-    Usage usage() {
-        return usage;
-    }
-
-    /** Frees busy lanes too: no work may be pending. */
-    @Override
-    public void close() {
-        Resources resources = new Resources();
-        all.keySet().forEach(resources::add);
-        all.clear();
-        idle.clear();
-        heldHost = 0;
-        heldDevice = 0;
-        publish();
-        resources.close();
     }
 
     /** A lane that has proved too small makes way for the new one, and more do if there is no room. */
@@ -128,8 +163,10 @@ final class LanePool implements Resource {
         Predicate<Lane> own = each -> all.get(each) == kind;
         freeIdle(own);
         Lane lane = tryAllocate(kind, hostBytes, deviceBytes);
-        // Only a kind with no lane left takes the other's room, or the two would pass it back and forth for ever.
-        while (lane == null && (freeIdle(own) || (!all.containsValue(kind) && freeIdle(each -> true)))) {
+        // The other kind keeps what it uses, unless this one has nothing, or they would pass it back and forth for
+        // ever.
+        Predicate<Lane> spare = each -> uses - each.lastUse() > STALE_AFTER || !all.containsValue(kind);
+        while (lane == null && (freeIdle(own) || freeIdle(spare))) {
             lane = tryAllocate(kind, hostBytes, deviceBytes);
         }
         return lane;

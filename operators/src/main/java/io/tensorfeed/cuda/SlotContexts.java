@@ -31,6 +31,7 @@ final class SlotContexts {
     private final Driver driver;
     private final Map<String, Entry> entries = new HashMap<>();
     private final FailureRecord failures = new FailureRecord();
+    private final Pools pools = new Pools();
     private final Lock turn = new ReentrantLock(true);
 
     SlotContexts(Driver driver) {
@@ -46,6 +47,10 @@ final class SlotContexts {
 
     FailureRecord failures() {
         return failures;
+    }
+
+    Pools pools() {
+        return pools;
     }
 
     /** Held by the one slot that may use a GPU, in the diagnostic mode. */

@@ -1,6 +1,7 @@
 package io.tensorfeed.engine;
 
 import io.tensorfeed.schemas.Finding;
+import io.tensorfeed.schemas.FindingCode;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -17,4 +18,14 @@ public sealed interface Outcome {
 
     /** The frame turned out to be corrupt, or too large for this engine. */
     record Rejected(Finding error) implements Outcome {}
+
+    /** A small frame can ask for huge tensors. Failing the task would only bring the same frame back. */
+    static Rejected noHeapFor(Work work) {
+        long bytes =
+                work.cuts().stream().mapToLong(cut -> cut.plan().tensorBytes()).sum();
+        return new Rejected(Finding.of(
+                FindingCode.TOO_LARGE,
+                "the heap has no room for the frame's " + bytes
+                        + " bytes of tensors; give the process more heap, or ask for fewer or smaller tensors"));
+    }
 }

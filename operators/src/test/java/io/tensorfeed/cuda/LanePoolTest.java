@@ -1,11 +1,14 @@
 package io.tensorfeed.cuda;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.tensorfeed.cuda.driver.Context;
 import io.tensorfeed.layout.RejectedFrameException;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Deque;
+import java.util.List;
 import java.util.Random;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -25,7 +28,7 @@ class LanePoolTest {
     void changingSizesSoonStopAllocatingWhetherOrNotTheCapBinds(int cap) throws RejectedFrameException {
         SimulatedDriver driver = new SimulatedDriver(1);
         try (Context context = driver.createContext(0);
-                LanePool pool = new LanePool(context, cap)) {
+                LanePool pool = new LanePool(context, cap, new Pools())) {
             feed(pool, 2000);
             LanePool.Usage settled = pool.usage();
             feed(pool, 10_000);
@@ -41,7 +44,7 @@ class LanePoolTest {
     @Test
     void oneOutsizedFrameDoesNotKeepTheOthersWaitingForGood() throws RejectedFrameException {
         try (Context context = new SimulatedDriver(1).createContext(0);
-                LanePool pool = new LanePool(context, 100_000)) {
+                LanePool pool = new LanePool(context, 100_000, new Pools())) {
             pool.release(pool.acquire(LanePool.Kind.RAW, 60_000, 60_000));
             for (int frame = 0; frame < RecentPeak.MEMORY; frame++) {
                 pool.release(pool.acquire(LanePool.Kind.RAW, 100, 100));
@@ -50,6 +53,44 @@ class LanePoolTest {
                 assertThat(pool.acquire(LanePool.Kind.RAW, 100, 100)).isNotNull();
             }
         }
+    }
+
+    @Test
+    void aBurstOfImagesDoesNotKeepRawFramesWaitingForGood() throws RejectedFrameException {
+        try (Context context = new SimulatedDriver(1).createContext(0);
+                LanePool pool = new LanePool(context, 10_000, new Pools())) {
+            fill(pool, LanePool.Kind.IMAGE, 1000).forEach(pool::release);
+            for (int frame = 0; frame <= LanePool.STALE_AFTER; frame++) {
+                LanePool.Kind kind = frame % 100 == 99 ? LanePool.Kind.IMAGE : LanePool.Kind.RAW;
+                pool.release(pool.acquire(kind, 1000, 1000));
+            }
+
+            assertThat(fill(pool, LanePool.Kind.RAW, 1000))
+                    .as("all eight but the one that images still use")
+                    .hasSize(7);
+        }
+    }
+
+    @Test
+    void aFrameThatFindsNoRoomDoesNotSizeTheLanesOfTheNext() throws RejectedFrameException {
+        SimulatedDriver driver = new SimulatedDriver(1);
+        driver.deviceRoom = 1000;
+        try (Context context = driver.createContext(0);
+                LanePool pool = new LanePool(context, 100_000, new Pools())) {
+            assertThatThrownBy(() -> pool.acquire(LanePool.Kind.RAW, 2000, 2000))
+                    .isInstanceOf(RejectedFrameException.class);
+
+            assertThat(fill(pool, LanePool.Kind.RAW, 100)).hasSize(8);
+        }
+    }
+
+    /** Takes lanes until the pool has no more. */
+    static List<Lane> fill(LanePool pool, LanePool.Kind kind, int bytes) throws RejectedFrameException {
+        List<Lane> lanes = new ArrayList<>();
+        for (Lane lane = pool.acquire(kind, bytes, bytes); lane != null; lane = pool.acquire(kind, bytes, bytes)) {
+            lanes.add(lane);
+        }
+        return lanes;
     }
 
     private void feed(LanePool pool, int runs) throws RejectedFrameException {

@@ -1,0 +1,98 @@
+package io.tensorfeed.cuda;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.tensorfeed.cuda.driver.Context;
+import io.tensorfeed.cuda.driver.OutOfGpuMemoryException;
+import io.tensorfeed.cuda.driver.Resources;
+import io.tensorfeed.engine.BackendUnavailableException;
+import io.tensorfeed.engine.Engine;
+import io.tensorfeed.engine.Outcome;
+import io.tensorfeed.engine.TensorArrays;
+import io.tensorfeed.engine.Work;
+import io.tensorfeed.schemas.Frame;
+import io.tensorfeed.settings.GpuSettings;
+import io.tensorfeed.settings.Slot;
+import io.tensorfeed.testing.RandomFrames;
+import io.tensorfeed.testing.Works;
+import java.util.Collections;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
+import org.junit.jupiter.api.extension.ExtendWith;
+
+/** Takes all of the GPU's memory, which would harm any other program on it, and so runs only when asked. */
+@ExtendWith(RequiresGpu.class)
+@EnabledIfSystemProperty(named = "tensorfeed.test.fillGpu", matches = "true")
+class FullGpuTest {
+    private static final String CURE = "the GPU's memory is full";
+
+    private final List<Work> usual = Collections.nCopies(40, gray(2000));
+    private final List<Object> expected = Works.contents(Works.onCpu(usual));
+
+    @Test
+    void slotsShareWhatIsLeftAndWhatCannotFitIsToldTheCure() {
+        Work large = gray(6000);
+        try (Resources own = new Resources();
+                Engine early = open("early");
+                Engine late = open("late")) {
+            Context hog = SlotContexts.ofThisMachine().acquire(Slot.named("hog"), own);
+            Works.run(late, List.of(gray(16)));
+            requireRight(early);
+            try (Resources taken = fill(hog)) {
+                assertThatThrownBy(() -> open("third"))
+                        .isInstanceOf(BackendUnavailableException.class)
+                        .hasMessageContainingAll("no room for another slot's context", CURE);
+
+                // The early slot's idle buffers are all that there is.
+                requireRight(late);
+                CompletableFuture<Void> beside = CompletableFuture.runAsync(() -> requireRight(early));
+                requireRight(late);
+                beside.join();
+
+                assertThat(Works.run(late, List.of(large)))
+                        .singleElement()
+                        .isInstanceOfSatisfying(
+                                Outcome.Rejected.class,
+                                rejected ->
+                                        assertThat(rejected.error().message()).contains(CURE));
+                requireRight(late);
+                hog.makeCurrent();
+            }
+            assertThat(Works.run(late, List.of(large))).singleElement().isInstanceOf(Outcome.Converted.class);
+        }
+    }
+
+    private void requireRight(Engine engine) {
+        assertThat(Works.contents(Works.run(engine, usual)).equals(expected))
+                .as("every frame is converted as on the CPU")
+                .isTrue();
+    }
+
+    private static Resources fill(Context context) {
+        context.makeCurrent();
+        Resources taken = new Resources();
+        for (int bytes = 1 << 30; bytes >= 2 << 20; ) {
+            try {
+                taken.add(context.allocateDevice(bytes));
+            } catch (OutOfGpuMemoryException full) {
+                bytes /= 2;
+            }
+        }
+        return taken;
+    }
+
+    private static Engine open(String slot) {
+        return CudaEngine.open(GpuSettings.DEFAULT, Slot.named(slot), new TensorArrays());
+    }
+
+    private static Work gray(int side) {
+        return Works.of(
+                Frame.builder("camera", 0, "gray8", side, side)
+                        .data(new RandomFrames(side).bytes(side * side))
+                        .build(),
+                Works.AS_IS);
+    }
+}

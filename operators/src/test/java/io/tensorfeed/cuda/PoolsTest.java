@@ -1,0 +1,150 @@
+package io.tensorfeed.cuda;
+
+import static io.tensorfeed.cuda.LanePool.Kind.RAW;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.tensorfeed.cuda.driver.Context;
+import io.tensorfeed.layout.RejectedFrameException;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.Collections;
+import java.util.Deque;
+import java.util.List;
+import java.util.Random;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+
+/** Slots on a GPU that is too small for all that their caps allow. */
+@Timeout(120)
+class PoolsTest {
+    private static final int CAP = 100_000;
+
+    private final SimulatedDriver driver = new SimulatedDriver(1);
+    private Pools pools = new Pools(Duration.ofHours(1));
+
+    private final class TestSlot implements AutoCloseable {
+        final Context context = driver.createContext(0);
+        final LanePool pool = new LanePool(context, CAP, pools);
+
+        List<Lane> takeAll() throws RejectedFrameException {
+            context.makeCurrent();
+            return LanePoolTest.fill(pool, RAW, 100);
+        }
+
+        Lane acquire(int bytes) throws RejectedFrameException {
+            context.makeCurrent();
+            return pool.acquire(RAW, bytes, bytes);
+        }
+
+        @Override
+        public void close() {
+            context.makeCurrent();
+            pool.close();
+            context.close();
+        }
+    }
+
+    @BeforeEach
+    void shrinkTheGpu() {
+        driver.deviceRoom = 1000;
+    }
+
+    @AfterEach
+    void requireNoMisuse() {
+        driver.assertClean();
+    }
+
+    @Test
+    void oneSlotsIdleLanesMakeWayForAnothersFrame() throws Exception {
+        try (TestSlot early = new TestSlot();
+                TestSlot late = new TestSlot()) {
+            early.takeAll().forEach(early.pool::release);
+
+            assertThat(late.acquire(500).device().size()).isGreaterThanOrEqualTo(500);
+            assertThat(early.pool.usage().deviceBytes()).isZero();
+            assertThat(early.acquire(100)).isNotNull();
+        }
+    }
+
+    @Test
+    void aSlotThatHasALaneWaitsForItAndLeavesTheOthersAlone() throws Exception {
+        try (TestSlot early = new TestSlot();
+                TestSlot late = new TestSlot()) {
+            late.acquire(100);
+            early.takeAll().forEach(early.pool::release);
+
+            assertThat(late.acquire(100)).isNull();
+            assertThat(early.pool.usage().buffers()).isEqualTo(7);
+        }
+    }
+
+    @Test
+    void aFrameThatTheEmptyGpuCannotHoldIsRejectedWithoutWaiting() throws Exception {
+        try (TestSlot early = new TestSlot();
+                TestSlot late = new TestSlot()) {
+            early.takeAll().forEach(early.pool::release);
+
+            assertThatThrownBy(() -> late.acquire(1001)).isInstanceOf(RejectedFrameException.class);
+        }
+    }
+
+    @Test
+    void lanesThatNeverComeBackAreNotWaitedForForEver() throws Exception {
+        pools = new Pools(Duration.ofMillis(20));
+        try (TestSlot stuck = new TestSlot();
+                TestSlot late = new TestSlot()) {
+            stuck.takeAll();
+
+            assertThatThrownBy(() -> late.acquire(500)).isInstanceOf(RejectedFrameException.class);
+            assertThat(stuck.pool.usage().buffersInUse()).isEqualTo(8);
+        }
+    }
+
+    @Test
+    void aCancelledTaskStopsWaitingAndRejectsNothing() throws Exception {
+        try (TestSlot stuck = new TestSlot();
+                TestSlot late = new TestSlot()) {
+            stuck.takeAll();
+            Thread.currentThread().interrupt();
+
+            assertThatThrownBy(() -> late.acquire(500)).isInstanceOf(CancellationException.class);
+            assertThat(Thread.interrupted()).isTrue();
+            assertThat(pools.isClaimed()).isFalse();
+        }
+    }
+
+    @Test
+    void busySlotsAllGetTheirFramesThrough() throws Exception {
+        Random sizes = new Random(1);
+        Callable<Long> saturated = () -> {
+            try (TestSlot slot = new TestSlot()) {
+                Deque<Lane> inFlight = new ArrayDeque<>();
+                for (int frame = 0; frame < 500; frame++) {
+                    int bytes = sizes.nextInt(20) == 0 ? 900 : 100;
+                    Lane lane = slot.acquire(bytes);
+                    for (; lane == null; lane = slot.acquire(bytes)) {
+                        slot.pool.release(inFlight.remove());
+                    }
+                    inFlight.add(lane);
+                }
+                return slot.pool.usage().uses();
+            }
+        };
+        ExecutorService threads = Executors.newCachedThreadPool();
+        try {
+            for (Future<Long> frames : threads.invokeAll(Collections.nCopies(4, saturated))) {
+                assertThat(frames.get()).isEqualTo(500);
+            }
+        } finally {
+            threads.shutdownNow();
+        }
+    }
+}
