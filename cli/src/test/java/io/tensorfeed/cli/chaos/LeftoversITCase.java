@@ -26,6 +26,9 @@ class LeftoversITCase {
     /** A context that was not destroyed would keep tens of MiB at each restart. */
     private static final long RESIDENT_SLACK = 400L << 20;
 
+    /** Less than one context. */
+    private static final long GPU_SLACK = 64L << 20;
+
     /** Those of Flink, the JDK and the bindings in lib/, one set for the process, which start only when there is work. */
     private static final Pattern POOLS = Pattern.compile(
             "flink-.*|Flink-.*|ForkJoinPool\\.commonPool.*|process reaper.*|Java2D Disposer|JavaCPP Deallocator|CompletableFutureDelayScheduler"
@@ -38,6 +41,8 @@ class LeftoversITCase {
     /** Judged at the end, so that one run shows everything. */
     private final List<String> leftovers = new ArrayList<>();
 
+    private long gpuAtFirst;
+
     @Test
     void stopRestartsAndCancelLeaveNoThreadContextOrMemoryBehind() throws Exception {
         Map<String, String> settings =
@@ -48,12 +53,14 @@ class LeftoversITCase {
             // One partition, so that even a short life meets both raw and JPEG frames.
             rig.startCameras(1, 1, Camera.Kind.NV12, Camera.Kind.JPEG);
             List<String> idle = taskManager.awaitRegistered().status().threads();
+            gpuAtFirst = GpuMemory.usedBytes();
 
             ClusterJob first = rig.submit(1);
             rig.run(first, 20);
             Status running = taskManager.status();
             assertThat(strangers(running, idle)).isNotEmpty();
             assertThat(running.nativeUsage().get("contexts")).isEqualTo(TestBackend.CUDA ? 1 : 0);
+            assertThat(GpuMemory.usedBytes() - gpuAtFirst > GPU_SLACK).isEqualTo(TestBackend.CUDA);
             String savepoint = first.stopWithSavepoint();
             long before = inspect("a stop with a savepoint", taskManager, idle);
 
@@ -85,8 +92,9 @@ class LeftoversITCase {
         Status status = taskManager.collect();
         long resident = Jvm.residentBytes(taskManager.jvm().process().pid());
         List<String> threads = strangers(status, idle);
+        long gpu = GpuMemory.usedBytes() - gpuAtFirst;
         String report =
-                "After %s: %d converters have run and %d are open; threads left %s; %s; heap %d MiB, resident %d MiB"
+                "After %s: %d converters have run and %d are open; threads left %s; %s; heap %d MiB, resident %d MiB, GPU %d MiB"
                         .formatted(
                                 after,
                                 status.number("lives"),
@@ -94,10 +102,12 @@ class LeftoversITCase {
                                 threads,
                                 status.nativeUsage(),
                                 status.number("heap") >> 20,
-                                resident >> 20);
+                                resident >> 20,
+                                gpu >> 20);
         System.out.println(report);
         if (!threads.isEmpty()
                 || status.number("open") > 0
+                || gpu > GPU_SLACK
                 || status.nativeUsage().values().stream().anyMatch(count -> count != 0)) {
             leftovers.add(report);
         }

@@ -52,7 +52,7 @@ class SoakITCase {
 
     private record Clip(Frame frame, List<Expected> tensors) {}
 
-    private record Sample(long device, long pinned, long handles, long heap, long resident) {}
+    private record Sample(long gpu, long device, long pinned, long handles, long heap, long resident) {}
 
     private final Deque<Clip> inFlight = new ArrayDeque<>();
     private long frames;
@@ -97,6 +97,7 @@ class SoakITCase {
         assertThat(inFlight).isEmpty();
         assertThat(NativeUsage.now()).isEqualTo(NativeUsage.NONE);
         assertThat(samples.get(SAMPLES - 1).device() > 0).isEqualTo(TestBackend.CUDA);
+        assertThat(samples).as("what the driver sees").allMatch(sample -> sample.gpu() >= sample.device());
     }
 
     private static List<Clip> clips(ConverterSettings settings, Random random) {
@@ -137,11 +138,12 @@ class SoakITCase {
         }
     }
 
-    private static Sample sample() throws IOException {
+    private static Sample sample() throws IOException, InterruptedException {
         System.gc();
         MemoryUsage heap = ManagementFactory.getMemoryMXBean().getHeapMemoryUsage();
         NativeUsage usage = NativeUsage.now();
         return new Sample(
+                GpuMemory.usedBytes(),
                 usage.deviceBytes(),
                 usage.pinnedBytes(),
                 usage.contexts() + usage.streams() + usage.events() + usage.decoders(),
@@ -152,6 +154,7 @@ class SoakITCase {
     /** Pools grow to fit during the first third. The last third's median may then not pass the second's peak. */
     private static void requireFlat(List<Sample> samples) {
         List<String> growing = new ArrayList<>();
+        judge(growing, samples, "GPU MiB, by the driver", sample -> sample.gpu() / MIB, 64);
         judge(growing, samples, "device MiB", sample -> sample.device() / MIB, 16);
         judge(growing, samples, "pinned MiB", sample -> sample.pinned() / MIB, 16);
         judge(growing, samples, "driver handles", Sample::handles, 16);
