@@ -27,6 +27,9 @@ import org.junit.jupiter.params.provider.ValueSource;
 class ScalingTest {
     private static final ThreadMXBean THREADS = (ThreadMXBean) ManagementFactory.getThreadMXBean();
 
+    /** Enough for the counts. The times need 20 or more, or they are mostly the compiler's. */
+    private static final int FRAMES = Integer.getInteger("scaling.frames", 2);
+
     private record Cost(long allocatedBytes, long stateBytes, long tensors, long cpuMillis) {}
 
     private long tensors;
@@ -34,12 +37,12 @@ class ScalingTest {
     @ParameterizedTest
     @ValueSource(strings = {"preset: yolo", "preset: clip", "fit: none, dtype: uint8"})
     void tenTimesThePixelsAllocateAtMostTenTimesTheBytes(String recipe) throws Exception {
-        cost(recipe, 1920, 1080, 1, 2);
-        Cost usual = cost(recipe, 1920, 1080, 1, 2);
-        Cost tenfold = cost(recipe, 6072, 3416, 1, 2);
+        cost(recipe, 1920, 1080, 1, FRAMES);
+        Cost usual = cost(recipe, 1920, 1080, 1, FRAMES);
+        Cost tenfold = cost(recipe, 6072, 3416, 1, FRAMES);
 
         System.out.println(recipe + ", 1920x1080: " + usual + "; 6072x3416: " + tenfold);
-        assertThat(tenfold.tensors()).isEqualTo(2);
+        assertThat(tenfold.tensors()).isEqualTo(FRAMES);
         assertThat(tenfold.allocatedBytes()).isLessThan(usual.allocatedBytes() * 11);
         assertThat(tenfold.stateBytes()).isLessThan(usual.stateBytes() * 2);
     }
@@ -47,12 +50,12 @@ class ScalingTest {
     @Test
     void tenTimesTheStreamsAllocateAndKeepAtMostTenTimesTheBytes() throws Exception {
         String recipe = "width: 16, height: 16";
-        cost(recipe, 64, 48, 2000, 5);
-        Cost usual = cost(recipe, 64, 48, 200, 5);
-        Cost tenfold = cost(recipe, 64, 48, 2000, 5);
+        cost(recipe, 64, 48, 2000, 5 * FRAMES);
+        Cost usual = cost(recipe, 64, 48, 200, 5 * FRAMES);
+        Cost tenfold = cost(recipe, 64, 48, 2000, 5 * FRAMES);
 
         System.out.println("200 streams: " + usual + "; 2000: " + tenfold);
-        assertThat(tenfold.tensors()).isEqualTo(10_000);
+        assertThat(tenfold.tensors()).isEqualTo(10_000L * FRAMES);
         assertThat(tenfold.allocatedBytes()).isLessThan(usual.allocatedBytes() * 11);
         assertThat(tenfold.stateBytes()).isLessThan(usual.stateBytes() * 11);
     }
