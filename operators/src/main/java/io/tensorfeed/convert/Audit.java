@@ -55,7 +55,10 @@ final class Audit {
             again = cpu.take();
         }
         if (again instanceof Outcome.Rejected rejected) {
-            return Optional.of(rejected.error());
+            return Optional.of(Finding.of(
+                    FindingCode.TOO_LARGE,
+                    "the audit makes the tensors a second time, and "
+                            + rejected.error().message()));
         }
         List<byte[]> converted = ((Outcome.Converted) again).tensors();
         for (int index = 0; index < converted.size(); index++) {

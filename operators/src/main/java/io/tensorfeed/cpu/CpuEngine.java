@@ -46,7 +46,7 @@ public final class CpuEngine implements Engine {
         } catch (RejectedFrameException e) {
             ready = new Outcome.Rejected(e.finding());
         } catch (OutOfMemoryError e) {
-            ready = Outcome.noHeapFor(work);
+            ready = Outcome.noHeapFor(work, e);
         }
         return true;
     }

@@ -32,6 +32,7 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.locks.Lock;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Converts on a GPU, in its slot's context, which it makes current on whichever thread calls. */
@@ -77,7 +78,7 @@ public final class CudaEngine implements Engine {
         this.arrays = arrays;
         this.resources = resources;
         context = contexts.acquire(slot, resources);
-        lanes = resources.add(new LanePool(context, settings.maxMemoryBytes(), contexts.pools()));
+        lanes = resources.add(new LanePool(context, settings.maxMemoryBytes(), contexts.pools(slot)));
         conveyor = new Conveyor(
                 context,
                 settings.diagnostics() ? Conveyor.Mode.STEPWISE : Conveyor.Mode.OVERLAPPED,
@@ -98,15 +99,11 @@ public final class CudaEngine implements Engine {
 
     static Engine open(SlotContexts contexts, GpuSettings settings, Slot slot, TensorArrays arrays) {
         Lock turn = settings.diagnostics() ? contexts.turn() : null;
-        Resources resources = new Resources();
         if (turn != null) {
             turn.lock();
         }
         try {
-            return new GuardedEngine(
-                    resources.orClose(() -> new CudaEngine(contexts, settings, slot, arrays, resources)),
-                    contexts.failures(),
-                    turn);
+            return new GuardedEngine(openMakingRoom(contexts, settings, slot, arrays), contexts.failures(), turn);
         } catch (FatalDeviceException e) {
             throw contexts.failures().report(e, null, List.of(), false);
         } catch (OutOfGpuMemoryException e) {
@@ -118,6 +115,30 @@ public final class CudaEngine implements Engine {
             if (turn != null) {
                 turn.unlock();
             }
+        }
+    }
+
+    /** While a slot restarts, its neighbours' pools can grow into the room that its context had. */
+    private static CudaEngine openMakingRoom(
+            SlotContexts contexts, GpuSettings settings, Slot slot, TensorArrays arrays) {
+        Supplier<CudaEngine> open = () -> {
+            Resources resources = new Resources();
+            return resources.orClose(() -> new CudaEngine(contexts, settings, slot, arrays, resources));
+        };
+        try {
+            return open.get();
+        } catch (OutOfGpuMemoryException first) {
+            CudaEngine engine = contexts.pools(slot).claim(() -> {
+                try {
+                    return open.get();
+                } catch (OutOfGpuMemoryException again) {
+                    return null;
+                }
+            });
+            if (engine == null) {
+                throw first;
+            }
+            return engine;
         }
     }
 
@@ -316,7 +337,7 @@ public final class CudaEngine implements Engine {
             done.timings.put("collect", Micros.since(start));
             return new Outcome.Converted(tensors, done.decoder, done.timings);
         } catch (OutOfMemoryError e) {
-            return Outcome.noHeapFor(done.work);
+            return Outcome.noHeapFor(done.work, e);
         } finally {
             lanes.release(done.lane);
         }

@@ -53,6 +53,7 @@ final class LanePool implements Resource {
     /** Metric reporters read it on threads of their own. */
     private volatile Usage usage = new Usage(0, 0, 0, 0, 0, 0);
 
+    private @Nullable Thread user;
     private String shortage = "";
     private boolean warned;
     private long allocations;
@@ -76,7 +77,7 @@ final class LanePool implements Resource {
     Lane acquire(Kind kind, long hostBytes, long deviceBytes) throws RejectedFrameException {
         RejectedFrameException.requireWithin(
                 Math.max(hostBytes, deviceBytes), cap, "bytes of GPU buffers", "gpu.maxMemoryBytes");
-        Lane lane = neighbours.isClaimed() ? null : find(kind, hostBytes, deviceBytes);
+        Lane lane = find(kind, hostBytes, deviceBytes);
         if (lane != null || usage.buffersInUse() > 0) {
             return lane;
         }
@@ -106,7 +107,10 @@ final class LanePool implements Resource {
         publish();
     }
 
-    /** Frees the idle lanes, and returns whether any is busy. It may leave this pool's context current. */
+    /**
+     * Frees the idle lanes, and returns whether more are worth waiting for, which those of the caller's own thread are
+     * not. It may leave this pool's context current.
+     */
     synchronized boolean giveWay() {
         if (!idle.isEmpty()) {
             context.makeCurrent();
@@ -115,7 +119,7 @@ final class LanePool implements Resource {
             }
             publish();
         }
-        return !all.isEmpty();
+        return !all.isEmpty() && !Thread.currentThread().equals(user);
     }
 
     Usage usage() {
@@ -125,8 +129,9 @@ final class LanePool implements Resource {
     /** Frees busy lanes too: no work may be pending. */
     @Override
     public synchronized void close() {
-        neighbours.remove(this);
         Resources resources = new Resources();
+        // Closed last, so that a slot that claims waits for the memory.
+        resources.add(() -> neighbours.remove(this));
         all.keySet().forEach(resources::add);
         all.clear();
         idle.clear();
@@ -137,6 +142,10 @@ final class LanePool implements Resource {
     }
 
     private synchronized @Nullable Lane find(Kind kind, long hostBytes, long deviceBytes) {
+        if (neighbours.isClaimed()) {
+            return null;
+        }
+        user = Thread.currentThread();
         // New lanes fit the largest recent frame, so that varying sizes soon stop allocating.
         long roomyHost =
                 hostPeaks.computeIfAbsent(kind, unused -> new RecentPeak()).roomAfter(hostBytes);

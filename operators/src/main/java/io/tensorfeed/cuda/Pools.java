@@ -1,5 +1,6 @@
 package io.tensorfeed.cuda;
 
+import io.tensorfeed.cuda.driver.OutOfGpuMemoryException;
 import java.time.Duration;
 import java.util.Set;
 import java.util.concurrent.CancellationException;
@@ -9,11 +10,11 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The lane pools of a process, which draw on the same memory. Those that grew first could leave none for another, whose
- * frames would all be rejected, so a pool with no lane at all may claim theirs. Any thread may call.
+ * The lane pools that share a GPU. Those that grew first could leave nothing for another slot, which would never open or
+ * would reject all its frames, so a slot with no lane at all may claim theirs. Any thread may call.
  */
 final class Pools {
-    /** A frame in flight takes milliseconds. Its task may be held up by its sink, or be the one that claims. */
+    /** A frame in flight takes milliseconds, unless its task is held up by its sink. */
     private static final Duration PATIENCE = Duration.ofSeconds(5);
 
     private final Set<LanePool> members = ConcurrentHashMap.newKeySet();
@@ -36,42 +37,51 @@ final class Pools {
         members.remove(pool);
     }
 
-    /** While it is, no other pool may start a frame, so that its lanes fall idle. */
+    /** Whether another thread claims. No frame may start then, so that the lanes fall idle. */
     boolean isClaimed() {
-        return claim.isLocked();
+        return claim.isLocked() && !claim.isHeldByCurrentThread();
     }
 
     /**
      * Frees the pools' lanes as they fall idle, until the attempt succeeds. Returns null once there is none left to
      * wait for. The caller must hold no pool's lock, and each attempt must make its own context current.
+     *
+     * @throws OutOfGpuMemoryException if lanes stay busy. A frame may well fit later, so it must be replayed and not
+     *     rejected
      */
-    @Nullable
-    Lane claim(Supplier<@Nullable Lane> attempt) {
-        claim.lock();
+    <T> @Nullable T claim(Supplier<@Nullable T> attempt) {
         try {
-            long deadline = System.nanoTime() + patience.toNanos();
-            Lane lane = attempt.get();
-            for (boolean more = true; lane == null && more; lane = attempt.get()) {
-                more = freeIdle() && System.nanoTime() - deadline < 0;
-                if (more) {
-                    Thread.sleep(1);
-                }
+            claim.lockInterruptibly();
+            try {
+                return persist(attempt);
+            } finally {
+                claim.unlock();
             }
-            return lane;
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
             throw new CancellationException("interrupted while waiting for GPU memory");
-        } finally {
-            claim.unlock();
         }
     }
 
-    /** Returns whether any busy lane is left. */
-    private boolean freeIdle() {
-        boolean busy = false;
-        for (LanePool pool : members) {
-            busy |= pool.giveWay();
+    private <T> @Nullable T persist(Supplier<@Nullable T> attempt) throws InterruptedException {
+        long deadline = System.nanoTime() + patience.toNanos();
+        T made = attempt.get();
+        while (made == null) {
+            boolean more = false;
+            for (LanePool pool : members) {
+                more |= pool.giveWay();
+            }
+            made = attempt.get();
+            if (made != null || !more) {
+                break;
+            }
+            if (System.nanoTime() - deadline > 0) {
+                throw new OutOfGpuMemoryException("the GPU's memory is full, and other slots have kept theirs for "
+                        + patience.toMillis() + " ms, as they do behind a slow sink: run fewer slots on the GPU, or"
+                        + " lower gpu.maxMemoryBytes");
+            }
+            Thread.sleep(1);
         }
-        return busy;
+        return made;
     }
 }

@@ -31,7 +31,7 @@ final class SlotContexts {
     private final Driver driver;
     private final Map<String, Entry> entries = new HashMap<>();
     private final FailureRecord failures = new FailureRecord();
-    private final Pools pools = new Pools();
+    private final Map<Integer, Pools> pools = new HashMap<>();
     private final Lock turn = new ReentrantLock(true);
 
     SlotContexts(Driver driver) {
@@ -49,8 +49,9 @@ final class SlotContexts {
         return failures;
     }
 
-    Pools pools() {
-        return pools;
+    /** Those of the GPU that the slot has, or would get. */
+    synchronized Pools pools(Slot slot) {
+        return pools.computeIfAbsent(ordinalOf(slot), ordinal -> new Pools());
     }
 
     /** Held by the one slot that may use a GPU, in the diagnostic mode. */
@@ -60,16 +61,21 @@ final class SlotContexts {
 
     /** Returns the slot's context, made current. Closing {@code owner} gives up this use of it. */
     synchronized Context acquire(Slot slot, Resources owner) {
-        Entry entry = entries.computeIfAbsent(slot.id(), id -> {
-            int ordinal = driver.ordinals(slot.gpus()).stream()
-                    .min(Comparator.comparingLong(this::slotsOn))
-                    .orElseThrow(() -> new DriverException("CUDA sees no GPU"));
-            return new Entry(driver.createContext(ordinal), ordinal);
-        });
+        int ordinal = ordinalOf(slot);
+        Entry entry = entries.computeIfAbsent(slot.id(), id -> new Entry(driver.createContext(ordinal), ordinal));
         entry.users++;
         owner.add(() -> release(slot.id(), entry));
         entry.context.makeCurrent();
         return entry.context;
+    }
+
+    private int ordinalOf(Slot slot) {
+        Entry entry = entries.get(slot.id());
+        return entry != null
+                ? entry.ordinal
+                : driver.ordinals(slot.gpus()).stream()
+                        .min(Comparator.comparingLong(this::slotsOn))
+                        .orElseThrow(() -> new DriverException("CUDA sees no GPU"));
     }
 
     private long slotsOn(int ordinal) {

@@ -19,10 +19,16 @@ public sealed interface Outcome {
     /** The frame turned out to be corrupt, or too large for this engine. */
     record Rejected(Finding error) implements Outcome {}
 
-    /** A small frame can ask for huge tensors. Failing the task would only bring the same frame back. */
-    static Rejected noHeapFor(Work work) {
+    /**
+     * A small frame can ask for huge tensors, and failing the task would only bring it back. Tensors under a 64th of the
+     * heap are not what filled it: then the error is thrown on, so that the frame is replayed.
+     */
+    static Rejected noHeapFor(Work work, OutOfMemoryError error) {
         long bytes =
                 work.cuts().stream().mapToLong(cut -> cut.plan().tensorBytes()).sum();
+        if (bytes < Runtime.getRuntime().maxMemory() / 64) {
+            throw error;
+        }
         return new Rejected(Finding.of(
                 FindingCode.TOO_LARGE,
                 "the heap has no room for the frame's " + bytes

@@ -11,10 +11,8 @@ import io.tensorfeed.engine.Engine;
 import io.tensorfeed.engine.Outcome;
 import io.tensorfeed.engine.TensorArrays;
 import io.tensorfeed.engine.Work;
-import io.tensorfeed.schemas.Frame;
 import io.tensorfeed.settings.GpuSettings;
 import io.tensorfeed.settings.Slot;
-import io.tensorfeed.testing.RandomFrames;
 import io.tensorfeed.testing.Works;
 import java.util.Collections;
 import java.util.List;
@@ -29,28 +27,28 @@ import org.junit.jupiter.api.extension.ExtendWith;
 class FullGpuTest {
     private static final String CURE = "the GPU's memory is full";
 
-    private final List<Work> usual = Collections.nCopies(40, gray(2000));
+    private final List<Work> usual = Collections.nCopies(40, Works.gray(2000));
     private final List<Object> expected = Works.contents(Works.onCpu(usual));
 
     @Test
     void slotsShareWhatIsLeftAndWhatCannotFitIsToldTheCure() {
-        Work large = gray(6000);
+        Work large = Works.gray(6000);
         try (Resources own = new Resources();
                 Engine early = open("early");
                 Engine late = open("late")) {
             Context hog = SlotContexts.ofThisMachine().acquire(Slot.named("hog"), own);
-            Works.run(late, List.of(gray(16)));
+            Works.run(late, List.of(Works.gray(16)));
             requireRight(early);
             try (Resources taken = fill(hog)) {
-                assertThatThrownBy(() -> open("third"))
-                        .isInstanceOf(BackendUnavailableException.class)
-                        .hasMessageContainingAll("no room for another slot's context", CURE);
-
                 // The early slot's idle buffers are all that there is.
                 requireRight(late);
                 CompletableFuture<Void> beside = CompletableFuture.runAsync(() -> requireRight(early));
                 requireRight(late);
                 beside.join();
+
+                assertThatThrownBy(() -> open("third"))
+                        .isInstanceOf(BackendUnavailableException.class)
+                        .hasMessageContainingAll("no room for another slot's context", CURE);
 
                 assertThat(Works.run(late, List.of(large)))
                         .singleElement()
@@ -62,6 +60,27 @@ class FullGpuTest {
                 hog.makeCurrent();
             }
             assertThat(Works.run(late, List.of(large))).singleElement().isInstanceOf(Outcome.Converted.class);
+        }
+    }
+
+    @Test
+    void aSlotsIdleBuffersMakeWayForAnothersContext() {
+        try (Resources own = new Resources();
+                Engine early = open("early")) {
+            Context hog = SlotContexts.ofThisMachine().acquire(Slot.named("hog"), own);
+            List<Work> burst = Collections.nCopies(GpuSettings.DEFAULT.depth(), Works.gray(7000));
+            burst.forEach(early::offer);
+            burst.forEach(work -> early.take());
+            assertThat(early.stats().deviceBytes())
+                    .as("more than a context takes")
+                    .isGreaterThan(700L << 20);
+            try (Resources taken = fill(hog)) {
+                try (Engine late = open("late")) {
+                    requireRight(late);
+                }
+                requireRight(early);
+                hog.makeCurrent();
+            }
         }
     }
 
@@ -86,13 +105,5 @@ class FullGpuTest {
 
     private static Engine open(String slot) {
         return CudaEngine.open(GpuSettings.DEFAULT, Slot.named(slot), new TensorArrays());
-    }
-
-    private static Work gray(int side) {
-        return Works.of(
-                Frame.builder("camera", 0, "gray8", side, side)
-                        .data(new RandomFrames(side).bytes(side * side))
-                        .build(),
-                Works.AS_IS);
     }
 }

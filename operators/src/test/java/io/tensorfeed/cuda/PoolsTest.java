@@ -5,7 +5,16 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.tensorfeed.cuda.driver.Context;
+import io.tensorfeed.cuda.driver.OutOfGpuMemoryException;
+import io.tensorfeed.engine.BackendUnavailableException;
+import io.tensorfeed.engine.Engine;
+import io.tensorfeed.engine.Outcome;
+import io.tensorfeed.engine.TensorArrays;
+import io.tensorfeed.engine.Work;
 import io.tensorfeed.layout.RejectedFrameException;
+import io.tensorfeed.settings.GpuSettings;
+import io.tensorfeed.settings.Slot;
+import io.tensorfeed.testing.Works;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Collections;
@@ -28,6 +37,7 @@ class PoolsTest {
     private static final int CAP = 100_000;
 
     private final SimulatedDriver driver = new SimulatedDriver(1);
+    private final ExecutorService threads = Executors.newCachedThreadPool();
     private Pools pools = new Pools(Duration.ofHours(1));
 
     private final class TestSlot implements AutoCloseable {
@@ -59,6 +69,7 @@ class PoolsTest {
 
     @AfterEach
     void requireNoMisuse() {
+        threads.shutdownNow();
         driver.assertClean();
     }
 
@@ -97,14 +108,61 @@ class PoolsTest {
     }
 
     @Test
-    void lanesThatNeverComeBackAreNotWaitedForForEver() throws Exception {
+    void lanesThatAStuckTaskKeepsFailTheTaskAndRejectNoFrame() throws Exception {
         pools = new Pools(Duration.ofMillis(20));
         try (TestSlot stuck = new TestSlot();
                 TestSlot late = new TestSlot()) {
-            stuck.takeAll();
+            threads.submit(stuck::takeAll).get();
+
+            assertThatThrownBy(() -> late.acquire(500))
+                    .isInstanceOf(OutOfGpuMemoryException.class)
+                    .hasMessageContainingAll("slow sink", "gpu.maxMemoryBytes");
+            assertThat(stuck.pool.usage().buffersInUse()).isEqualTo(8);
+        }
+    }
+
+    @Test
+    void aThreadDoesNotWaitForItsOwnLanes() throws Exception {
+        try (TestSlot chained = new TestSlot();
+                TestSlot late = new TestSlot()) {
+            chained.takeAll();
 
             assertThatThrownBy(() -> late.acquire(500)).isInstanceOf(RejectedFrameException.class);
-            assertThat(stuck.pool.usage().buffersInUse()).isEqualTo(8);
+        }
+    }
+
+    @Test
+    void idleLanesMakeWayForAContext() {
+        SlotContexts contexts = new SlotContexts(driver);
+        List<Work> works = List.of(Works.gray(64));
+        driver.deviceRoom = Long.MAX_VALUE;
+        try (Engine early = open(contexts, "early")) {
+            Works.run(early, works);
+            driver.contextBytes = driver.deviceBytes;
+            driver.deviceRoom = driver.deviceBytes;
+
+            try (Engine late = open(contexts, "late")) {
+                assertThat(Works.contents(Works.run(late, works))).isEqualTo(Works.contents(Works.onCpu(works)));
+            }
+            driver.contextBytes++;
+            assertThatThrownBy(() -> open(contexts, "late"))
+                    .isInstanceOf(BackendUnavailableException.class)
+                    .hasMessageContaining("no room");
+        }
+    }
+
+    @Test
+    void aSlotOnAnotherGpuIsLeftAlone() {
+        SlotContexts contexts = new SlotContexts(driver);
+        driver.gpus = 2;
+        driver.deviceRoom = Long.MAX_VALUE;
+        try (Engine first = open(contexts, "first");
+                Engine second = open(contexts, "second")) {
+            Works.run(first, List.of(Works.gray(64)));
+            driver.deviceRoom = driver.deviceBytes;
+
+            assertThat(Works.run(second, List.of(Works.gray(64)))).hasOnlyElementsOfType(Outcome.Rejected.class);
+            assertThat(first.stats().buffers()).isOne();
         }
     }
 
@@ -112,7 +170,7 @@ class PoolsTest {
     void aCancelledTaskStopsWaitingAndRejectsNothing() throws Exception {
         try (TestSlot stuck = new TestSlot();
                 TestSlot late = new TestSlot()) {
-            stuck.takeAll();
+            threads.submit(stuck::takeAll).get();
             Thread.currentThread().interrupt();
 
             assertThatThrownBy(() -> late.acquire(500)).isInstanceOf(CancellationException.class);
@@ -138,13 +196,14 @@ class PoolsTest {
                 return slot.pool.usage().uses();
             }
         };
-        ExecutorService threads = Executors.newCachedThreadPool();
-        try {
+        for (int round = 0; round < 20; round++) {
             for (Future<Long> frames : threads.invokeAll(Collections.nCopies(4, saturated))) {
                 assertThat(frames.get()).isEqualTo(500);
             }
-        } finally {
-            threads.shutdownNow();
         }
+    }
+
+    private static Engine open(SlotContexts contexts, String slot) {
+        return CudaEngine.open(contexts, GpuSettings.DEFAULT, Slot.named(slot), new TensorArrays());
     }
 }

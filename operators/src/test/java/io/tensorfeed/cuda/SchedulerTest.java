@@ -57,14 +57,6 @@ class SchedulerTest {
                 .toList();
     }
 
-    private static Work gray(int side) {
-        return Works.of(
-                Frame.builder("camera", 0, "gray8", side, side)
-                        .data(new RandomFrames(side).bytes(side * side))
-                        .build(),
-                Works.AS_IS);
-    }
-
     private static void assertEqualsCpu(SimulatedDriver driver, GpuSettings settings, List<Work> works) {
         try (Engine engine = open(driver, settings)) {
             assertThat(Works.contents(Works.run(engine, works))).isEqualTo(Works.contents(Works.onCpu(works)));
@@ -82,8 +74,8 @@ class SchedulerTest {
     void theSimulationNoticesWorkThatEventsDoNotOrder() {
         SimulatedDriver driver = new SimulatedDriver(4);
         driver.ignoresWaits = true;
-        assertThatThrownBy(
-                        () -> assertEqualsCpu(driver, new GpuSettings(64, 3, 1, 1 << 30), List.of(gray(40), gray(41))))
+        assertThatThrownBy(() -> assertEqualsCpu(
+                        driver, new GpuSettings(64, 3, 1, 1 << 30), List.of(Works.gray(40), Works.gray(41))))
                 .isInstanceOfAny(AssertionError.class, IndexOutOfBoundsException.class);
     }
 
@@ -169,7 +161,7 @@ class SchedulerTest {
     void aSteadyStreamAllocatesNothingAndItsFiguresAreTheDrivers() {
         SimulatedDriver driver = new SimulatedDriver(4096);
         try (Engine engine = open(driver, GpuSettings.DEFAULT)) {
-            Works.run(engine, Collections.nCopies(40, gray(50)));
+            Works.run(engine, Collections.nCopies(40, Works.gray(50)));
             EngineStats stats = engine.stats();
             assertThat(stats.allocations()).isEqualTo(stats.buffers()).isBetween(1L, (long)
                     GpuSettings.DEFAULT.depth());
@@ -186,16 +178,18 @@ class SchedulerTest {
     @Test
     void aFullEngineRefusesWorkUntilAnOutcomeIsTaken() {
         try (Engine engine = open(new SimulatedDriver(5), new GpuSettings(64, 3, 1, 1 << 30))) {
-            assertThat(Stream.generate(() -> engine.offer(gray(9))).limit(4)).containsExactly(true, true, true, false);
+            assertThat(Stream.generate(() -> engine.offer(Works.gray(9))).limit(4))
+                    .containsExactly(true, true, true, false);
             engine.take();
-            assertThat(engine.offer(gray(9))).isTrue();
+            assertThat(engine.offer(Works.gray(9))).isTrue();
         }
     }
 
     @Test
     void buffersGrowOnlyToTheCapAndAFrameBeyondItIsRejectedAlone() {
         SimulatedDriver driver = new SimulatedDriver(6);
-        List<Work> works = List.of(gray(100), gray(300), gray(480), gray(700), gray(300), gray(480));
+        List<Work> works = List.of(
+                Works.gray(100), Works.gray(300), Works.gray(480), Works.gray(700), Works.gray(300), Works.gray(480));
         List<Outcome> outcomes;
         try (Engine engine = open(driver, new GpuSettings(1 << 16, 4, 1, 1 << 20))) {
             outcomes = Works.run(engine, works);
@@ -214,7 +208,7 @@ class SchedulerTest {
     void aGpuWithRoomForOneFrameTakesThemOneAtATime() {
         SimulatedDriver driver = new SimulatedDriver(7);
         driver.deviceRoom = 50_000;
-        assertEqualsCpu(driver, GpuSettings.DEFAULT, List.of(gray(100), gray(99), gray(101)));
+        assertEqualsCpu(driver, GpuSettings.DEFAULT, List.of(Works.gray(100), Works.gray(99), Works.gray(101)));
     }
 
     @Property(tries = 50, seed = "2")
@@ -235,7 +229,7 @@ class SchedulerTest {
     @ParameterizedTest
     @ValueSource(booleans = {false, true})
     void aFailureOfAnyCallIsThrownAndLeaksNothing(boolean fatal) {
-        List<Work> works = List.of(gray(20), gray(30), gray(20));
+        List<Work> works = List.of(Works.gray(20), Works.gray(30), Works.gray(20));
         GpuSettings settings = new GpuSettings(256, 2, 1, 1 << 30);
         SimulatedDriver rehearsal = new SimulatedDriver(8);
         assertEqualsCpu(rehearsal, settings, works);
@@ -266,7 +260,7 @@ class SchedulerTest {
 
         engines.get(0).close();
         engines.get(2).close();
-        List<Work> works = List.of(gray(12));
+        List<Work> works = List.of(Works.gray(12));
         assertThat(Works.contents(CompletableFuture.supplyAsync(() -> Works.run(engines.get(1), works))
                         .join()))
                 .isEqualTo(Works.contents(Works.onCpu(works)));

@@ -46,6 +46,9 @@ final class SimulatedDriver implements Driver {
     int gpus = 1;
     long deviceRoom = Long.MAX_VALUE;
 
+    /** The room that must be free for a context to be made. */
+    long contextBytes;
+
     /** The number of the call that fails, and how; later ones fail too if the device is lost. */
     int failingCall = -1;
 
@@ -78,6 +81,9 @@ final class SimulatedDriver implements Driver {
 
     @Override
     public synchronized Context createContext(int ordinal) {
+        if (deviceBytes + contextBytes > deviceRoom) {
+            throw new OutOfGpuMemoryException("no room");
+        }
         Context context = new SimulatedContext();
         contextOrdinals.add(ordinal);
         live.add(context);
@@ -167,6 +173,7 @@ final class SimulatedDriver implements Driver {
             synchronized (SimulatedDriver.this) {
                 misuse(!live.remove(this), "a second release");
                 misuse(!live.contains(context), "a release after the context's");
+                misuse(current.get() != context, "a release outside its context");
             }
         }
     }

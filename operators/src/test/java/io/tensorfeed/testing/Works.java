@@ -62,6 +62,15 @@ public final class Works {
         return outcomes;
     }
 
+    /** A square of noise, to be kept as it is. */
+    public static Work gray(int side) {
+        return of(
+                Frame.builder("camera", 0, "gray8", side, side)
+                        .data(new RandomFrames(side).bytes(side * side))
+                        .build(),
+                AS_IS);
+    }
+
     public static List<Outcome> onCpu(List<Work> works) {
         return run(new CpuEngine(new TensorArrays()), works);
     }

@@ -62,7 +62,7 @@ class SmallHeapTest {
         assertThat(Files.readAllLines(site.directory().resolve("out/events.jsonl")))
                 .satisfiesExactly(
                         huge -> assertThat(huge).contains("TOO_LARGE", "201326592 bytes of tensors", "more heap"),
-                        large -> assertThat(large).contains("TOO_LARGE", "50331648 bytes of tensors"),
+                        large -> assertThat(large).contains("TOO_LARGE", "audit", "50331648 bytes of tensors"),
                         small -> assertThat(small).contains("accepted"));
     }
 }
