@@ -45,7 +45,7 @@ class ReleasedSavepointITCase extends DeploymentTestBase {
     private String name;
 
     @ParameterizedTest
-    @ValueSource(strings = "savepoint-1")
+    @ValueSource(strings = {"savepoint-1", "savepoint-2"})
     void aReleasedSavepointRestoresOffsetsContinuityAndAHalfReadFrame(String file) throws Exception {
         name = file;
         try (InputStream metadata = getClass().getResourceAsStream(file)) {

@@ -11,9 +11,4 @@ record Partition(String topic, int index) {
     static Partition of(@Nullable Source source) {
         return source == null ? NONE : new Partition(source.topic(), source.partition());
     }
-
-    /** Of {@code count} converters, the one that saves this partition's streams while none has heard from them. */
-    int keeper(int count) {
-        return Math.floorMod(topic.hashCode() + index, count);
-    }
 }

@@ -14,12 +14,17 @@ import java.util.Map;
 
 /** Streams of one partition as a savepoint holds them. Every version that was released must stay readable. */
 record SavedStreams(Partition partition, Map<String, StreamState> streams) {
-    private static final int VERSION = 1;
+    private static final int VERSION = 2;
 
-    byte[] encode() throws IOException {
+    /** It does not name its saver. */
+    private static final int FIRST_VERSION = 1;
+
+    byte[] encode(Saver saver) throws IOException {
         ByteArrayOutputStream bytes = new ByteArrayOutputStream();
         DataOutputStream out = new DataOutputStream(bytes);
         out.writeByte(VERSION);
+        out.writeInt(saver.index());
+        out.writeInt(saver.count());
         writeText(partition.topic(), out);
         out.writeInt(partition.index());
         out.writeInt(streams.size());
@@ -33,14 +38,15 @@ record SavedStreams(Partition partition, Map<String, StreamState> streams) {
     static SavedStreams decode(byte[] bytes) throws IOException {
         DataInputStream in = new DataInputStream(new ByteArrayInputStream(bytes));
         int version = in.readUnsignedByte();
-        if (version != VERSION) {
-            throw new IOException("the streams' state has version " + version + ", and this release reads " + VERSION
-                    + "; restore with the Tensorfeed release that wrote it, or a later one");
+        if (version < FIRST_VERSION || version > VERSION) {
+            throw new IOException("the streams' state has version " + version + ", and this release reads up to "
+                    + VERSION + "; restore with the Tensorfeed release that wrote it, or a later one");
         }
+        Saver saver = version == FIRST_VERSION ? Saver.UNKNOWN : new Saver(in.readInt(), in.readInt());
         Partition partition = new Partition(readText(in), in.readInt());
         Map<String, StreamState> streams = new LinkedHashMap<>();
         for (int left = in.readInt(); left > 0; left--) {
-            streams.put(readText(in), readState(in));
+            streams.put(readText(in), readState(saver, in));
         }
         return new SavedStreams(partition, streams);
     }
@@ -63,8 +69,9 @@ record SavedStreams(Partition partition, Map<String, StreamState> streams) {
         }
     }
 
-    private static StreamState readState(DataInputStream in) throws IOException {
+    private static StreamState readState(Saver saver, DataInputStream in) throws IOException {
         StreamState state = new StreamState();
+        state.saver = saver;
         state.offset = in.readLong();
         state.revision = in.readLong();
         state.generation = in.readLong();

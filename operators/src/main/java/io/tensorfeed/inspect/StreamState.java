@@ -34,6 +34,9 @@ final class StreamState {
     /** Not saved: a few frames bring it back. */
     final Freezes.Evidence evidence = new Freezes.Evidence();
 
+    /** Who saved the copy from which this one was restored. */
+    Saver saver = Saver.UNKNOWN;
+
     /** Not saved: whether this copy has changed since it was restored. */
     boolean changed;
 

@@ -12,11 +12,15 @@ import java.util.function.BinaryOperator;
  * The streams of each partition, and how they pass from one set of converters to the next.
  *
  * <p>A converter cannot know which partitions it will be given, so each restores what all have saved. It saves a stream
- * again only if it has changed it, or is its partition's keeper. So a stream is saved at least once and at most twice,
- * however often the job is rescaled, and the next restore takes the later copy.
+ * again only if it has changed it, or is its {@link Saver#keeper}. So a stream is saved at least once and at most twice,
+ * however often tasks restart or are rescaled, and the next restore takes the later copy.
  */
 final class StreamTable {
     static final int MAX_STREAMS_OF_A_PARTITION = 10_000;
+
+    /** Every converter must choose the same copy, to agree on its keeper. */
+    private static final BinaryOperator<StreamState> LATER =
+            BinaryOperator.maxBy(StreamState.AGE.thenComparing(state -> state.saver, Saver.ORDER));
 
     /** Each partition's streams, the one heard longest ago first. */
     private final Map<Partition, Map<String, StreamState>> partitions = new HashMap<>();
@@ -41,11 +45,9 @@ final class StreamTable {
         for (Map.Entry<Partition, Map<String, StreamState>> entry : partitions.entrySet()) {
             Partition partition = entry.getKey();
             Map<String, StreamState> streams = new LinkedHashMap<>(entry.getValue());
-            if (partition.keeper(count) != index) {
-                streams.values().removeIf(state -> !state.changed);
-            }
+            streams.values().removeIf(state -> !state.changed && state.saver.keeper(partition, count) != index);
             if (!streams.isEmpty() && !partition.equals(Partition.NONE)) {
-                saved.add(new SavedStreams(partition, streams).encode());
+                saved.add(new SavedStreams(partition, streams).encode(new Saver(index, count)));
             }
         }
         return saved;
@@ -56,7 +58,7 @@ final class StreamTable {
         for (byte[] bytes : saved) {
             SavedStreams copy = SavedStreams.decode(bytes);
             Map<String, StreamState> streams = latest.computeIfAbsent(copy.partition(), absent -> new HashMap<>());
-            copy.streams().forEach((id, state) -> streams.merge(id, state, BinaryOperator.maxBy(StreamState.AGE)));
+            copy.streams().forEach((id, state) -> streams.merge(id, state, LATER));
         }
         // Oldest first, so that what a partition's reader had forgotten, but its keeper had not, is forgotten again.
         latest.forEach((partition, streams) -> streams.entrySet().stream()

@@ -15,6 +15,8 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.Random;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class SavedStreamsTest {
     private static final Checks CHECKS = Checks.DEFAULT.withSilence(Duration.ofSeconds(10));
@@ -45,6 +47,38 @@ class SavedStreamsTest {
         Rig last = restore(save(rigs), 1).get(0);
         for (int partition = 0; partition < PARTITIONS; partition++) {
             assertThat(send(last, partition, next[partition] + 1)).containsExactly("SEQUENCE_GAP");
+        }
+    }
+
+    /** Flink restarts only the task that failed, unless it rescales, and gives it what all have saved. */
+    @ParameterizedTest
+    @ValueSource(ints = {0, 10})
+    void restartingSomeTasksAloneMissesNoGapAndRaisesNoFalseOne(int rescalesInAHundred) throws IOException {
+        Random random = new Random(1);
+        long[] last = new long[PARTITIONS];
+        List<Rig> rigs = restore(List.of(), 3);
+        int[] readers = random.ints(PARTITIONS, 0, rigs.size()).toArray();
+        for (int partition = 0; partition < PARTITIONS; partition++) {
+            send(rigs.get(readers[partition]), partition, 0);
+        }
+        int oneCopy = bytes(save(rigs));
+        for (int round = 0; round < 300; round++) {
+            List<byte[]> saved = save(rigs);
+            Collections.shuffle(saved, random);
+            if (random.nextInt(100) < rescalesInAHundred) {
+                rigs = restore(saved, 2 + random.nextInt(3));
+                readers = random.ints(PARTITIONS, 0, rigs.size()).toArray();
+            } else {
+                rigs.set(random.nextInt(rigs.size()), restore(saved, 1).get(0));
+            }
+            int partition = random.nextInt(PARTITIONS);
+            boolean gap = random.nextBoolean();
+            last[partition] += gap ? 2 : 1;
+
+            assertThat(send(rigs.get(readers[partition]), partition, last[partition]))
+                    .as("round %d", round)
+                    .isEqualTo(gap ? List.of("SEQUENCE_GAP") : List.of());
+            assertThat(bytes(saved)).isLessThanOrEqualTo(2 * oneCopy);
         }
     }
 
@@ -123,17 +157,22 @@ class SavedStreamsTest {
         assertThat(save(List.of(rig))).isEmpty();
     }
 
-    @Test
-    void theFirstVersionsBytesStayReadableAndALaterOneIsRefused() throws IOException {
-        // Version, partition, one stream: id, offset, revision, generation, sequence, unread, three flags, layout.
+    /** The version, and from the second on the saver's index and count. */
+    @ParameterizedTest
+    @ValueSource(strings = {"01", "02" + "00000001" + "00000003"})
+    void eachVersionsBytesStayReadableAndALaterOneIsRefused(String header) throws IOException {
+        // Then the partition, and one stream: id, offset, revision, generation, sequence, unread, three flags, layout.
         byte[] released = HexFormat.of()
-                .parseHex("01" + "000000066672616d6573" + "00000000" + "00000001" + "0000000161"
+                .parseHex(header + "000000066672616d6573" + "00000000" + "00000001" + "0000000161"
                         + "0000000000000009" + "0000000000000001" + "0000000000000000" + "0000000000000007"
                         + "0000000000000000" + "000000" + "01" + "000000056772617938" + "00000008" + "00000004"
                         + "01" + "0000000000000000" + "00000008" + "01");
 
         assertThat(restore(List.of(released), 1).get(0).codes(gray("a", 9))).containsExactly("SEQUENCE_GAP");
-        assertThatThrownBy(() -> restore(List.of(new byte[] {2}), 1)).hasMessageContaining("version 2");
+        assertThat(restore(save(restore(List.of(released), 3)), 1).get(0).codes(gray("a", 9)))
+                .as("saved again while idle")
+                .containsExactly("SEQUENCE_GAP");
+        assertThatThrownBy(() -> restore(List.of(new byte[] {3}), 1)).hasMessageContaining("version 3");
     }
 
     private static Frame.Builder hd(long sequence) {
