@@ -32,6 +32,8 @@ class LeftoversITCase {
     /** Those of Flink, the JDK and the bindings in lib/, one set for the process, which start only when there is work. */
     private static final Pattern POOLS = Pattern.compile(
             "flink-.*|Flink-.*|ForkJoinPool\\.commonPool.*|process reaper.*|Java2D Disposer|JavaCPP Deallocator|CompletableFutureDelayScheduler"
+                    // The one timer of the TaskManager's RPC endpoint, which may start just after it has registered.
+                    + "|taskmanager_0-main-scheduler-thread-1"
                     // The timer of the TaskManager's slots, which has no name of its own.
                     + "|pool-\\d-thread-1");
 
