@@ -15,7 +15,6 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 import org.apache.flink.util.FileUtils;
 
 /** A standalone session cluster. The job's classes reach it only in the jar that is submitted. */
@@ -51,15 +50,6 @@ public final class FlinkCluster {
             restart-strategy.type: fixed-delay
             restart-strategy.fixed-delay.attempts: 1000
             restart-strategy.fixed-delay.delay: 200ms
-            """;
-
-    private static final String LOG4J = """
-            rootLogger.level = INFO
-            rootLogger.appenderRef.out.ref = out
-            appender.out.name = out
-            appender.out.type = CONSOLE
-            appender.out.layout.type = PatternLayout
-            appender.out.layout.pattern = %d{HH:mm:ss.SSS} %p %c{1} - %m%n
             """;
 
     private final Site site;
@@ -106,12 +96,8 @@ public final class FlinkCluster {
                 "execution.checkpointing.savepoint-dir",
                 site.folder("savepoints").toUri().toString());
         all.putAll(settings);
-        Files.writeString(
-                conf.resolve("config.yaml"),
-                all.entrySet().stream()
-                        .map(entry -> entry.getKey() + ": " + entry.getValue() + "\n")
-                        .collect(Collectors.joining()));
-        Files.writeString(conf.resolve("log4j2.properties"), LOG4J);
+        Files.writeString(conf.resolve("config.yaml"), FlinkFiles.configYaml(all));
+        Files.writeString(conf.resolve("log4j2.properties"), FlinkFiles.LOG4J);
         jobManager = server(
                 "jobmanager", List.of(), "org.apache.flink.runtime.entrypoint.StandaloneSessionClusterEntrypoint");
     }

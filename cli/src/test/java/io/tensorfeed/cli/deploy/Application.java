@@ -1,6 +1,7 @@
 package io.tensorfeed.cli.deploy;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.tensorfeed.cli.cluster.FlinkFiles;
 import io.tensorfeed.cli.cluster.Jvm;
 import io.tensorfeed.cli.cluster.Ports;
 import io.tensorfeed.cli.cluster.Site;
@@ -10,7 +11,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.configuration.CoreOptions;
@@ -24,15 +24,6 @@ import org.apache.flink.runtime.util.config.memory.ProcessMemoryUtils;
  * and storage are replaced, and high availability is left out.
  */
 final class Application {
-    private static final String LOG4J = """
-            rootLogger.level = INFO
-            rootLogger.appenderRef.out.ref = out
-            appender.out.name = out
-            appender.out.type = CONSOLE
-            appender.out.layout.type = PatternLayout
-            appender.out.layout.pattern = %d{HH:mm:ss.SSS} %p %c{1} - %m%n
-            """;
-
     private final Site site;
     private final Image image;
     private final Configuration settings;
@@ -58,12 +49,8 @@ final class Application {
         // For a busy machine.
         flink.put("pekko.ask.timeout", "60s");
         settings = Configuration.fromMap(flink);
-        image.write(
-                "/opt/flink/conf/config.yaml",
-                flink.entrySet().stream()
-                        .map(entry -> entry.getKey() + ": " + entry.getValue() + "\n")
-                        .collect(Collectors.joining()));
-        image.write("/opt/flink/conf/log4j2.properties", LOG4J);
+        image.write("/opt/flink/conf/config.yaml", FlinkFiles.configYaml(flink));
+        image.write("/opt/flink/conf/log4j2.properties", FlinkFiles.LOG4J);
         image.write("/etc/tensorfeed/config/tensorfeed.yaml", image.relocate(jobConfig));
         jobManager = start(
                 "jobmanager",
