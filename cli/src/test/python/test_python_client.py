@@ -25,11 +25,12 @@ from tensorfeed import (
 
 
 def test_the_clients_schemas_are_the_jobs():
-    files = list((stack.ROOT / "schemas/src/main/avro").iterdir())
-    assert len(files) == 3
-    for file in files:
-        copy = resources.files("tensorfeed") / "schemas" / file.name
-        assert copy.read_bytes() == file.read_bytes()
+    def schemas(folder):
+        return {f.relative_to(folder): f.read_bytes() for f in folder.rglob("*.avsc")}
+
+    jobs = schemas(stack.ROOT / "schemas/src/main/avro")
+    assert len(jobs) >= 3
+    assert schemas(resources.files("tensorfeed") / "schemas") == jobs
 
 
 def test_frames_and_tensors_in_segments_equal_opencvs(job, video):

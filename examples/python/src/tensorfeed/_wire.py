@@ -12,8 +12,10 @@ from fastavro.types import Schema
 from ._registry import Registry
 
 _SINGLE_OBJECT = b"\xc3\x01"
+_SINGLE_OBJECT_BYTES = 10
 _CONFLUENT = b"\x00"
 _CONFLUENT_BYTES = 5
+_SCHEMAS = resources.files("tensorfeed") / "schemas"
 
 
 class UnreadableRecordError(Exception):
@@ -21,18 +23,21 @@ class UnreadableRecordError(Exception):
 
 
 class Codec:
-    """Reads both framings, and writes Confluent's if it has a registry."""
+    """Reads both framings, and writes Confluent's if it has a registry.
+
+    It also reads what earlier releases wrote, with the schemas in `schemas/released`.
+    """
 
     def __init__(self, name: str, registry: Registry | None = None) -> None:
-        file = resources.files("tensorfeed") / "schemas" / f"{name}.avsc"
         self._name = name
         self._registry = registry
-        self._text = file.read_text(encoding="utf-8")
+        self._text = (_SCHEMAS / f"{name}.avsc").read_text(encoding="utf-8")
         self._schema = fastavro.parse_schema(json.loads(self._text))
         digest = fingerprint(to_parsing_canonical_form(self._schema), "CRC-64-AVRO")
         self._header = _SINGLE_OBJECT + bytes.fromhex(digest)
         self._ids: dict[str, int] = {}
         self._writers: dict[int, Schema] = {}
+        self._released: dict[bytes, Schema] = {self._header: self._schema}
 
     def encode(self, topic: str, record: dict[str, Any]) -> bytes:
         out = io.BytesIO()
@@ -47,19 +52,27 @@ class Codec:
 
     def decode(self, value: bytes) -> dict[str, Any]:
         body = io.BytesIO(value)
-        if value.startswith(self._header):
-            body.seek(len(self._header))
-            writer = self._schema
-        elif value.startswith(_CONFLUENT) and len(value) >= _CONFLUENT_BYTES:
+        if value.startswith(_CONFLUENT) and len(value) >= _CONFLUENT_BYTES:
             writer = self._writer(int.from_bytes(body.read(_CONFLUENT_BYTES), "big"))
         else:
-            start = value[: len(self._header)].hex(" ")
-            raise UnreadableRecordError(f"it is no {self._name}; it begins [{start}]")
+            writer = self._released_writer(body.read(_SINGLE_OBJECT_BYTES))
         try:
             record = fastavro.schemaless_reader(body, writer, self._schema)
         except Exception as error:  # fastavro raises whatever the damage leads to.
             raise UnreadableRecordError(f"it is no {self._name}: {error!r}") from error
         return cast(dict[str, Any], record)
+
+    def _released_writer(self, header: bytes) -> Schema:
+        if header not in self._released:
+            file = _SCHEMAS / "released" / f"{self._name}-{header[2:].hex()}.avsc"
+            if not header.startswith(_SINGLE_OBJECT) or not file.is_file():
+                raise UnreadableRecordError(
+                    f"it is no {self._name} of this or an earlier release;"
+                    f" it begins [{header.hex(' ')}]"
+                )
+            schema = json.loads(file.read_text(encoding="utf-8"))
+            self._released[header] = fastavro.parse_schema(schema)
+        return self._released[header]
 
     def _writer(self, schema_id: int) -> Schema:
         if self._registry is None:

@@ -7,17 +7,17 @@ import io.tensorfeed.schemas.Frame;
 import io.tensorfeed.schemas.FrameCodec;
 import io.tensorfeed.schemas.FrameEvent;
 import io.tensorfeed.schemas.FrameEventCodec;
+import io.tensorfeed.schemas.RecordType;
 import io.tensorfeed.schemas.UnreadableRecordException;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
-import org.apache.flink.api.common.typeutils.SimpleTypeSerializerSnapshot;
 import org.apache.flink.api.common.typeutils.TypeSerializerSnapshot;
 import org.apache.flink.core.memory.DataInputView;
 import org.apache.flink.core.memory.DataOutputView;
 import org.apache.flink.types.StringValue;
 
-/** Writes a byte for the kind of input, and then a frame, an event that holds only a refusal's error, or the news. */
+/** Writes a byte for the kind of input, then its fields. A refusal's error is written as an event that holds only it. */
 final class FrameInputSerializer extends ValueSerializer<FrameInput> {
     private static final long serialVersionUID = 1L;
     private static final int REFUSED = 0;
@@ -94,10 +94,9 @@ final class FrameInputSerializer extends ValueSerializer<FrameInput> {
         return new Snapshot();
     }
 
-    /** Savepoints name this class, so it must keep its name. */
-    public static final class Snapshot extends SimpleTypeSerializerSnapshot<FrameInput> {
+    public static final class Snapshot extends SchemaSnapshot<FrameInput> {
         public Snapshot() {
-            super(FrameInputSerializer::new);
+            super(new FrameInputSerializer(), RecordType.FRAME, RecordType.FRAME_EVENT);
         }
     }
 }

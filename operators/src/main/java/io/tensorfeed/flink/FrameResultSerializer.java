@@ -4,13 +4,13 @@ import io.tensorfeed.convert.Envelope;
 import io.tensorfeed.convert.FrameResult;
 import io.tensorfeed.schemas.FrameEvent;
 import io.tensorfeed.schemas.FrameEventCodec;
+import io.tensorfeed.schemas.RecordType;
 import io.tensorfeed.schemas.Tensor;
 import io.tensorfeed.schemas.TensorCodec;
 import io.tensorfeed.schemas.UnreadableRecordException;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
-import org.apache.flink.api.common.typeutils.SimpleTypeSerializerSnapshot;
 import org.apache.flink.api.common.typeutils.TypeSerializerSnapshot;
 import org.apache.flink.core.memory.DataInputView;
 import org.apache.flink.core.memory.DataOutputView;
@@ -53,10 +53,9 @@ final class FrameResultSerializer extends ValueSerializer<FrameResult> {
         return new Snapshot();
     }
 
-    /** Savepoints name this class, so it must keep its name. */
-    public static final class Snapshot extends SimpleTypeSerializerSnapshot<FrameResult> {
+    public static final class Snapshot extends SchemaSnapshot<FrameResult> {
         public Snapshot() {
-            super(FrameResultSerializer::new);
+            super(new FrameResultSerializer(), RecordType.FRAME_EVENT, RecordType.TENSOR);
         }
     }
 }

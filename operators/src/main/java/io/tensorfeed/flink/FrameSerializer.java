@@ -3,9 +3,9 @@ package io.tensorfeed.flink;
 import io.tensorfeed.convert.Envelope;
 import io.tensorfeed.schemas.Frame;
 import io.tensorfeed.schemas.FrameCodec;
+import io.tensorfeed.schemas.RecordType;
 import io.tensorfeed.schemas.UnreadableRecordException;
 import java.io.IOException;
-import org.apache.flink.api.common.typeutils.SimpleTypeSerializerSnapshot;
 import org.apache.flink.api.common.typeutils.TypeSerializerSnapshot;
 import org.apache.flink.core.memory.DataInputView;
 import org.apache.flink.core.memory.DataOutputView;
@@ -44,10 +44,9 @@ final class FrameSerializer extends ValueSerializer<Frame> {
         return new Snapshot();
     }
 
-    /** Savepoints name this class, so it must keep its name. */
-    public static final class Snapshot extends SimpleTypeSerializerSnapshot<Frame> {
+    public static final class Snapshot extends SchemaSnapshot<Frame> {
         public Snapshot() {
-            super(FrameSerializer::new);
+            super(new FrameSerializer(), RecordType.FRAME);
         }
     }
 }

@@ -1,11 +1,11 @@
 package io.tensorfeed.flink;
 
 import io.tensorfeed.convert.Envelope;
+import io.tensorfeed.schemas.RecordType;
 import io.tensorfeed.schemas.Tensor;
 import io.tensorfeed.schemas.TensorCodec;
 import io.tensorfeed.schemas.UnreadableRecordException;
 import java.io.IOException;
-import org.apache.flink.api.common.typeutils.SimpleTypeSerializerSnapshot;
 import org.apache.flink.api.common.typeutils.TypeSerializerSnapshot;
 import org.apache.flink.core.memory.DataInputView;
 import org.apache.flink.core.memory.DataOutputView;
@@ -40,10 +40,9 @@ final class TensorSerializer extends ValueSerializer<Tensor> {
         return new Snapshot();
     }
 
-    /** Savepoints name this class, so it must keep its name. */
-    public static final class Snapshot extends SimpleTypeSerializerSnapshot<Tensor> {
+    public static final class Snapshot extends SchemaSnapshot<Tensor> {
         public Snapshot() {
-            super(TensorSerializer::new);
+            super(new TensorSerializer(), RecordType.TENSOR);
         }
     }
 }

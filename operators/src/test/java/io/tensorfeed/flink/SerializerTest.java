@@ -18,13 +18,16 @@ import io.tensorfeed.schemas.FrameCodec;
 import io.tensorfeed.schemas.FrameEvent;
 import io.tensorfeed.schemas.Plane;
 import io.tensorfeed.schemas.Source;
+import io.tensorfeed.schemas.Tensor;
 import io.tensorfeed.settings.Backend;
 import io.tensorfeed.settings.Slot;
 import java.io.IOException;
+import java.io.InputStream;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Map;
 import org.apache.flink.api.common.serialization.SerializerConfigImpl;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.apache.flink.api.common.typeutils.TypeSerializer;
@@ -74,15 +77,58 @@ class SerializerTest {
     }
 
     @Test
-    void theFirstVersionsBytesStayReadable() throws Exception {
-        DataOutputSerializer released = new DataOutputSerializer(64);
-        // Version, source, key, timestamp, traceparent, "a frame follows".
-        released.write(HexFormat.of()
-                .parseHex("01" + "010274000000020000000000000003" + "010000000163" + "010000000000000004" + "0100000000"
-                        + "01"));
-        ValueSerializer.writeBytes(FrameCodec.encode(FRAME), released);
+    void theFirstReleasesSnapshotsAndValuesAreRestored() throws Exception {
+        assertThat(restore(TensorfeedTypes.FRAME_INPUT, released("FrameInput"))).isEqualTo(INPUTS);
+        assertThat(restore(TensorfeedTypes.FRAME, released("Frame"))).containsExactly(FRAME);
+        List<Tensor> tensors = restore(TensorfeedTypes.TENSOR, released("Tensor"));
+        assertThat(tensors)
+                .extracting(Tensor::streamId, Tensor::shape, Tensor::data)
+                .containsExactly(tuple("dock-1", List.of(3, 2, 1), ByteSlice.of(new byte[] {4, 5, 6})));
+        assertThat(restore(TensorfeedTypes.FRAME_RESULT, released("FrameResult")))
+                .extracting(result -> result.event().timings(), FrameResult::tensors, FrameResult::envelope)
+                .containsExactly(tuple(Map.of("total", 1234L), tensors, ENVELOPE));
+    }
 
-        assertThat(inputs.deserialize(reader(released))).isEqualTo(INPUTS.get(0));
+    @Test
+    void stateOfAnEarlierSchemaIsResolvedAndThatOfAnUnknownOneFailsAtItsSnapshot() throws Exception {
+        // The fingerprint of the stand-in for an earlier schema that is among the tests' resources.
+        String earlier = "c301778ac4150e33338c";
+        DataOutputSerializer out = new DataOutputSerializer(64);
+        TypeSerializerSnapshot.writeVersionedSnapshot(out, new FrameSerializer.Snapshot());
+        String snapshot = HexFormat.of().formatHex(out.getCopyOfBuffer());
+        String current = HexFormat.of().formatHex(FrameCodec.encode(FRAME), 0, 10);
+        // The version, an empty envelope, the record's length, and the record.
+        String value = "01" + "00000000" + "0000001d" + earlier + "02630208776964650a67726179380402040a14";
+
+        assertThat(restore(TensorfeedTypes.FRAME, HexFormat.of().parseHex(snapshot.replace(current, earlier) + value)))
+                .containsExactly(FRAME);
+        byte[] later = HexFormat.of().parseHex(snapshot.replace(current, "c3010000000000000001"));
+        assertThatThrownBy(() -> restore(TensorfeedTypes.FRAME, later))
+                .hasMessageContaining("a schema that this release lacks");
+    }
+
+    /** A snapshot and then values, as the first release wrote them. These files never change. */
+    private static byte[] released(String type) throws IOException {
+        try (InputStream file = SerializerTest.class.getResourceAsStream(type + "-state-1")) {
+            return file.readAllBytes();
+        }
+    }
+
+    private static <T> List<T> restore(TypeInformation<T> type, byte[] state) throws IOException {
+        DataInputDeserializer in = new DataInputDeserializer(state);
+        TypeSerializerSnapshot<T> saved =
+                TypeSerializerSnapshot.readVersionedSnapshot(in, SerializerTest.class.getClassLoader());
+        TypeSerializer<T> serializer = type.createSerializer(new SerializerConfigImpl());
+        assertThat(serializer
+                        .snapshotConfiguration()
+                        .resolveSchemaCompatibility(saved)
+                        .isCompatibleAsIs())
+                .isTrue();
+        List<T> values = new ArrayList<>();
+        while (in.available() > 0) {
+            values.add(serializer.deserialize(in));
+        }
+        return values;
     }
 
     @Test

@@ -28,7 +28,7 @@ final class BoundedDecoder extends Decoder {
 
     private <T> T read(RecordReader.Value<T> value) throws IOException {
         try {
-            if (++values > (long) type.maxItems * VALUES_IN_AN_ITEM) {
+            if (in.capped && ++values > (long) type.maxItems * VALUES_IN_AN_ITEM) {
                 throw type.tooLarge("it has more than " + (values - 1) + " values");
             }
             return value.read(FIELD);
@@ -80,14 +80,14 @@ final class BoundedDecoder extends Decoder {
         skipBytes();
     }
 
-    /** Given any buffer, it returns a window on the record. */
+    /** Given a buffer, it reads the field {@code data}, as a window on the record. */
     @Override
     public ByteBuffer readBytes(@Nullable ByteBuffer old) throws IOException {
         if (old == null) {
             // Avro wants these bytes as a string, and takes a buffer's whole array for it.
             return ByteBuffer.wrap(readString().getBytes(StandardCharsets.UTF_8));
         }
-        ByteSlice bytes = read(in::bytes);
+        ByteSlice bytes = read(field -> in.data());
         return ByteBuffer.wrap(bytes.array(), bytes.offset(), bytes.length());
     }
 

@@ -1,5 +1,6 @@
 package io.tensorfeed.schemas;
 
+import io.tensorfeed.schemas.RecordResolver.Mode;
 import java.nio.ByteBuffer;
 import org.apache.avro.Schema;
 import org.jspecify.annotations.Nullable;
@@ -52,12 +53,12 @@ public final class FrameCodec {
 
     /** The frame's {@code data} is a window on {@code bytes}, which must not change while the frame is in use. */
     public static Frame decode(byte @Nullable [] bytes) throws UnreadableRecordException {
-        return read(new RecordReader(RecordType.FRAME, bytes));
+        return decode(bytes, WriterSchemas.NONE);
     }
 
     /** As {@link #decode(byte[])}, in either framing. */
     public static Frame decode(byte @Nullable [] bytes, WriterSchemas schemas) throws UnreadableRecordException {
-        return read(Bodies.whole(RecordType.FRAME, bytes, schemas));
+        return read(RecordResolver.open(RecordType.FRAME, bytes, schemas, Mode.WHOLE));
     }
 
     /**
@@ -65,12 +66,12 @@ public final class FrameCodec {
      * from elsewhere could take dozens of times its size on the heap.
      */
     public static Frame decodeOwn(byte[] bytes) throws UnreadableRecordException {
-        return read(new RecordReader(RecordType.FRAME, bytes).uncapped());
+        return read(RecordResolver.open(RecordType.FRAME, bytes, WriterSchemas.NONE, Mode.UNCAPPED));
     }
 
     /** Every field but {@code data}, which is left empty, from the first bytes of a record. */
     public static Frame decodeHead(byte[] start, WriterSchemas schemas) throws UnreadableRecordException {
-        return read(Bodies.head(RecordType.FRAME, start, schemas));
+        return read(RecordResolver.open(RecordType.FRAME, start, schemas, Mode.HEAD));
     }
 
     private static Frame read(RecordReader in) throws UnreadableRecordException {

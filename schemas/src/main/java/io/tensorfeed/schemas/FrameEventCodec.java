@@ -1,5 +1,6 @@
 package io.tensorfeed.schemas;
 
+import io.tensorfeed.schemas.RecordResolver.Mode;
 import org.apache.avro.Schema;
 import org.jspecify.annotations.Nullable;
 
@@ -36,12 +37,12 @@ public final class FrameEventCodec {
     }
 
     public static FrameEvent decode(byte @Nullable [] bytes) throws UnreadableRecordException {
-        return read(new RecordReader(RecordType.FRAME_EVENT, bytes));
+        return decode(bytes, WriterSchemas.NONE);
     }
 
     /** As {@link #decode(byte[])}, in either framing. */
     public static FrameEvent decode(byte @Nullable [] bytes, WriterSchemas schemas) throws UnreadableRecordException {
-        return read(Bodies.whole(RecordType.FRAME_EVENT, bytes, schemas));
+        return read(RecordResolver.open(RecordType.FRAME_EVENT, bytes, schemas, Mode.WHOLE));
     }
 
     private static FrameEvent read(RecordReader in) throws UnreadableRecordException {

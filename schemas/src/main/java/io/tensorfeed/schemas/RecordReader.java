@@ -27,6 +27,9 @@ final class RecordReader {
         T read() throws IOException;
     }
 
+    /** Whether the record type's caps apply. */
+    final boolean capped;
+
     private final RecordType type;
     private final byte[] bytes;
     private final @Nullable ByteSlice data;
@@ -34,31 +37,20 @@ final class RecordReader {
     private final BinaryDecoder decoder;
     private long items;
     private long textBytes;
-    private boolean capped = true;
-
-    /** Reads single-object encoding. */
-    RecordReader(RecordType type, byte @Nullable [] bytes) throws UnreadableRecordException {
-        this(type, type.requireHeader(bytes), RecordType.HEADER_BYTES, null);
-    }
 
     /**
      * Reads the body that begins at {@code start}.
      *
      * @param data if not null, it stands in for the {@code data} field, and nothing from that field on is read
      */
-    RecordReader(RecordType type, byte[] bytes, int start, @Nullable ByteSlice data) {
+    RecordReader(RecordType type, byte[] bytes, int start, @Nullable ByteSlice data, boolean capped) {
+        this.capped = capped;
         this.type = type;
         this.bytes = bytes;
         this.data = data;
         rest = new ByteArrayInputStream(bytes, start, bytes.length - start);
         // The direct decoder does not read ahead, so the stream's position is the record's.
         decoder = DecoderFactory.get().directBinaryDecoder(rest, null);
-    }
-
-    /** Lifts the record type's caps. Lengths and counts are still held to the bytes that remain. */
-    RecordReader uncapped() {
-        capped = false;
-        return this;
     }
 
     long int64(String field) throws UnreadableRecordException {

@@ -6,16 +6,21 @@ import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.HexFormat;
+import java.util.Map;
 import java.util.Objects;
+import java.util.concurrent.ConcurrentHashMap;
 import org.apache.avro.Schema;
-import org.apache.avro.SchemaNormalization;
 import org.jspecify.annotations.Nullable;
 
-/** The three schemas, and the single-object header that tells their records apart. */
+/**
+ * The three records' schemas, and the single-object header that tells them apart. A schema that an earlier release
+ * wrote is the resource {@code released/NAME-FINGERPRINT.avsc}, with the header's last eight bytes in lower-case hex.
+ */
+@Internal
 @SuppressWarnings("ImmutableEnumChecker") // Nobody changes a parsed schema.
-enum RecordType {
-    // A frame's caps are far above the highest limits that can be configured, so that a frame merely past those still
-    // decodes, and is rejected under its own name. The outputs' caps hold whatever such a frame can give.
+public enum RecordType {
+    // A frame's caps are far above any limit that can be configured. A frame past such a limit therefore still
+    // decodes, and its rejection can name its stream. The other caps allow for all that such a frame can give.
     FRAME("Frame", 1 << 17, 16 << 20),
     TENSOR("Tensor", 1 << 20, Integer.MAX_VALUE),
     FRAME_EVENT("FrameEvent", 1 << 20, Integer.MAX_VALUE);
@@ -29,37 +34,50 @@ enum RecordType {
     /** Of all of a record's strings together. */
     final int maxTextBytes;
 
-    private final Schema schema;
-    private final long fingerprint;
+    private final WriterSchema current;
+
+    /** Holds no unknown fingerprints, since records could bring any number of those. */
+    private final Map<Long, WriterSchema> released = new ConcurrentHashMap<>();
 
     RecordType(String name, int maxItems, int maxTextBytes) {
         this.maxItems = maxItems;
         this.maxTextBytes = maxTextBytes;
+        current = Objects.requireNonNull(load(name), name + ".avsc is missing from the jar");
+    }
+
+    private static @Nullable WriterSchema load(String name) {
         try (InputStream text = RecordType.class.getResourceAsStream(name + ".avsc")) {
-            schema = new Schema.Parser().parse(Objects.requireNonNull(text, name + ".avsc is missing from the jar"));
+            return text == null ? null : new WriterSchema(new Schema.Parser().parse(text));
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
-        fingerprint = SchemaNormalization.parsingFingerprint64(schema);
+    }
+
+    /** The schema of this or an earlier release that has the fingerprint, if there is one. */
+    @Nullable
+    WriterSchema released(long fingerprint) {
+        return isCurrent(fingerprint)
+                ? current
+                : released.computeIfAbsent(
+                        fingerprint,
+                        key -> load("released/%s-%016x".formatted(schema().getName(), Long.reverseBytes(key))));
     }
 
     Schema schema() {
-        return schema;
+        return current.schema;
     }
 
-    byte[] header() {
+    /** The single-object header that this release writes. */
+    public byte[] header() {
         return ByteBuffer.allocate(HEADER_BYTES)
                 .order(ByteOrder.LITTLE_ENDIAN)
                 .putShort(MARKER)
-                .putLong(fingerprint)
+                .putLong(current.fingerprint)
                 .array();
     }
 
-    /** Returns {@code bytes} if they begin with this type's header, and otherwise says what they seem to be. */
-    byte[] requireHeader(byte @Nullable [] bytes) throws UnreadableRecordException {
-        if (bytes == null) {
-            throw unreadable("its value is null");
-        }
+    /** The schema that the single-object header of {@code bytes} names. A failure says what they seem to be. */
+    public WriterSchema writerOf(byte[] bytes) throws UnreadableRecordException {
         if (bytes.length == 0) {
             throw unreadable("its value is empty");
         }
@@ -70,35 +88,36 @@ enum RecordType {
             throw unreadable("it is truncated, with " + bytes.length + " of the header's " + HEADER_BYTES + " bytes");
         }
         long found = ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN).getLong(2);
-        if (found == fingerprint) {
-            return bytes;
+        WriterSchema writer = released(found);
+        if (writer != null) {
+            return writer;
         }
         requireNoOtherType(found);
         throw unreadable("it has the unknown schema fingerprint " + hex(bytes, 2, HEADER_BYTES) + ", not "
-                + hex(header(), 2, HEADER_BYTES) + "; write with " + schema.getName()
+                + hex(header(), 2, HEADER_BYTES) + "; write with " + schema().getName()
                 + ".avsc unchanged, or upgrade this reader if the writer is newer");
     }
 
-    boolean hasFingerprint(long found) {
-        return found == fingerprint;
+    boolean isCurrent(long fingerprint) {
+        return fingerprint == current.fingerprint;
     }
 
     void requireNoOtherType(long found) throws UnreadableRecordException {
         for (RecordType other : values()) {
-            if (other != this && found == other.fingerprint) {
-                throw unreadable("it is a " + other.schema.getName() + "; check the topic's name at both ends");
+            if (other != this && other.isCurrent(found)) {
+                throw unreadable("it is a " + other.schema().getName() + "; check the topic's name at both ends");
             }
         }
     }
 
     UnreadableRecordException unreadable(String why) {
         return new UnreadableRecordException(
-                FindingCode.UNREADABLE_RECORD, "the record is not a readable " + schema.getName() + ": " + why);
+                FindingCode.UNREADABLE_RECORD, "the record is not a readable " + schema().getName() + ": " + why);
     }
 
     UnreadableRecordException tooLarge(String what) {
         return new UnreadableRecordException(
-                FindingCode.TOO_LARGE, "the " + schema.getName() + " is too large to decode: " + what);
+                FindingCode.TOO_LARGE, "the " + schema().getName() + " is too large to decode: " + what);
     }
 
     private static String guess(byte[] bytes) {

@@ -1,5 +1,6 @@
 package io.tensorfeed.schemas;
 
+import io.tensorfeed.schemas.RecordResolver.Mode;
 import org.apache.avro.Schema;
 import org.jspecify.annotations.Nullable;
 
@@ -47,12 +48,12 @@ public final class TensorCodec {
 
     /** The tensor's {@code data} is a window on {@code bytes}, which must not change while the tensor is in use. */
     public static Tensor decode(byte @Nullable [] bytes) throws UnreadableRecordException {
-        return read(new RecordReader(RecordType.TENSOR, bytes));
+        return decode(bytes, WriterSchemas.NONE);
     }
 
     /** As {@link #decode(byte[])}, in either framing. */
     public static Tensor decode(byte @Nullable [] bytes, WriterSchemas schemas) throws UnreadableRecordException {
-        return read(Bodies.whole(RecordType.TENSOR, bytes, schemas));
+        return read(RecordResolver.open(RecordType.TENSOR, bytes, schemas, Mode.WHOLE));
     }
 
     private static Tensor read(RecordReader in) throws UnreadableRecordException {

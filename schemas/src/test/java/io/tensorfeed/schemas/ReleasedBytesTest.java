@@ -1,15 +1,27 @@
 package io.tensorfeed.schemas;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.tensorfeed.schemas.Samples.Sample;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.HexFormat;
+import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
+import org.apache.avro.Schema;
+import org.apache.avro.SchemaCompatibility;
 import org.apache.avro.SchemaNormalization;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
-/** These bytes are in users' topics. A new schema version adds entries; these must stay, and stay readable. */
+/**
+ * These bytes are in users' topics, and must stay readable. When a schema changes, its old file goes to {@code
+ * src/main/avro/released}, and the fingerprint and bytes of the new one are added here.
+ */
 class ReleasedBytesTest {
     private static final Map<String, Long> FINGERPRINTS =
             Map.of("Frame", 0x6ecb9176589f1834L, "Tensor", 0x2b311151ab9f1015L, "FrameEvent", 0x8da28561fc2f42afL);
@@ -32,6 +44,10 @@ class ReleasedBytesTest {
                     + "6f72020a0e666c6f61743136066368770606040200000000000000d03f000000000000e03f000000000000f8bf000000"
                     + "000080614000020863756461020a4750552030020c6e766a706567020a746f74616ca41300");
 
+    /** Written with the stand-in for an earlier schema that is among the tests' resources. */
+    private static final String EARLIER_FRAME =
+            "c301778ac4150e33338c" + "026302" + "0877696465" + "0a67726179380402040a14";
+
     @ParameterizedTest
     @MethodSource("io.tensorfeed.schemas.Samples#all")
     void theFingerprintIsAsReleased(Sample<?> sample) {
@@ -46,5 +62,52 @@ class ReleasedBytesTest {
 
         assertThat(sample.decoder().decode(released)).isEqualTo(sample.value());
         assertThat(sample.bytes()).isEqualTo(released);
+    }
+
+    @Test
+    void anEarlierSchemaIsFoundByItsFingerprintAndResolved() throws Exception {
+        byte[] record = HexFormat.of().parseHex(EARLIER_FRAME);
+        Frame.Builder expected = Frame.builder("c", 1, "gray8", 2, 1);
+
+        assertThat(FrameCodec.decodeHead(Arrays.copyOf(record, record.length - 1), WriterSchemas.NONE))
+                .isEqualTo(expected.build());
+        assertThat(FrameCodec.decode(record))
+                .isEqualTo(expected.data(new byte[] {10, 20}).build());
+        assertThat(FrameCodec.decode(record).data().array()).isSameAs(record);
+        assertThatThrownBy(() -> TensorCodec.decode(record)).isInstanceOf(UnreadableRecordException.class);
+        for (int length = 0; length < record.length; length++) {
+            byte[] truncated = Arrays.copyOf(record, length);
+            assertThatThrownBy(() -> FrameCodec.decode(truncated)).isInstanceOf(UnreadableRecordException.class);
+        }
+        record[2]++;
+        assertThatThrownBy(() -> FrameCodec.decode(record)).hasMessageContaining("unknown schema fingerprint 78 8A");
+    }
+
+    @Test
+    void everySchemaFileIsFoundResolvesAndEndsWithItsOnlyBytes() throws Exception {
+        List<Path> files;
+        try (Stream<Path> all = Files.walk(Path.of("src"))) {
+            files = all.filter(file -> file.toString().endsWith(".avsc")).toList();
+        }
+        assertThat(files).hasSizeGreaterThan(RecordType.values().length);
+        for (Path file : files) {
+            Schema schema = new Schema.Parser().parse(file.toFile());
+            long fingerprint = SchemaNormalization.parsingFingerprint64(schema);
+            RecordType type = Stream.of(RecordType.values())
+                    .filter(candidate -> candidate.schema().getName().equals(schema.getName()))
+                    .findAny()
+                    .orElseThrow();
+
+            assertThat(type.released(fingerprint))
+                    .as("%s must be released/%s-%016x.avsc", file, schema.getName(), Long.reverseBytes(fingerprint))
+                    .isNotNull();
+            assertThat(SchemaCompatibility.checkReaderWriterCompatibility(type.schema(), schema)
+                            .getResult()
+                            .getIncompatibilities())
+                    .isEmpty();
+            assertThat(SchemaNormalization.toParsingForm(schema).replace("\"data\",\"type\":\"bytes\"}]}", "DATA"))
+                    .doesNotContain("\"bytes\"")
+                    .doesNotContainPattern("DATA.");
+        }
     }
 }

@@ -52,7 +52,7 @@ public final class RecordConsumer<T> implements AutoCloseable {
     }
 
     private final Consumer<byte[], byte[]> consumer;
-    private final Partitions partitions;
+    private final PartitionBuffers partitions;
     private final List<String> topics;
     private final boolean inGroup;
     private final Decoder<T> decoder;
@@ -60,7 +60,7 @@ public final class RecordConsumer<T> implements AutoCloseable {
 
     RecordConsumer(
             Consumer<byte[], byte[]> consumer,
-            Partitions partitions,
+            PartitionBuffers partitions,
             List<String> topics,
             boolean inGroup,
             Decoder<T> decoder) {
@@ -116,7 +116,7 @@ public final class RecordConsumer<T> implements AutoCloseable {
                 new KafkaConsumer<>(settings, new ByteArrayDeserializer(), new ByteArrayDeserializer());
         return new RecordConsumer<>(
                 consumer,
-                new Partitions(consumer, BOUNDS, commitInterval, InstantSource.system()),
+                new PartitionBuffers(consumer, BOUNDS, commitInterval, InstantSource.system()),
                 List.copyOf(topics),
                 settings.containsKey(ConsumerConfig.GROUP_ID_CONFIG),
                 decoder);

@@ -127,7 +127,7 @@ class ClientTest {
         kafka.updateBeginningOffsets(Map.of(FIRST, 0L, SECOND, 0L));
         return new RecordConsumer<>(
                 kafka,
-                new Partitions(kafka, RecordConsumer.BOUNDS, null, () -> now),
+                new PartitionBuffers(kafka, RecordConsumer.BOUNDS, null, () -> now),
                 List.of("out"),
                 false,
                 bytes -> FrameCodec.decode(bytes).sequence());

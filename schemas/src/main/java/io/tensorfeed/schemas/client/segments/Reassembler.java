@@ -66,7 +66,7 @@ public final class Reassembler {
     private final InstantSource clock;
 
     /** In the order of their latest segments, so that the first has waited longest. */
-    private final Map<Long, Assembly> open = new LinkedHashMap<>();
+    private final Map<Long, PartialRecord> open = new LinkedHashMap<>();
 
     private final Set<Long> finished = new LinkedHashSet<>();
 
@@ -82,7 +82,7 @@ public final class Reassembler {
         cursor = from.resumeAt();
         next = from.next();
         finished.addAll(from.finished());
-        from.open().forEach(was -> open.put(was.id(), new Assembly(was.id(), was.offset(), clock.millis())));
+        from.open().forEach(was -> open.put(was.id(), new PartialRecord(was.id(), was.offset(), clock.millis())));
     }
 
     /** Takes the partition's next record, starting at {@link Progress#resumeAt}. */
@@ -119,13 +119,13 @@ public final class Reassembler {
             return;
         }
         long id = known.getAsLong();
-        Assembly assembly = open.get(id);
+        PartialRecord assembly = open.get(id);
         if (assembly == null) {
             if (again || finished.contains(id)) {
                 finish(id);
                 return;
             }
-            assembly = new Assembly(id, record.offset(), clock.millis());
+            assembly = new PartialRecord(id, record.offset(), clock.millis());
         }
         Finding error = add(assembly, record);
         if (error != null) {
@@ -138,7 +138,7 @@ public final class Reassembler {
         }
     }
 
-    private @Nullable Finding add(Assembly assembly, ConsumerRecord<byte[], byte[]> record) {
+    private @Nullable Finding add(PartialRecord assembly, ConsumerRecord<byte[], byte[]> record) {
         try {
             SegmentHeaders headers = SegmentHeaders.of(record);
             if (headers.length() > bounds.maxRecordBytes()) {
@@ -172,7 +172,7 @@ public final class Reassembler {
 
     private void enforceKeyBound(byte @Nullable [] key, Listener out) {
         if (key != null && open.size() > MAX_OPEN_OF_A_KEY) {
-            List<Assembly> own = open.values().stream()
+            List<PartialRecord> own = open.values().stream()
                     .filter(assembly -> Arrays.equals(assembly.origin().key(), key))
                     .toList();
             if (own.size() > MAX_OPEN_OF_A_KEY) {
@@ -182,9 +182,9 @@ public final class Reassembler {
     }
 
     private void enforceBounds(long logMillis, Listener out) {
-        long held = open.values().stream().mapToLong(Assembly::heapBytes).sum();
+        long held = open.values().stream().mapToLong(PartialRecord::heapBytes).sum();
         while (!open.isEmpty()) {
-            Assembly stalest = stalest();
+            PartialRecord stalest = stalest();
             if (held > bounds.maxPendingBytes() || open.size() > MAX_OPEN) {
                 giveUp(
                         stalest,
@@ -227,11 +227,11 @@ public final class Reassembler {
         return "no more came in " + bounds.timeout().toMillis() + " ms";
     }
 
-    private Assembly stalest() {
+    private PartialRecord stalest() {
         return open.values().iterator().next();
     }
 
-    private void giveUp(Assembly assembly, String why, Listener out) {
+    private void giveUp(PartialRecord assembly, String why, Listener out) {
         out.incomplete(assembly.giveUp(why));
         finish(assembly.id);
     }

@@ -26,8 +26,8 @@ import org.slf4j.LoggerFactory;
  * What a consumer has fetched from its partitions and not yet returned. It commits the group's offsets itself, since
  * Kafka's own commits would pass the first segments of a record that is still to come.
  */
-final class Partitions implements ConsumerRebalanceListener {
-    private static final Logger LOG = LoggerFactory.getLogger(Partitions.class);
+final class PartitionBuffers implements ConsumerRebalanceListener {
+    private static final Logger LOG = LoggerFactory.getLogger(PartitionBuffers.class);
     private static final Duration BROKER_PATIENCE = Duration.ofSeconds(2);
 
     private final Consumer<byte[], byte[]> consumer;
@@ -39,7 +39,7 @@ final class Partitions implements ConsumerRebalanceListener {
     private long committedAt;
 
     /** Commits nothing if {@code commitInterval} is null. */
-    Partitions(
+    PartitionBuffers(
             Consumer<byte[], byte[]> consumer,
             Reassembler.Bounds bounds,
             @Nullable Duration commitInterval,

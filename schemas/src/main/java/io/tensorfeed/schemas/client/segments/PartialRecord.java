@@ -7,7 +7,7 @@ import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.jspecify.annotations.Nullable;
 
 /** The segments of one record so far. It holds only what has come, and allocates nothing for what is claimed. */
-final class Assembly {
+final class PartialRecord {
     /** The heap that a segment takes beside its bytes, rounded up. */
     private static final int SEGMENT_OVERHEAD = 96;
 
@@ -27,7 +27,7 @@ final class Assembly {
     long logMillis = -1;
     long logBytes;
 
-    Assembly(long id, long offset, long nowMillis) {
+    PartialRecord(long id, long offset, long nowMillis) {
         this.id = id;
         this.origin = new Origin(offset, -1, null, null);
         this.readAtMillis = nowMillis;

@@ -12,43 +12,41 @@ import org.apache.avro.io.Decoder;
 import org.apache.avro.io.EncoderFactory;
 import org.jspecify.annotations.Nullable;
 
-/** Finds a record's body behind either framing, and brings one that another schema wrote into this release's. */
-final class Bodies {
+/** Finds the schema that a record was written with, and gives a reader that sees it in this release's schema. */
+final class RecordResolver {
     private static final String DATA = "data";
     private static final ByteSlice NO_DATA = ByteSlice.of(new byte[0]);
 
-    /** Avro's fast reader would keep something for each schema for ever, and ignores the choice of map below. */
+    /** Avro's fast reader is off: it caches every schema for ever, and would not keep a map's order. */
     private static final GenericData MODEL = new GenericData().setFastReaderEnabled(false);
 
-    private Bodies() {}
+    private RecordResolver() {}
 
-    static RecordReader whole(RecordType type, byte @Nullable [] bytes, WriterSchemas schemas)
-            throws UnreadableRecordException {
-        WriterSchema writer = bytes == null ? null : writerOf(bytes, schemas);
-        if (bytes == null || writer == null) {
-            return new RecordReader(type, bytes);
-        }
-        RecordReader body = new RecordReader(type, bytes, Framing.CONFLUENT_BYTES, null);
-        return type.hasFingerprint(writer.fingerprint) ? body : resolved(type, body, writer);
+    /** How a record is to be read. */
+    enum Mode {
+        WHOLE,
+        /** Without the record type's caps. Lengths and counts are still held to the bytes that remain. */
+        UNCAPPED,
+        /** Up to {@code data}, which is the last field and the only one of type bytes in every released schema. */
+        HEAD
     }
 
-    /** Reads up to {@code data}, which is known to come last only in this release's own schema. */
-    static RecordReader head(RecordType type, byte[] start, WriterSchemas schemas) throws UnreadableRecordException {
-        WriterSchema writer = writerOf(start, schemas);
-        if (writer == null) {
-            return new RecordReader(type, type.requireHeader(start), RecordType.HEADER_BYTES, NO_DATA);
+    static RecordReader open(RecordType type, byte @Nullable [] bytes, WriterSchemas registry, Mode mode)
+            throws UnreadableRecordException {
+        if (bytes == null) {
+            throw type.unreadable("its value is null");
         }
-        if (!type.hasFingerprint(writer.fingerprint)) {
+        WriterSchema registered = bytes.length >= Framing.CONFLUENT_BYTES && bytes[0] == 0
+                ? registry.find(ByteBuffer.wrap(bytes).getInt(1))
+                : null;
+        WriterSchema writer = registered == null ? type.writerOf(bytes) : registered;
+        if (mode == Mode.HEAD && type.released(writer.fingerprint) == null) {
             throw type.unreadable("it has another schema, and so can be read only as a whole");
         }
-        return new RecordReader(type, start, Framing.CONFLUENT_BYTES, NO_DATA);
-    }
-
-    private static @Nullable WriterSchema writerOf(byte[] bytes, WriterSchemas schemas)
-            throws UnreadableRecordException {
-        return bytes.length >= Framing.CONFLUENT_BYTES && bytes[0] == 0
-                ? schemas.find(ByteBuffer.wrap(bytes).getInt(1))
-                : null;
+        int start = registered == null ? RecordType.HEADER_BYTES : Framing.CONFLUENT_BYTES;
+        RecordReader body =
+                new RecordReader(type, bytes, start, mode == Mode.HEAD ? NO_DATA : null, mode != Mode.UNCAPPED);
+        return type.isCurrent(writer.fingerprint) ? body : resolved(type, body, writer);
     }
 
     /** Avro resolves the small fields, which are then written again. {@code data} stays where it is. */
@@ -77,7 +75,7 @@ final class Bodies {
             ByteArrayOutputStream fields = new ByteArrayOutputStream();
             new GenericDatumWriter<>(type.schema(), MODEL)
                     .write(record, EncoderFactory.get().directBinaryEncoder(fields, null));
-            return new RecordReader(type, fields.toByteArray(), 0, data);
+            return new RecordReader(type, fields.toByteArray(), 0, data, body.capped);
         } catch (IOException e) {
             throw e.getCause() instanceof UnreadableRecordException why ? why : mismatch(type, e);
         } catch (RuntimeException | StackOverflowError e) {
@@ -89,7 +87,7 @@ final class Bodies {
     private static UnreadableRecordException mismatch(RecordType type, Throwable why) {
         String said = why.getMessage() == null ? why.getClass().getSimpleName() : why.getMessage();
         String name = type.schema().getName();
-        return type.unreadable("its schema in the registry does not resolve to " + name + ".avsc ("
+        return type.unreadable("its schema does not resolve to " + name + ".avsc ("
                 + Text.quote(said.replaceFirst("^Found .*, (?=missing )", ""))
                 + "); keep every field that has no default, with its name and type");
     }
