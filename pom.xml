@@ -22,6 +22,7 @@
     <module>operators</module>
     <module>job</module>
     <module>cli</module>
+    <module>bench</module>
   </modules>
 
   <properties>

@@ -59,12 +59,6 @@
       <artifactId>slf4j-simple</artifactId>
       <scope>runtime</scope>
     </dependency>
-    <dependency>
-      <groupId>com.tngtech.archunit</groupId>
-      <artifactId>archunit</artifactId>
-      <version>1.4.1</version>
-      <scope>test</scope>
-    </dependency>
   </dependencies>
 
   <build>
@@ -106,39 +100,6 @@
   </build>
 
   <profiles>
-    <!-- A profile, so that a build without the archive does not even download the plugin. -->
-    <profile>
-      <id>archive</id>
-      <activation>
-        <property>
-          <name>!skipArchive</name>
-        </property>
-      </activation>
-      <build>
-        <plugins>
-          <plugin>
-            <artifactId>maven-assembly-plugin</artifactId>
-            <executions>
-              <execution>
-                <phase>package</phase>
-                <goals>
-                  <goal>single</goal>
-                </goals>
-                <configuration>
-                  <descriptors>
-                    <descriptor>src/assembly/distribution.xml</descriptor>
-                  </descriptors>
-                  <finalName>tensorfeed-${project.version}</finalName>
-                  <appendAssemblyId>false</appendAssemblyId>
-                  <attach>false</attach>
-                  <tarLongFileMode>posix</tarLongFileMode>
-                </configuration>
-              </execution>
-            </executions>
-          </plugin>
-        </plugins>
-      </build>
-    </profile>
     <!-- The long runs on a real Flink distribution, and no other test: see docs/guarantees.md. -->
     <profile>
       <id>chaos</id>

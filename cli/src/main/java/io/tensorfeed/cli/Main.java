@@ -1,6 +1,5 @@
 package io.tensorfeed.cli;
 
-import io.tensorfeed.cli.bench.BenchCommand;
 import io.tensorfeed.cli.convert.ConvertCommand;
 import io.tensorfeed.cli.doctor.DoctorCommand;
 import io.tensorfeed.cli.fetch.FetchCommand;
@@ -11,6 +10,7 @@ import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
+import java.util.ServiceLoader;
 import java.util.function.ToIntFunction;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -34,7 +34,6 @@ import picocli.CommandLine.ScopeType;
             ConvertCommand.class,
             DoctorCommand.class,
             FormatsCommand.class,
-            BenchCommand.class,
         },
         footerHeading = "%nExamples:%n",
         footer = {
@@ -71,8 +70,9 @@ public final class Main {
 
     /** Runs a command and returns its exit status. */
     public static int run(PrintWriter out, PrintWriter err, String... args) {
-        CommandLine command = new CommandLine(new Main())
-                .setOut(out)
+        CommandLine command = new CommandLine(new Main());
+        ServiceLoader.load(Subcommand.class).forEach(command::addSubcommand);
+        command.setOut(out)
                 .setErr(err)
                 .setCaseInsensitiveEnumValuesAllowed(true)
                 .setExpandAtFiles(false)

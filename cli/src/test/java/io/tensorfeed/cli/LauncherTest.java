@@ -40,7 +40,8 @@ class LauncherTest {
                 """);
         script(directory.resolve("bin/mvn"), """
                 #!/bin/sh
-                mkdir -p cli/target/lib && touch cli/target/tensorfeed-cli.jar
+                mkdir -p cli/target/lib bench/target
+                touch cli/target/tensorfeed-cli.jar bench/target/tensorfeed-bench.jar
                 echo "maven says $FAULT"; [ -z "$FAULT" ]
                 """);
         environment.put("JAVA_HOME", directory.resolve("jdk").toString());
@@ -59,7 +60,8 @@ class LauncherTest {
                         "-Xmx1g",
                         "-Da=*",
                         "-cp",
-                        root + "/cli/target/tensorfeed-cli.jar:" + root + "/cli/target/lib/*",
+                        root + "/cli/target/tensorfeed-cli.jar:" + root + "/bench/target/tensorfeed-bench.jar:" + root
+                                + "/cli/target/lib/*",
                         Main.class.getName(),
                         "two words");
         assertThat(run()).isEqualTo(new Run(7, first.out(), ""));
@@ -94,7 +96,8 @@ class LauncherTest {
         Path jar = Files.createFile(lib.resolve("tensorfeed-cli.jar"));
         Run run = run();
         assertThat(run.err()).isEmpty();
-        assertThat(run.out().lines()).containsSequence("-cp", jar + ":" + lib + "/*", Main.class.getName());
+        assertThat(run.out().lines())
+                .containsSequence("-cp", jar + ":" + lib + "/tensorfeed-bench.jar:" + lib + "/*", Main.class.getName());
     }
 
     @Test

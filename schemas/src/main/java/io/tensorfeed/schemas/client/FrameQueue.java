@@ -21,7 +21,7 @@ final class FrameQueue {
 
     /** A frame's place in the queue. It holds none of the frame's bytes, which Kafka copies. */
     static final class Ticket {
-        /** The caller's, who may cancel or complete it. */
+        /** The future that {@code send} returns. Its caller may cancel or complete it. */
         final CompletableFuture<RecordMetadata> answer = new CompletableFuture<>();
 
         private final CompletableFuture<Boolean> settled = new CompletableFuture<>();
@@ -43,7 +43,7 @@ final class FrameQueue {
     private final Deque<Entry> waiting = new ArrayDeque<>();
     private final Set<Ticket> taken = new HashSet<>();
 
-    /** Also those that have left the two above, and whose senders are only now being told. */
+    /** Every frame whose future is not complete yet, even if it is no longer waiting or with Kafka. */
     private final Set<Ticket> unanswered = ConcurrentHashMap.newKeySet();
 
     private long waitingBytes;
@@ -107,8 +107,8 @@ final class FrameQueue {
     }
 
     /**
-     * The next frame, which can no longer be dropped; null once the queue is closed and empty. Half of the room is kept
-     * from Kafka, which gives nothing back, so that a new frame can take an old one's place.
+     * The next frame, which can no longer be dropped; null once the queue is closed and empty. Kafka gets only half of
+     * the queue's bytes: a frame cannot be taken back from it, and {@link WhenFull#DROP_OLDEST} needs some to drop.
      */
     synchronized @Nullable Entry take() throws InterruptedException {
         while (waiting.isEmpty()

@@ -18,7 +18,7 @@ final class FrameSender implements Runnable {
     private final FrameQueue queue;
     private final Supplier<SizeLimit> topicLimit;
 
-    /** Null until it has been asked for, and again once the brokers show that it has been lowered. */
+    /** The topic's size limit. Null before the first send, and after the brokers refuse a record as too large. */
     private volatile @Nullable SizeLimit limit;
 
     FrameSender(Producer<byte[], byte[]> producer, FrameQueue queue, Supplier<SizeLimit> topicLimit) {
@@ -57,7 +57,7 @@ final class FrameSender implements Runnable {
         } catch (RuntimeException | OutOfMemoryError e) {
             queue.settle(entry.ticket(), null, e);
             if (e instanceof TimeoutException) {
-                // Each would wait as long again, in turn.
+                // The waiting frames fail too, or each would sit through the same timeout.
                 queue.failWaiting(e);
             }
         }

@@ -20,7 +20,7 @@ final class TopicLimit {
 
     private TopicLimit() {}
 
-    /** Where they will not say, the user's own {@code max.request.size} counts, or else the usual limit. */
+    /** If the brokers do not tell, the user's own {@code max.request.size} counts, or else the usual limit. */
     static SizeLimit ask(Properties producer, String topic, boolean userSetRequestSize) {
         Properties complete = new Properties();
         complete.putAll(producer);

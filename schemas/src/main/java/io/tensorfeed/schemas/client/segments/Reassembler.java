@@ -27,7 +27,7 @@ public final class Reassembler {
 
     static final int MAX_OPEN = 1024;
 
-    /** A stream's segments are consecutive, so one would do. More let two producers of it overlap at a restart. */
+    /** Unfinished records allowed for one key. More than one, since a restarted producer may overlap the old one. */
     static final int MAX_OPEN_OF_A_KEY = 8;
 
     /**
@@ -193,7 +193,7 @@ public final class Reassembler {
                         out);
             } else if (logBytes - stalest.logBytes > bounds.maxPendingBytes()
                     && logMillis - stalest.logMillis > bounds.timeout().toMillis()) {
-                // Timestamps alone would let one camera's clock reject another's frames.
+                // Producers set timestamps, so one camera's wrong clock must not be enough to expire another's record.
                 giveUp(stalest, timedOut(), out);
             } else {
                 return;

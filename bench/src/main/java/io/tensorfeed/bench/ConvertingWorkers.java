@@ -1,0 +1,104 @@
+package io.tensorfeed.bench;
+
+import io.tensorfeed.convert.Converter;
+import io.tensorfeed.convert.ConverterSettings;
+import io.tensorfeed.convert.FrameInput;
+import io.tensorfeed.convert.FrameResult;
+import io.tensorfeed.cuda.NaiveBaseline;
+import io.tensorfeed.engine.EngineStats;
+import io.tensorfeed.schemas.ByteSlice;
+import io.tensorfeed.schemas.Frame;
+import io.tensorfeed.schemas.FrameCodec;
+import io.tensorfeed.schemas.FrameEventCodec;
+import io.tensorfeed.schemas.Tensor;
+import io.tensorfeed.schemas.TensorCodec;
+import io.tensorfeed.schemas.UnreadableRecordException;
+import io.tensorfeed.settings.Slot;
+import java.util.function.Consumer;
+
+/** The Java contenders that turn a record into an encoded tensor. */
+final class ConvertingWorkers {
+    private ConvertingWorkers() {}
+
+    /** Contenders take turns, so those of one thread number share a context. */
+    static Slot slot(int thread) {
+        return Slot.named("bench " + thread);
+    }
+
+    /** All that the job does between its source and its sink; or, without recycling, what the public operator does. */
+    static Worker.Factory tensorfeed(ConverterSettings settings, boolean recycling) {
+        return (thread, done) -> {
+            Consumer<FrameResult> publish = result -> {
+                if (result.tensors().isEmpty()) {
+                    throw new IllegalStateException(
+                            "a frame was rejected: " + result.event().findings());
+                }
+                FrameEventCodec.encode(result.event());
+                Tensor tensor = result.tensors().get(0);
+                done.accept(dataOf(recycling ? TensorCodec.encodeInPlace(tensor) : TensorCodec.encode(tensor), tensor));
+            };
+            Converter converter = recycling
+                    ? Converter.openRecycling(settings, slot(thread), publish)
+                    : Converter.open(settings, slot(thread), publish);
+            return new Worker() {
+                @Override
+                public void submit(byte[] record) throws UnreadableRecordException {
+                    converter.submit(FrameInput.of(FrameCodec.decode(record)));
+                }
+
+                @Override
+                public void drain() {
+                    converter.drain();
+                }
+
+                @Override
+                public Totals totals() {
+                    EngineStats stats = converter.stats();
+                    return new Totals((double) stats.bytesUploaded(), (double) stats.bytesDownloaded(), (double)
+                            stats.allocations());
+                }
+
+                @Override
+                public void close() {
+                    converter.close();
+                }
+            };
+        };
+    }
+
+    /** It validates nothing, and downloads straight into one record whose other fields it never writes again. */
+    static Worker.Factory naive(WorkloadData inputs) {
+        return (thread, done) -> {
+            Tensor template = inputs.expected().get(0);
+            ByteSlice tensor = dataOf(new byte[TensorCodec.encodedSize(template)], template);
+            NaiveBaseline naive = NaiveBaseline.open(
+                    inputs.frame("camera", 0).build(), inputs.workload().recipe(), slot(thread));
+            return new Worker() {
+                private Totals totals = Totals.NONE;
+
+                @Override
+                public void submit(byte[] record) throws UnreadableRecordException {
+                    Frame frame = FrameCodec.decode(record);
+                    naive.convert(frame, tensor);
+                    totals = totals.plus(new Totals(frame.data().length(), tensor.length(), 0));
+                    done.accept(tensor);
+                }
+
+                @Override
+                public Totals totals() {
+                    return totals;
+                }
+
+                @Override
+                public void close() {
+                    naive.close();
+                }
+            };
+        };
+    }
+
+    private static ByteSlice dataOf(byte[] record, Tensor tensor) {
+        return ByteSlice.of(
+                record, record.length - tensor.data().length(), tensor.data().length());
+    }
+}

@@ -1,0 +1,179 @@
+package io.tensorfeed.bench;
+
+import io.tensorfeed.cli.embedded.EmbeddedBroker;
+import io.tensorfeed.cli.embedded.EmbeddedFlink;
+import io.tensorfeed.cli.embedded.LocalStack;
+import io.tensorfeed.cli.embedded.RunningJob;
+import io.tensorfeed.convert.FrameInput;
+import io.tensorfeed.job.PassThrough;
+import io.tensorfeed.job.config.ConfigLoader;
+import io.tensorfeed.job.config.Delivery;
+import io.tensorfeed.job.config.JobConfig;
+import io.tensorfeed.schemas.TensorCodec;
+import io.tensorfeed.settings.Backend;
+import io.tensorfeed.settings.GpuSettings;
+import io.tensorfeed.settings.Spelling;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Properties;
+import java.util.concurrent.CompletionService;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ExecutorCompletionService;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.clients.producer.internals.BuiltInPartitioner;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.serialization.ByteArrayDeserializer;
+import org.jspecify.annotations.Nullable;
+
+/** A broker and Flink in this process, with a partition and a camera for each slot. */
+final class Testbed {
+    /** Topics of one run, which go when it ends so that the disk holds only one run's records. */
+    final class Topic implements AutoCloseable {
+        final String name;
+
+        private Topic(String name) {
+            this.name = name;
+        }
+
+        @Override
+        public void close() throws ExecutionException, InterruptedException {
+            try (Admin admin = Admin.create(client())) {
+                admin.deleteTopics(List.of(name)).all().get();
+            }
+        }
+    }
+
+    /** What is done for each slot at once. */
+    @FunctionalInterface
+    interface SlotTask {
+        void run(int slot) throws Exception;
+    }
+
+    final int slots;
+    private final EmbeddedBroker broker;
+    private final EmbeddedFlink flink;
+    private final Backend backend;
+    private final GpuSettings gpu;
+    private int topics;
+
+    Testbed(LocalStack stack, Backend backend, int slots, GpuSettings gpu) throws Exception {
+        this.broker = stack.startBroker(0);
+        this.flink = stack.startFlink(slots);
+        this.backend = backend;
+        this.slots = slots;
+        this.gpu = gpu;
+    }
+
+    Properties client() {
+        return broker.clientProperties();
+    }
+
+    Topic topic(String role, Map<String, String> settings) throws IOException, InterruptedException {
+        Topic topic = new Topic(role + "-" + topics++);
+        broker.createTopics(List.of(topic.name), slots, settings);
+        return topic;
+    }
+
+    /** A stream id that Kafka puts on the slot's own partition. */
+    String camera(int slot) {
+        return Stream.iterate(0, number -> number + 1)
+                .map(number -> "camera-" + number)
+                .filter(id -> BuiltInPartitioner.partitionForKey(id.getBytes(StandardCharsets.UTF_8), slots) == slot)
+                .findFirst()
+                .orElseThrow();
+    }
+
+    /** Reads committed records from the start. */
+    KafkaConsumer<byte[], byte[]> consumer(Topic topic, IntStream partitions) {
+        Properties settings = client();
+        settings.putAll(Map.of(
+                "isolation.level", "read_committed", "auto.offset.reset", "earliest", "receive.buffer.bytes", "-1"));
+        KafkaConsumer<byte[], byte[]> consumer =
+                new KafkaConsumer<>(settings, new ByteArrayDeserializer(), new ByteArrayDeserializer());
+        consumer.assign(partitions
+                .mapToObj(partition -> new TopicPartition(topic.name, partition))
+                .toList());
+        return consumer;
+    }
+
+    /** Starts the job, or in its place the one that only passes records, and returns once all its slots run. */
+    RunningJob start(
+            WorkloadData inputs, Delivery delivery, boolean passThrough, Topic frames, Topic tensors, Topic events)
+            throws Exception {
+        String preset = inputs.workload().preset();
+        JobConfig config = ConfigLoader.parse(
+                        String.join(
+                                "\n",
+                                "name: " + events.name,
+                                "recipes: {" + preset + ": {preset: " + preset + ", dtype: float16}}",
+                                "topics: {frames: " + frames.name + ", tensors: " + tensors.name + ", events: "
+                                        + events.name + "}",
+                                "kafka: {bootstrap: \"" + broker.bootstrap() + "\", consumer: {interceptor.classes: "
+                                        + StartBarrier.class.getName() + "}}",
+                                "gpu: {chunkBytes: " + gpu.chunkBytes() + ", depth: " + gpu.depth() + ", jpegBatch: "
+                                        + gpu.jpegBatch() + "}",
+                                "delivery: " + Spelling.of(delivery),
+                                "checkpointInterval: 1s"),
+                        Path.of(""),
+                        Map.of())
+                .withBackend(backend)
+                .withParallelism(slots);
+        if (!passThrough) {
+            return flink.submit(config);
+        }
+        PassThrough.StandIn sameSizes =
+                new SameSizes(TensorCodec.encodedSize(inputs.expected().get(0)));
+        return flink.submit(
+                PassThrough.graph(new StreamExecutionEnvironment(EmbeddedFlink.noRestarts()), config, sameSizes));
+    }
+
+    /** Runs each task for each slot, all at once, and ends them all if one fails. */
+    void forEachSlot(SlotTask... tasks) throws ExecutionException, InterruptedException {
+        ExecutorService threads = Executors.newCachedThreadPool();
+        CompletionService<Integer> running = new ExecutorCompletionService<>(threads);
+        try {
+            List<Future<Integer>> started = Stream.of(tasks)
+                    .flatMap(task -> IntStream.range(0, slots)
+                            .mapToObj(slot -> running.submit(() -> {
+                                task.run(slot);
+                                return slot;
+                            })))
+                    .toList();
+            for (int count = 0; count < started.size(); count++) {
+                running.take().get();
+            }
+        } finally {
+            threads.shutdownNow();
+        }
+    }
+
+    private static final class SameSizes implements PassThrough.StandIn {
+        private static final long serialVersionUID = 1L;
+        private static final int EVENT_BYTES = 256;
+
+        private final int tensorBytes;
+        private transient PassThrough.@Nullable Values values;
+
+        SameSizes(int tensorBytes) {
+            this.tensorBytes = tensorBytes;
+        }
+
+        @Override
+        public PassThrough.Values valuesOf(FrameInput input) {
+            if (values == null) {
+                values = new PassThrough.Values(new byte[tensorBytes], new byte[EVENT_BYTES]);
+            }
+            return values;
+        }
+    }
+}

@@ -1,0 +1,2 @@
+/** Internal: the benchmark. */
+package io.tensorfeed.bench;

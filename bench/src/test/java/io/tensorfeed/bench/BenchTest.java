@@ -1,0 +1,95 @@
+package io.tensorfeed.bench;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import io.tensorfeed.cli.Main;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** The benchmark's bookkeeping and checks. Nothing here asserts a speed. */
+class BenchTest {
+    private static Row row(String contender, int threads, double... rates) {
+        return Row.of(
+                Workload.B,
+                contender,
+                threads,
+                Arrays.stream(rates)
+                        .mapToObj(rate -> new TimedRound(rate, 1, 1, 0, 0, 0, 0, 0))
+                        .toList(),
+                0);
+    }
+
+    @Test
+    void theCpuRowsRunAnywhereAndAMissingPythonIsNoFailure(@TempDir Path folder) throws IOException {
+        StringWriter out = new StringWriter();
+        Path json = folder.resolve("results.json");
+        int status = Main.run(
+                new PrintWriter(out),
+                new PrintWriter(new StringWriter()),
+                "bench",
+                "--workloads",
+                "a",
+                "--only",
+                "CPU, opencv",
+                "--slots",
+                "1",
+                "--seconds",
+                "0.01",
+                "--ring-mib",
+                "1",
+                "--python",
+                folder.resolve("none").toString(),
+                "--json",
+                json.toString());
+
+        assertThat(status).isZero();
+        assertThat(out.toString()).contains("A: 1080p NV12 to yolo float16", "not run: cannot run");
+        JsonNode rows = new ObjectMapper().readTree(json.toFile()).get("rows");
+        assertThat(rows.findValuesAsText("contender")).containsExactly("opencv", "tensorfeed, cpu");
+        assertThat(rows.get(1).get("framesPerSecond").asDouble()).isPositive();
+        assertThat(rows.get(1).get("levelsOff").asDouble()).isZero();
+        // A tensor is 2.5 MB: it is neither allocated nor copied for its record.
+        assertThat(rows.get(1).get("heapBytesPerFrame").asDouble()).isLessThan(500_000);
+    }
+
+    @Test
+    void aContenderWithTheWrongOutputFailsAloneAndIsNotTimed() throws IOException {
+        WorkloadData inputs = WorkloadData.of(Workload.D);
+        List<byte[]> ring = inputs.ring(0, WorkloadData.DISTINCT);
+        Worker.Factory stuck =
+                (thread, done) -> record -> done.accept(inputs.expected().get(0).data());
+        Worker.Factory silent = (thread, done) -> record -> {};
+        try (Comparison comparison = new Comparison(Workload.D)) {
+            comparison.enter("stuck", 1, () -> WorkerGroup.open(1, stuck, ring, inputs));
+            comparison.enter("silent", 1, () -> WorkerGroup.open(1, silent, ring, inputs));
+            comparison.enter("copying", 2, () -> WorkerGroup.open(2, LimitWorkers.copying(ring), ring, null));
+
+            List<Row> rows = comparison.run(0.001, 2);
+
+            assertThat(rows).extracting(Row::failed).containsExactly(true, true, false);
+            assertThat(rows).extracting(row -> row.samples().size()).containsExactly(0, 0, 2);
+        }
+    }
+
+    @Test
+    void aRatioIsOfMediansAndAgainstTheBestPeerOnAsManyThreads() {
+        List<Row> rows = List.of(
+                row(ContenderList.OURS, 1, 900, 100, 600),
+                row(ContenderList.OURS, 8, 4000),
+                row(ContenderList.NAIVE, 1, 200),
+                row("npp", 1, 300),
+                row("npp", 8, 1000),
+                row(ContenderList.NAIVE, 8, 2000));
+
+        assertThat(Ratios.of(rows, 8).stream().map(ratio -> ratio.against() + " " + ratio.value()))
+                .containsExactly("naive 3.0", "npp 2.0", "naive 2.0");
+    }
+}

@@ -1,2 +1,0 @@
-/** Internal: the benchmark. */
-package io.tensorfeed.cli.bench;
