@@ -9,12 +9,11 @@ import io.tensorfeed.convert.FrameResult;
 import io.tensorfeed.job.config.ConfigException;
 import io.tensorfeed.job.config.ConfigLoader;
 import io.tensorfeed.job.config.JobConfig;
-import io.tensorfeed.job.config.text.TextFiles;
-import io.tensorfeed.schemas.Frame;
 import io.tensorfeed.settings.Backend;
 import io.tensorfeed.settings.Checks;
 import io.tensorfeed.settings.Limits;
 import io.tensorfeed.settings.Slot;
+import io.tensorfeed.text.TextFiles;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.UncheckedIOException;
@@ -74,7 +73,7 @@ public final class ConvertCommand implements Callable<Integer> {
     private final Queue<Long> pendingLines = new ArrayDeque<>();
 
     private OutputDirectory output;
-    private Report report;
+    private ConvertReport report;
 
     @Override
     public Integer call() throws ConfigException, IOException {
@@ -84,7 +83,7 @@ public final class ConvertCommand implements Callable<Integer> {
         ConverterSettings settings = (backend == null ? config : config.withBackend(backend))
                 .converterSettings(Backend.AUTO)
                 .withChecks(checks.withMaxAge(null, checks.maxAgeClock()));
-        report = new Report(spec.commandLine().getErr());
+        report = new ConvertReport(spec.commandLine().getErr());
         // The output comes last, so that a wrong call leaves an earlier run's results alone.
         try (FrameList frames = openList(config.limits());
                 Converter converter = Converter.openRecycling(settings, Slot.named("convert"), this::deliver);
@@ -93,19 +92,12 @@ public final class ConvertCommand implements Callable<Integer> {
             announce(converter);
             for (FrameInput input = frames.next(); input != null; input = frames.next()) {
                 pendingLines.add(frames.line());
-                converter.submit(identified(input, frames.unread()));
+                converter.submit(input);
             }
             converter.drain();
         }
         report.finish(out);
         return report.anyRejected() ? ExitStatus.FAILED : ExitStatus.DONE;
-    }
-
-    /** The frame whose file was too large to read is known by name, and its event should say so. */
-    private static FrameInput identified(FrameInput input, @Nullable Frame unread) {
-        return input instanceof FrameInput.Refused refused
-                ? new FrameInput.Refused(refused.error(), refused.envelope(), unread)
-                : input;
     }
 
     private FrameList openList(Limits limits) {

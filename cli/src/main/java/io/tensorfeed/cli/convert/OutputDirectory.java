@@ -1,15 +1,13 @@
 package io.tensorfeed.cli.convert;
 
-import com.fasterxml.jackson.core.JsonFactory;
-import com.fasterxml.jackson.core.JsonFactoryBuilder;
-import com.fasterxml.jackson.core.JsonGenerator;
-import com.fasterxml.jackson.core.json.JsonWriteFeature;
+import io.tensorfeed.cli.json.RecordJson;
 import io.tensorfeed.schemas.FrameEvent;
 import io.tensorfeed.schemas.Tensor;
 import java.io.BufferedOutputStream;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
@@ -21,18 +19,12 @@ import java.util.Locale;
 final class OutputDirectory implements Closeable {
     static final String EVENTS = "events.jsonl";
 
-    /** ASCII alone, so that no reader's locale matters and none finds a line break inside a string. */
-    private static final JsonFactory JSON = new JsonFactoryBuilder()
-            .enable(JsonWriteFeature.ESCAPE_NON_ASCII)
-            .rootValueSeparator("")
-            .build();
-
     private final Path directory;
-    private final JsonGenerator events;
+    private final OutputStream events;
 
     OutputDirectory(Path directory) throws IOException {
         this.directory = Files.isDirectory(directory) ? directory : Files.createDirectories(directory);
-        this.events = JSON.createGenerator(replace(EVENTS));
+        this.events = replace(EVENTS);
     }
 
     /** Writes the tensors before the event that names them, so that an interrupted run leaves no false event. */
@@ -52,8 +44,7 @@ final class OutputDirectory implements Closeable {
             }
             files.add(name);
         }
-        new EventJson(events).write(event, files);
-        events.writeRaw('\n');
+        events.write((RecordJson.ofEvent(event, files) + '\n').getBytes(StandardCharsets.US_ASCII));
         events.flush();
     }
 

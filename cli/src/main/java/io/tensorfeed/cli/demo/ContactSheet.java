@@ -18,7 +18,7 @@ final class ContactSheet {
 
     private final BufferedImage image;
 
-    ContactSheet(List<Camera> cameras) {
+    ContactSheet(List<DemoCamera> cameras) {
         int rows = (cameras.size() + PAIRS_ACROSS - 1) / PAIRS_ACROSS;
         image = new BufferedImage(
                 MARGIN + PAIRS_ACROSS * PAIR_WIDTH, MARGIN + rows * (TILE + MARGIN), BufferedImage.TYPE_INT_RGB);
@@ -29,7 +29,7 @@ final class ContactSheet {
         }
     }
 
-    void draw(Shot shot, Tensor tensor) {
+    void draw(DemoRecord shot, Tensor tensor) {
         int left = MARGIN + shot.camera().index() % PAIRS_ACROSS * PAIR_WIDTH;
         int top = MARGIN + shot.camera().index() / PAIRS_ACROSS * (TILE + MARGIN);
         Scene scene = shot.scene();

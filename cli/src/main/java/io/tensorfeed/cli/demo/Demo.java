@@ -39,19 +39,19 @@ public final class Demo {
 
     private final JobConfig config;
     private final int slots;
-    private final List<Camera> cameras;
+    private final List<DemoCamera> cameras;
     private final int frames;
-    private final Summary summary;
+    private final DemoReport summary;
 
-    /** {@code frames} counts for each camera. */
+    /** Each camera sends {@code frames} frames. */
     public Demo(Backend backend, int slots, int frames, PrintWriter out) {
         Recipe recipe =
                 Recipe.builder("yolo").preset(Preset.YOLO).dtype(Dtype.FLOAT16).build();
         this.config = LocalJob.defaultConfig(recipe).withBackend(backend).withParallelism(slots);
         this.slots = slots;
-        this.cameras = Camera.covering(slots);
+        this.cameras = DemoCamera.covering(slots);
         this.frames = frames;
-        this.summary = new Summary(out);
+        this.summary = new DemoReport(out);
     }
 
     /** Returns whether every check passed. */
@@ -60,7 +60,7 @@ public final class Demo {
         EmbeddedBroker broker = local.broker();
         summary.cameras(cameras);
         // The frames wait in the topic, so that the speed is the job's and not that of drawing them.
-        Ledger ledger = new Ledger(send(broker), local.backend());
+        DeliveryCheck deliveries = new DeliveryCheck(send(broker), local.backend());
         ContactSheet sheet = new ContactSheet(cameras);
         Duration elapsed;
         try (RecordConsumer<FrameEvent> events =
@@ -70,30 +70,31 @@ public final class Demo {
                 PixelCheck pixels = new PixelCheck(config.converterSettings(Backend.CPU))) {
             RunningJob job = local.start();
             long start = System.nanoTime();
-            read(events, ledger::add, ledger::hasAllEvents, job);
+            read(events, deliveries::add, deliveries::hasAllEvents, job);
             elapsed = Duration.ofNanos(System.nanoTime() - start);
 
-            Consumer<Tensor> check = tensor -> ledger.add(tensor).ifPresent(shot -> {
-                pixels.problem(shot, tensor).ifPresent(problem -> ledger.fail(shot, problem));
+            Consumer<Tensor> check = tensor -> deliveries.add(tensor).ifPresent(shot -> {
+                pixels.problem(shot, tensor).ifPresent(problem -> deliveries.fail(shot, problem));
                 if (shot.sequence() == 0) {
                     sheet.draw(shot, tensor);
                 }
             });
-            read(tensors, check, ledger::hasListedTensors, job);
-            // Whatever is left once the job has stopped is one too many.
+            read(tensors, check, deliveries::hasListedTensors, job);
+            // Any record that comes after the job has stopped is a duplicate.
             job.close();
-            events.poll(POLL).forEach(ledger::add);
+            events.poll(POLL).forEach(deliveries::add);
             tensors.poll(POLL).forEach(check);
         }
-        List<String> problems = new ArrayList<>(ledger.problems());
-        if (ledger.busyPartitions() != slots) {
-            problems.add("only " + ledger.busyPartitions() + " of " + slots + " slots received frames");
+        List<String> problems = new ArrayList<>(deliveries.problems());
+        if (deliveries.busyPartitions() != slots) {
+            problems.add("only " + deliveries.busyPartitions() + " of " + slots + " slots received frames");
         }
-        summary.results(ledger, slots, elapsed);
+        summary.results(deliveries, slots, elapsed);
         summary.line(
                 "Kafka",
-                ledger.events().size() + " frames took "
-                        + broker.records(TOPICS.frames().get(0)) + " records, and " + ledger.tensorCount() + " tensors "
+                deliveries.events().size() + " frames took "
+                        + broker.records(TOPICS.frames().get(0)) + " records, and " + deliveries.tensorCount()
+                        + " tensors "
                         + broker.records(TOPICS.tensors()));
         summary.verdict(problems);
         Files.write(picture, sheet.png());
@@ -101,11 +102,11 @@ public final class Demo {
         return problems.isEmpty();
     }
 
-    private Map<Source, Shot> send(EmbeddedBroker broker) throws ExecutionException, InterruptedException {
-        Map<Source, Shot> sent = new LinkedHashMap<>();
+    private Map<Source, DemoRecord> send(EmbeddedBroker broker) throws ExecutionException, InterruptedException {
+        Map<Source, DemoRecord> sent = new LinkedHashMap<>();
         try (FrameProducer producer =
                 new FrameProducer(broker.clientProperties(), TOPICS.frames().get(0))) {
-            for (Shot shot : Shot.script(cameras, frames)) {
+            for (DemoRecord shot : DemoRecord.script(cameras, frames)) {
                 RecordMetadata at =
                         producer.send(shot.camera().streamId(), shot.encoded()).get();
                 sent.put(new Source(at.topic(), at.partition(), at.offset()), shot);

@@ -12,7 +12,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 
-/** Compares a tensor with the CPU's own, and with the scene that was drawn, which owes nothing to either backend. */
+/** Compares a tensor with the CPU backend's, and also with the drawn scene, in case both backends are wrong. */
 final class PixelCheck implements AutoCloseable {
     private static final int PAD = 0x727272;
 
@@ -38,7 +38,7 @@ final class PixelCheck implements AutoCloseable {
     }
 
     /** What is wrong with the tensor, if anything. */
-    Optional<String> problem(Shot shot, Tensor tensor) {
+    Optional<String> problem(DemoRecord shot, Tensor tensor) {
         references.clear();
         cpu.submit(FrameInput.of(shot.frame().build()));
         cpu.drain();
@@ -51,7 +51,7 @@ final class PixelCheck implements AutoCloseable {
             return Optional.of("it is " + tensor.summary() + ", but the CPU's is " + reference.summary());
         }
         if (!tensor.data().equals(reference.data())) {
-            if (shot.camera().sensor() != Sensor.YARD) {
+            if (shot.camera().sensor() != CameraKind.YARD) {
                 return Optional.of("its bytes differ from the CPU's");
             }
             double distance = meanDistance(shot.scene(), new TensorPixels(tensor), new TensorPixels(reference));
@@ -62,7 +62,7 @@ final class PixelCheck implements AutoCloseable {
         return againstScene(shot.scene(), new TensorPixels(tensor));
     }
 
-    /** Over the picture alone: padding would flatter the mean. */
+    /** Leaves out the padding, which always matches and would lower the mean difference. */
     private static double meanDistance(Scene scene, TensorPixels image, TensorPixels reference) {
         long total = 0;
         long pixels = 0;

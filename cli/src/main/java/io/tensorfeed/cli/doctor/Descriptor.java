@@ -93,7 +93,7 @@ record Descriptor(PixelFormat.Raw format, int width, int height, List<Plane> pla
         return lowest(planes.size() - 1) + span(planes.size() - 1);
     }
 
-    /** With the last row's padding. */
+    /** The bytes that hold the frame if its last row is padded like the others. */
     long bytes() {
         int last = planes.size() - 1;
         return lowest(last) + rows(last) * stride(last);

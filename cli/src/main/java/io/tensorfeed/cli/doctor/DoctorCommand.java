@@ -2,9 +2,6 @@ package io.tensorfeed.cli.doctor;
 
 import io.tensorfeed.cli.ExitStatus;
 import io.tensorfeed.image.ImageSize;
-import io.tensorfeed.job.config.text.Scalars;
-import io.tensorfeed.job.config.text.TextFiles;
-import io.tensorfeed.job.config.text.Words;
 import io.tensorfeed.layout.Formats;
 import io.tensorfeed.layout.PixelFormat;
 import io.tensorfeed.layout.RawFrame;
@@ -12,6 +9,8 @@ import io.tensorfeed.schemas.ByteSlice;
 import io.tensorfeed.schemas.Frame;
 import io.tensorfeed.schemas.Text;
 import io.tensorfeed.settings.Limits;
+import io.tensorfeed.text.TextFiles;
+import io.tensorfeed.text.Words;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.PrintWriter;
@@ -81,12 +80,12 @@ public final class DoctorCommand implements Callable<Integer> {
         Frame.Builder frame = declared.frame(data);
         Examination examination = Examination.of(pitch == null ? frame.planes(List.of()) : frame);
         PrintWriter printer = spec.commandLine().getOut();
-        Report report = new Report(printer, data.length);
+        DoctorReport report = new DoctorReport(printer, data.length);
         report.declared(declared, examination);
 
         Optional<String> image = examination.isRejected() ? asImageFile(data) : Optional.empty();
         Descriptor suggested =
-                image.isPresent() ? null : Suggester.suggest(data, declared).orElse(null);
+                image.isPresent() ? null : LayoutSearch.suggest(data, declared).orElse(null);
         if (image.isPresent()) {
             report.imageFile(image.get());
         } else if (suggested == null) {
@@ -107,7 +106,7 @@ public final class DoctorCommand implements Callable<Integer> {
     }
 
     private Descriptor declared() {
-        Matcher sides = SIZE.matcher(Scalars.trim(size));
+        Matcher sides = SIZE.matcher(size.strip());
         int width = sides.matches() ? Integer.parseInt(sides.group(1)) : 0;
         int height = sides.matches() ? Integer.parseInt(sides.group(2)) : 0;
         int most = Limits.DEFAULT.maxSide();

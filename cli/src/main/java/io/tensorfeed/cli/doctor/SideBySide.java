@@ -6,7 +6,7 @@ import java.awt.image.BufferedImage;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
-/** A PNG of two readings of a dump. */
+/** A PNG that shows a raw file twice: as it was declared, and as it is suggested. */
 final class SideBySide {
     private static final int LONGEST_SIDE = 960;
     private static final int MARGIN = 12;

@@ -1,96 +1,140 @@
 package io.tensorfeed.cli.framelist;
 
-import io.tensorfeed.job.config.text.BadValueException;
-import io.tensorfeed.job.config.text.Scalars;
 import io.tensorfeed.schemas.Frame;
 import io.tensorfeed.schemas.Plane;
 import io.tensorfeed.schemas.Rect;
 import io.tensorfeed.schemas.Region;
+import io.tensorfeed.text.BadValueException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
-/** One line of a frame list: a frame that has no data yet, and the file that holds it. */
-record FrameLine(Frame.Builder frame, String file) {
-    static final List<String> FRAME = List.of(
-            "streamId",
-            "sequence",
-            "generation",
-            "captureTimeMicros",
-            "format",
-            "width",
-            "height",
-            "planes",
-            "batchIndex",
-            "batchSize",
-            "batchStride",
-            "colorMatrix",
-            "colorRange",
-            "crop",
-            "rotation",
-            "mirror",
-            "regions",
-            "crc32c",
-            "attributes",
-            "file");
+/** One line of a frame list, as Jackson binds it. A field that is absent or null keeps the value given here. */
+final class FrameLine {
+    @Nullable
+    String streamId;
 
-    private static final List<String> PLANE = List.of("offset", "pitch", "pixelStride", "extent");
-    private static final List<String> RECT = List.of("x", "y", "width", "height");
-    private static final List<String> REGION = List.of("x", "y", "width", "height", "id");
+    @Nullable
+    Long sequence;
 
-    /** Checks only that the line is a frame; whether the frame makes sense is for validation to say. */
-    static FrameLine parse(String line) throws BadValueException {
-        Fields fields = Fields.parse(line, FRAME);
-        Fields crop = fields.optionalObject("crop", RECT);
-        Frame.Builder frame = Frame.builder(
-                        fields.text("streamId"),
-                        fields.get("sequence", Scalars::longInteger),
-                        fields.text("format"),
-                        fields.get("width", Scalars::integer),
-                        fields.get("height", Scalars::integer))
-                .generation(fields.get("generation", Scalars::longInteger, 0L))
-                .captureTimeMicros(fields.optionalLong("captureTimeMicros"))
-                .planes(planes(fields))
-                .batch(
-                        fields.get("batchIndex", Scalars::integer, 0),
-                        fields.get("batchSize", Scalars::integer, 1),
-                        fields.get("batchStride", Scalars::longInteger, 0L))
-                .colorMatrix(fields.optionalText("colorMatrix"))
-                .colorRange(fields.optionalText("colorRange"))
-                .crop(crop == null ? null : rect(crop))
-                .rotation(fields.get("rotation", Scalars::integer, 0))
-                .mirror(fields.get("mirror", Scalars::flag, false))
-                .regions(regions(fields))
-                .crc32c(fields.optionalLong("crc32c"))
-                .attributes(fields.strings("attributes"));
-        return new FrameLine(frame, fields.text("file"));
+    long generation;
+
+    @Nullable
+    Long captureTimeMicros;
+
+    @Nullable
+    String format;
+
+    @Nullable
+    Integer width;
+
+    @Nullable
+    Integer height;
+
+    List<PlaneFields> planes = List.of();
+    int batchIndex;
+    int batchSize = 1;
+    long batchStride;
+
+    @Nullable
+    String colorMatrix;
+
+    @Nullable
+    String colorRange;
+
+    @Nullable
+    RectFields crop;
+
+    int rotation;
+    boolean mirror;
+    List<RegionFields> regions = List.of();
+
+    @Nullable
+    Long crc32c;
+
+    Map<String, String> attributes = Map.of();
+
+    @Nullable
+    String file;
+
+    static final class PlaneFields {
+        @Nullable
+        Long offset;
+
+        @Nullable
+        Integer pitch;
+
+        int pixelStride;
+
+        @Nullable
+        Long extent;
     }
 
-    private static List<Plane> planes(Fields frame) throws BadValueException {
-        List<Plane> planes = new ArrayList<>();
-        for (Fields plane : frame.objects("planes", PLANE)) {
-            planes.add(new Plane(
-                    plane.get("offset", Scalars::longInteger),
-                    plane.get("pitch", Scalars::integer),
-                    plane.get("pixelStride", Scalars::integer, 0),
-                    plane.optionalLong("extent")));
+    static class RectFields {
+        @Nullable
+        Integer x;
+
+        @Nullable
+        Integer y;
+
+        @Nullable
+        Integer width;
+
+        @Nullable
+        Integer height;
+
+        Rect rect(String path) throws BadValueException {
+            return new Rect(
+                    required(path + ".x", x),
+                    required(path + ".y", y),
+                    required(path + ".width", width),
+                    required(path + ".height", height));
         }
-        return planes;
     }
 
-    private static List<Region> regions(Fields frame) throws BadValueException {
-        List<Region> regions = new ArrayList<>();
-        for (Fields region : frame.objects("regions", REGION)) {
-            Rect box = rect(region);
-            regions.add(new Region(box.x(), box.y(), box.width(), box.height(), region.optionalText("id")));
+    static final class RegionFields extends RectFields {
+        @Nullable
+        String id;
+    }
+
+    /** The frame, with no data yet. Whether its values make sense is for validation to say. */
+    Frame.Builder frame() throws BadValueException {
+        List<Plane> framePlanes = new ArrayList<>();
+        for (PlaneFields plane : planes) {
+            String path = "planes[" + framePlanes.size() + "]";
+            long offset = required(path + ".offset", plane.offset);
+            framePlanes.add(new Plane(offset, required(path + ".pitch", plane.pitch), plane.pixelStride, plane.extent));
         }
-        return regions;
+        List<Region> frameRegions = new ArrayList<>();
+        for (RegionFields region : regions) {
+            Rect box = region.rect("regions[" + frameRegions.size() + "]");
+            frameRegions.add(new Region(box.x(), box.y(), box.width(), box.height(), region.id));
+        }
+        return Frame.builder(
+                        required("streamId", streamId),
+                        required("sequence", sequence),
+                        required("format", format),
+                        required("width", width),
+                        required("height", height))
+                .generation(generation)
+                .captureTimeMicros(captureTimeMicros)
+                .planes(framePlanes)
+                .batch(batchIndex, batchSize, batchStride)
+                .colorMatrix(colorMatrix)
+                .colorRange(colorRange)
+                .crop(crop == null ? null : crop.rect("crop"))
+                .rotation(rotation)
+                .mirror(mirror)
+                .regions(frameRegions)
+                .crc32c(crc32c)
+                .attributes(attributes);
     }
 
-    private static Rect rect(Fields box) throws BadValueException {
-        return new Rect(
-                box.get("x", Scalars::integer),
-                box.get("y", Scalars::integer),
-                box.get("width", Scalars::integer),
-                box.get("height", Scalars::integer));
+    static <T> T required(String name, @Nullable T value) throws BadValueException {
+        if (value == null) {
+            throw new BadValueException(name + " is missing");
+        }
+        return value;
     }
 }

@@ -2,21 +2,21 @@ package io.tensorfeed.cli.framelist;
 
 import io.tensorfeed.convert.Envelope;
 import io.tensorfeed.convert.FrameInput;
-import io.tensorfeed.job.config.text.BadValueException;
-import io.tensorfeed.job.config.text.Scalars;
-import io.tensorfeed.job.config.text.TextFiles;
 import io.tensorfeed.schemas.Finding;
 import io.tensorfeed.schemas.FindingCode;
 import io.tensorfeed.schemas.Frame;
 import io.tensorfeed.schemas.Text;
 import io.tensorfeed.settings.Limits;
+import io.tensorfeed.text.BadValueException;
+import io.tensorfeed.text.TextFiles;
 import java.io.Closeable;
 import java.io.IOException;
-import java.nio.ByteBuffer;
-import java.nio.channels.SeekableByteChannel;
+import java.io.InputStream;
+import java.io.LineNumberReader;
+import java.io.Reader;
+import java.nio.charset.CharacterCodingException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.attribute.BasicFileAttributes;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,39 +27,45 @@ public final class FrameList implements Closeable {
     /** Room for the largest attributes and regions that any limits allow. */
     static final int MAX_LINE_CHARS = 8 << 20;
 
-    /** The JDK reads into an array through a direct buffer as large as the request, and keeps that buffer. */
-    private static final int READ_BYTES = 1 << 20;
-
-    private final Lines lines;
+    private final LineNumberReader text;
     private final Path directory;
     private final Limits limits;
-    private @Nullable Frame unread;
+    private long line;
+    private boolean undecodable;
 
-    private FrameList(Lines lines, Path directory, Limits limits) {
-        this.lines = lines;
+    private FrameList(Reader text, Path directory, Limits limits) {
+        this.text = new LineNumberReader(text);
         this.directory = directory;
         this.limits = limits;
     }
 
     public static FrameList open(Path list, Limits limits) throws IOException {
-        return new FrameList(new Lines(TextFiles.open(list), MAX_LINE_CHARS), list.resolveSibling(""), limits);
+        return new FrameList(TextFiles.open(list), list.resolveSibling(""), limits);
     }
 
     /**
      * The input for the next line that is not blank, or null at the end. A refusal's message begins with its line.
+     * Bytes that are not text end the list, with one refusal.
      *
      * @throws IOException only if the list itself cannot be read
      */
     public @Nullable FrameInput next() throws IOException {
-        unread = null;
-        for (String line = lines.next(); line != null; line = lines.next()) {
-            if (line.length() > MAX_LINE_CHARS) {
-                return refuse(finding(FindingCode.TOO_LARGE, "it has more than " + MAX_LINE_CHARS + " characters"));
-            }
-            // Lists that were joined with cat have a mark at the start of each part.
-            String bare = TextFiles.withoutMark(line);
-            if (!Scalars.trim(bare).isEmpty()) {
-                return read(bare);
+        while (!undecodable) {
+            line++;
+            try {
+                String json = readLine();
+                if (json == null) {
+                    break;
+                } else if (json.length() > MAX_LINE_CHARS) {
+                    return refuse(FindingCode.TOO_LARGE, "it has more than " + MAX_LINE_CHARS + " characters");
+                } else if (!json.isBlank()) {
+                    return load(FrameLineParser.parse(json));
+                }
+            } catch (BadValueException e) {
+                return refuse(FindingCode.UNREADABLE_RECORD, String.valueOf(e.getMessage()));
+            } catch (CharacterCodingException e) {
+                undecodable = true;
+                return refuse(FindingCode.UNREADABLE_RECORD, "the list is read no further: " + TextFiles.reason(e));
             }
         }
         return null;
@@ -67,72 +73,57 @@ public final class FrameList implements Closeable {
 
     /** The line of the last input, from 1, blank lines included. */
     public long line() {
-        return lines.number();
-    }
-
-    /** The last line's frame, with no data, if it was refused only because its file is too large to read. */
-    public @Nullable Frame unread() {
-        return unread;
+        return line;
     }
 
     @Override
     public void close() throws IOException {
-        lines.close();
+        text.close();
     }
 
-    private FrameInput read(String text) {
-        if (text.indexOf(TextFiles.UNDECODABLE) >= 0) {
-            return unreadable("this is not UTF-8; save the list as UTF-8");
-        }
-        FrameLine line;
-        try {
-            line = FrameLine.parse(Scalars.trim(text));
-        } catch (BadValueException e) {
-            return unreadable(String.valueOf(e.getMessage()));
-        }
-        try {
-            return load(line);
-        } catch (IOException e) {
-            return unreadable("cannot read the file " + Text.quote(line.file()) + ": " + TextFiles.reason(e)
-                    + "; file is relative to the list");
-        }
-    }
-
-    private FrameInput load(FrameLine line) throws IOException {
-        Path file = TextFiles.resolve(directory, line.file());
-        BasicFileAttributes found = Files.readAttributes(file, BasicFileAttributes.class);
-        if (!found.isRegularFile()) {
-            throw new IOException("it is not a regular file");
-        }
-        if (found.size() > limits.maxDataBytes()) {
-            unread = line.frame().build();
-            String problem = "the file " + Text.quote(line.file()) + " has " + found.size()
-                    + " bytes, but limits.maxDataBytes is " + limits.maxDataBytes();
-            return refuse(
-                    finding(FindingCode.TOO_LARGE, problem).withNumbers((long) limits.maxDataBytes(), found.size()));
-        }
-        byte[] data = new byte[(int) found.size()];
-        try (SeekableByteChannel channel = Files.newByteChannel(file)) {
-            for (int at = 0; at < data.length; ) {
-                int count = channel.read(ByteBuffer.wrap(data, at, Math.min(READ_BYTES, data.length - at)));
-                if (count < 0) {
-                    throw new IOException("it shrank while it was being read");
-                }
-                at += count;
+    /** Unlike the JDK's {@code readLine}, this keeps only one character past the limit of an endless line. */
+    private @Nullable String readLine() throws IOException, BadValueException {
+        StringBuilder kept = new StringBuilder();
+        int c = text.read();
+        for (; c >= 0 && c != '\n'; c = text.read()) {
+            if (kept.length() <= MAX_LINE_CHARS) {
+                kept.append((char) c);
             }
         }
-        return FrameInput.of(line.frame().data(data).build());
+        if (kept.indexOf("\0") >= 0) {
+            throw new BadValueException("the line holds a NUL, so " + TextFiles.WRONG_ENCODING);
+        }
+        return c < 0 && kept.isEmpty() ? null : kept.toString();
     }
 
-    private FrameInput unreadable(String problem) {
-        return refuse(finding(FindingCode.UNREADABLE_RECORD, problem));
+    private FrameInput load(FrameLine fields) throws BadValueException {
+        Frame.Builder frame = fields.frame();
+        String name = FrameLine.required("file", fields.file);
+        try {
+            Path file = TextFiles.resolve(directory, name);
+            long size = Files.size(file);
+            if (!Files.isRegularFile(file)) {
+                throw new IOException("it is not a regular file");
+            } else if (size > limits.maxDataBytes()) {
+                String problem = "the file " + Text.quote(name) + " has " + size + " bytes, but limits.maxDataBytes is "
+                        + limits.maxDataBytes();
+                Finding error = finding(FindingCode.TOO_LARGE, problem).withNumbers((long) limits.maxDataBytes(), size);
+                return new FrameInput.Refused(error, Envelope.NONE, frame.build());
+            }
+            try (InputStream in = Files.newInputStream(file)) {
+                return FrameInput.of(frame.data(in.readNBytes((int) size)).build());
+            }
+        } catch (IOException e) {
+            throw new BadValueException("cannot read the file " + Text.quote(name) + ": " + TextFiles.reason(e)
+                    + "; file is relative to the list, with / between folders");
+        }
     }
 
     private Finding finding(FindingCode code, String problem) {
-        return Finding.of(code, "line " + line() + ": " + problem);
+        return Finding.of(code, "line " + line + ": " + problem);
     }
 
-    private static FrameInput refuse(Finding error) {
-        return new FrameInput.Refused(error, Envelope.NONE);
+    private FrameInput refuse(FindingCode code, String problem) {
+        return new FrameInput.Refused(finding(code, problem), Envelope.NONE);
     }
 }

@@ -2,15 +2,19 @@ package io.tensorfeed.cli.send;
 
 import io.tensorfeed.cli.ExitStatus;
 import io.tensorfeed.cli.framelist.FrameList;
+import io.tensorfeed.cli.options.DurationConverter;
 import io.tensorfeed.cli.options.KafkaOptions;
-import io.tensorfeed.cli.options.Times;
+import io.tensorfeed.cli.send.source.NamedSource;
+import io.tensorfeed.cli.send.source.SourceClassifier;
+import io.tensorfeed.cli.send.source.SourceList;
+import io.tensorfeed.cli.send.source.SourceOptions;
 import io.tensorfeed.job.config.ConfigException;
 import io.tensorfeed.job.config.JobConfig;
-import io.tensorfeed.job.config.text.TextFiles;
 import io.tensorfeed.schemas.Text;
 import io.tensorfeed.schemas.client.FrameProducer;
 import io.tensorfeed.schemas.client.WhenFull;
 import io.tensorfeed.settings.Limits;
+import io.tensorfeed.text.TextFiles;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
@@ -49,7 +53,7 @@ import picocli.CommandLine.Spec;
 @SuppressWarnings("NullAway.Init") // picocli sets the fields.
 public final class SendCommand implements Callable<Integer> {
     /** How long Ctrl-C waits for the frames that are on their way. */
-    private static final Duration FAREWELL = Duration.ofSeconds(5);
+    private static final Duration FLUSH_TIMEOUT = Duration.ofSeconds(5);
 
     private enum Full {
         BLOCK,
@@ -83,7 +87,7 @@ public final class SendCommand implements Callable<Integer> {
     @Option(
             names = "--progress",
             paramLabel = "TIME",
-            converter = Times.class,
+            converter = DurationConverter.class,
             description = "How often to print the totals and rates (5s).")
     Duration progress = Duration.ofSeconds(5);
 
@@ -94,7 +98,7 @@ public final class SendCommand implements Callable<Integer> {
                         topic, config.topics().frames().get(0))
                 .strip();
         source.check(config.limits());
-        boolean list = source.sources.stream().anyMatch(name -> Origins.isFrameList(name, source));
+        boolean list = source.sources.stream().anyMatch(name -> SourceClassifier.isFrameList(name, source));
         return (list ? sendList(config, target) : sendCameras(config, target)) ? ExitStatus.DONE : ExitStatus.FAILED;
     }
 
@@ -112,7 +116,7 @@ public final class SendCommand implements Callable<Integer> {
         }
         try (FrameList frames = open(source.sources.get(0), config.limits());
                 FrameProducer producer = producer(config, target, WhenFull.BLOCK)) {
-            return new ListSender(producer, spec.commandLine().getErr()).sendAll(frames, target);
+            return new FrameListSender(producer, spec.commandLine().getErr()).sendAll(frames, target);
         }
     }
 
@@ -126,34 +130,35 @@ public final class SendCommand implements Callable<Integer> {
 
     private boolean sendCameras(JobConfig config, String target)
             throws ConfigException, IOException, InterruptedException, ExecutionException {
-        List<Camera> cameras = Cameras.of(source);
-        Sources sources = new Sources(cameras, source, config.limits(), System.in);
-        boolean drop = whenFull == null ? cameras.stream().allMatch(Camera::cannotWait) : whenFull == Full.DROP;
+        List<NamedSource> cameras = SourceList.of(source);
+        ReaderFactory sources = new ReaderFactory(cameras, source, config.limits(), System.in);
+        boolean drop = whenFull == null ? cameras.stream().allMatch(NamedSource::cannotWait) : whenFull == Full.DROP;
         FrameProducer producer = producer(config, target, drop ? WhenFull.DROP_OLDEST : WhenFull.BLOCK);
-        Tally tally = new Tally(spec.commandLine().getErr());
-        KafkaOutlet outlet = new KafkaOutlet(producer, tally, cameras.stream().anyMatch(Camera::isLive));
-        Fleet fleet = new Fleet(cameras, sources, source, config.limits(), tally, Clock.systemUTC());
+        SendReport report = new SendReport(spec.commandLine().getErr());
+        KafkaDestination destination =
+                new KafkaDestination(producer, report, cameras.stream().anyMatch(NamedSource::isLive));
+        SourceRunner runner = new SourceRunner(cameras, sources, source, config.limits(), report, Clock.systemUTC());
         boolean whole;
-        try (OnInterrupt interrupt = new OnInterrupt(() -> stop(fleet, producer))) {
+        try (InterruptHook interrupt = new InterruptHook(() -> stop(runner, producer))) {
             try (producer;
-                    fleet) {
-                whole = fleet.run(outlet, progress);
-                if (outlet.isHopeless()) {
+                    runner) {
+                whole = runner.run(destination, progress);
+                if (destination.hasGivenUp()) {
                     producer.close(Duration.ZERO);
                 }
             }
-            tally.finish(target);
+            report.finish(target);
         }
-        return whole && !tally.anyFailed();
+        return whole && !report.anyFailed();
     }
 
-    private static void stop(Fleet fleet, FrameProducer producer) {
+    private static void stop(SourceRunner runner, FrameProducer producer) {
         try {
-            fleet.close();
+            runner.close();
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         } finally {
-            producer.close(FAREWELL);
+            producer.close(FLUSH_TIMEOUT);
         }
     }
 

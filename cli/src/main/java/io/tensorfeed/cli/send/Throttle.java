@@ -10,7 +10,7 @@ final class Throttle {
     /** What ffmpeg takes too, for a source with no rate of its own. */
     private static final double ASSUMED_FPS = 25;
 
-    /** Keeps a picture whose time was rounded down from counting as the end of the slot before its own. */
+    /** Seconds added to a picture's time, so that rounding does not put it into the previous 1/fps interval. */
     private static final double ROUNDING = 0.001;
 
     /** Monotonic time. */

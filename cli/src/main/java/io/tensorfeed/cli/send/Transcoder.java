@@ -1,6 +1,10 @@
 package io.tensorfeed.cli.send;
 
 import io.tensorfeed.cli.images.Images;
+import io.tensorfeed.cli.send.picture.BadPictureException;
+import io.tensorfeed.cli.send.picture.Picture;
+import io.tensorfeed.cli.send.picture.PictureLayout;
+import io.tensorfeed.cli.send.source.SourceOptions;
 import io.tensorfeed.convert.Converter;
 import io.tensorfeed.convert.ConverterSettings;
 import io.tensorfeed.convert.FrameInput;
@@ -47,11 +51,11 @@ final class Transcoder implements AutoCloseable {
         String format = picture.layout().format();
         if (options.encoding == SourceOptions.Encoding.JPEG && !format.equals("jpeg")) {
             byte[] jpeg = jpeg(bgr(picture));
-            return picture.with(Layout.of(ImageCodec.JPEG, jpeg), jpeg);
+            return picture.with(PictureLayout.of(ImageCodec.JPEG, jpeg), jpeg);
         } else if (options.encoding == SourceOptions.Encoding.RAW && (format.equals("jpeg") || format.equals("png"))) {
             Tensor bgr = bgr(picture);
             return picture.with(
-                    Layout.raw("bgr24", bgr.pictureWidth(), bgr.pictureHeight()),
+                    PictureLayout.raw("bgr24", bgr.pictureWidth(), bgr.pictureHeight()),
                     bgr.data().toArray());
         }
         return picture;

@@ -1,2 +1,2 @@
-/** Internal: {@code tensorfeed send}, which reads pictures from files, cameras and pipes, and sends them as frames. */
+/** Internal: {@code tensorfeed send}, which runs each source on a thread and sends its pictures as frames. */
 package io.tensorfeed.cli.send;

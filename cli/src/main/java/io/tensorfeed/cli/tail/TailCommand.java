@@ -1,8 +1,8 @@
 package io.tensorfeed.cli.tail;
 
 import io.tensorfeed.cli.ExitStatus;
+import io.tensorfeed.cli.options.DurationConverter;
 import io.tensorfeed.cli.options.KafkaOptions;
-import io.tensorfeed.cli.options.Times;
 import io.tensorfeed.job.Clients;
 import io.tensorfeed.job.config.ConfigException;
 import io.tensorfeed.job.config.JobConfig;
@@ -69,7 +69,7 @@ public final class TailCommand implements Callable<Integer> {
     @Option(
             names = "--idle",
             paramLabel = "TIME",
-            converter = Times.class,
+            converter = DurationConverter.class,
             description = "End when no record has come for this long, such as 5s.")
     @Nullable
     Duration idle;
@@ -78,7 +78,7 @@ public final class TailCommand implements Callable<Integer> {
     boolean json;
 
     @Mixin
-    Filters filters;
+    RecordFilters filters;
 
     @Option(names = "--tensors", description = "Show tensors instead of events.")
     boolean tensors;
@@ -117,7 +117,7 @@ public final class TailCommand implements Callable<Integer> {
                 : topics.stream().map(String::strip).distinct().toList();
         Clients clients = kafka.clients(config);
         Map<String, String> start = Map.of("auto.offset.reset", fromBeginning ? "earliest" : "latest");
-        Lines lines = new Lines(json, ZoneId.systemDefault());
+        RecordFormatter lines = new RecordFormatter(json, ZoneId.systemDefault());
         if (tensors) {
             TensorFiles files = directory == null ? null : new TensorFiles(directory, png);
             follow(
@@ -202,6 +202,6 @@ public final class TailCommand implements Callable<Integer> {
     }
 
     private void note(String text) {
-        spec.commandLine().getErr().println(Lines.visible(text));
+        spec.commandLine().getErr().println(RecordFormatter.visible(text));
     }
 }

@@ -35,7 +35,7 @@ final class TensorFiles {
                 tensor.sequence(),
                 tensor.index(),
                 Npy.label(tensor.recipe()));
-        // Two streams may have one label, and a stream may repeat a number.
+        // The name may be taken: two stream ids may shorten to the same text, and a sequence may repeat.
         int copy = 1;
         while (true) {
             Path file = directory.resolve(stem + (copy == 1 ? "" : "." + copy) + (png ? ".png" : ".npy"));

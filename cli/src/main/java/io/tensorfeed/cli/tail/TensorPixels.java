@@ -44,7 +44,7 @@ public final class TensorPixels {
         return height;
     }
 
-    /** The column of the camera's picture under this one's centre; outside the picture for padding. */
+    /** Maps a tensor's column to the camera's picture. A column of padding falls outside the picture. */
     public int pictureX(int x) {
         return (int) Math.floor((x + 0.5 - tensor.offsetX()) / tensor.scaleX());
     }

@@ -24,7 +24,7 @@ public record JobJar(Path jar, List<Path> bindings) {
     /** What the job's POM shades. A test compares the two. */
     private static final String SHADED = "flink-connector-kafka|kafka-clients|zstd-jni|lz4-java|snappy-java|avro"
             + "|jackson-(core|databind|annotations|datatype-jsr310|datatype-jdk8)|snakeyaml-engine|jspecify"
-            + "|commons-(compress|io|lang3)";
+            + "|commons-(compress|io|lang3|text)";
 
     private static final String OURS = "io/tensorfeed/(?!cli/|testing/)(?!.*(Test|ITCase)[$.]).*";
     private static final String THEIRS = "(?!META-INF/MANIFEST.MF|.*module-info.class).*";

@@ -138,16 +138,10 @@ class ConvertCommandTest {
     }
 
     @Test
-    void plainJavaUnderTheCLocaleReadsNamesThatAreNotAscii() throws Exception {
+    void plainJavaUnderTheCLocaleSaysWhyItCannotOpenANameThatIsNotAscii() throws Exception {
         assertThat(convert(CONFIG, LINE.replace("cam", "é").replace("a.bin", "é.bin")))
-                .as("before the file exists")
                 .isOne();
-        // The shell makes the file, since this JVM's own locale may not allow the name.
         List<String> command = new ArrayList<>(List.of(
-                "sh",
-                "-c",
-                "cp a.bin \"$(printf '\\303\\251').bin\" && exec \"$@\"",
-                "sh",
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
                 "-cp",
                 System.getProperty("java.class.path"),
@@ -158,8 +152,8 @@ class ConvertCommandTest {
         builder.environment().put("LC_ALL", "C");
         Process process = builder.start();
         String said = new String(process.getInputStream().readAllBytes(), StandardCharsets.UTF_8);
-        assertThat(process.waitFor()).as(said).isZero();
-        assertThat(events().get(0).path("streamId").asText()).isEqualTo("é");
+        assertThat(process.waitFor()).as(said).isOne();
+        assertThat(said).contains("é.bin", "needs a UTF-8 locale");
     }
 
     private static void assertFields(JsonNode object, Schema schema, String... extra) {

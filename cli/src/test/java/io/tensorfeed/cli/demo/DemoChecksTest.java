@@ -33,7 +33,7 @@ class DemoChecksTest {
                     .dtype(Dtype.FLOAT16)
                     .build())
             .withBackend(Backend.CPU);
-    private static final Camera WEBCAM = new Camera(0, "cam", Sensor.WEBCAM);
+    private static final DemoCamera WEBCAM = new DemoCamera(0, "cam", CameraKind.WEBCAM);
     private static final ByteSlice KEY = ByteSlice.of("cam".getBytes(StandardCharsets.UTF_8));
 
     private static Source at(long offset) {
@@ -61,7 +61,7 @@ class DemoChecksTest {
         ConverterSettings small =
                 ConverterSettings.of(Recipe.builder("small").size(8, 8).build()).withBackend(Backend.CPU);
         try (Converter cpu = Converter.open(small, Slot.named("test"), results::add)) {
-            for (Shot shot : Shot.script(Camera.covering(2), 20)) {
+            for (DemoRecord shot : DemoRecord.script(DemoCamera.covering(2), 20)) {
                 cpu.submit(FrameInput.of(shot.frame().build()));
             }
             cpu.drain();
@@ -74,11 +74,11 @@ class DemoChecksTest {
     }
 
     @ParameterizedTest
-    @EnumSource(Sensor.class)
-    void aCamerasTensorMatchesItsOwnMomentAndNotTheNext(Sensor sensor) {
-        Camera camera = new Camera(sensor.ordinal(), "cam", sensor);
-        Shot shot = new Shot(camera, 0, null);
-        Shot next = new Shot(camera, 1, null);
+    @EnumSource(CameraKind.class)
+    void aCamerasTensorMatchesItsOwnMomentAndNotTheNext(CameraKind sensor) {
+        DemoCamera camera = new DemoCamera(sensor.ordinal(), "cam", sensor);
+        DemoRecord shot = new DemoRecord(camera, 0, null);
+        DemoRecord next = new DemoRecord(camera, 1, null);
         Tensor tensor = tensorOf(shot.frame());
 
         try (PixelCheck check = new PixelCheck(SETTINGS)) {
@@ -94,7 +94,7 @@ class DemoChecksTest {
 
     @Test
     void oneWrongBitInARawFramesTensorIsFound() {
-        Shot shot = new Shot(WEBCAM, 0, null);
+        DemoRecord shot = new DemoRecord(WEBCAM, 0, null);
         Tensor tensor = tensorOf(shot.frame());
         tensor.data().array()[tensor.data().offset() + 1_000_000] ^= 1;
 
@@ -105,10 +105,11 @@ class DemoChecksTest {
 
     @Test
     void theLedgerFindsWhatIsRepeatedLateMissingUnexpectedOrWronglyAccepted() {
-        List<Shot> shots = IntStream.range(0, 4)
-                .mapToObj(sequence -> new Shot(WEBCAM, sequence, sequence == 3 ? Fault.PITCH_IN_PIXELS : null))
+        List<DemoRecord> shots = IntStream.range(0, 4)
+                .mapToObj(sequence ->
+                        new DemoRecord(WEBCAM, sequence, sequence == 3 ? ProducerFault.PITCH_IN_PIXELS : null))
                 .toList();
-        Ledger ledger = new Ledger(
+        DeliveryCheck ledger = new DeliveryCheck(
                 Map.of(at(0), shots.get(0), at(1), shots.get(1), at(2), shots.get(2), at(3), shots.get(3)), "cpu");
         for (int sequence : new int[] {1, 1, 0, 3}) {
             FrameResult result = convert(shots.get(sequence).frame());
@@ -133,8 +134,8 @@ class DemoChecksTest {
     void everyPartitionHasACameraWhateverTheNumberOfSlots() {
         for (int slots = 1; slots <= 64; slots++) {
             int partitions = slots;
-            assertThat(Camera.covering(slots).stream()
-                            .map(camera -> Camera.partitionOf(camera.streamId(), partitions))
+            assertThat(DemoCamera.covering(slots).stream()
+                            .map(camera -> DemoCamera.partitionOf(camera.streamId(), partitions))
                             .distinct())
                     .hasSize(slots);
         }

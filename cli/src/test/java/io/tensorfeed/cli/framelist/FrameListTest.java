@@ -12,6 +12,7 @@ import io.tensorfeed.schemas.Region;
 import io.tensorfeed.settings.Limits;
 import java.io.IOException;
 import java.io.RandomAccessFile;
+import java.lang.reflect.Field;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -20,6 +21,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -52,7 +54,9 @@ class FrameListTest {
     void everyFieldOfTheSchemaReachesTheFrame() throws IOException {
         assertThat(FrameCodec.schema().getFields())
                 .extracting(field -> field.name().equals("data") ? "file" : field.name())
-                .containsExactlyInAnyOrderElementsOf(FrameLine.FRAME);
+                .containsExactlyInAnyOrderElementsOf(Stream.of(FrameLine.class.getDeclaredFields())
+                        .map(Field::getName)
+                        .toList());
         assertThat(read(FULL))
                 .containsExactly(FrameInput.of(Frame.builder("é", 7, "gray8", 2, 1)
                         .generation(9007199254740993L)
@@ -77,7 +81,6 @@ class FrameListTest {
         7        | 7.0
         7        | 0.7e1
         streamId | StreamID
-        raw/     | raw\\\\
         }        | , 'planes': null, 'crop': null, 'attributes': null, 'batchSize': null}
         """)
     void aLineWorksAsPeopleTypeIt(String proper, String typed) throws IOException {
@@ -87,7 +90,7 @@ class FrameListTest {
     @ParameterizedTest
     @CsvSource({"UTF-8", "UTF-16LE", "UTF-16BE"})
     void marksBlankLinesAndEveryLineEndWorkAndLinesAreStillCounted(Charset charset) throws IOException {
-        List<FrameInput> inputs = read("\uFEFF" + LINE + "\r\n\r\n \t\n\uFEFF" + LINE + "\r" + LINE + "\n?", charset);
+        List<FrameInput> inputs = read("\uFEFF" + LINE + "\r\n\r\n \t\n" + LINE + "\r" + LINE + "\n?", charset);
         assertThat(inputs).hasSize(4).startsWith(FRAME, FRAME, FRAME);
         assertThat(error(inputs.get(3)).message()).startsWith("line 6: ");
     }
@@ -98,17 +101,19 @@ class FrameListTest {
         }              | , 'rotate': 90}                             | did you mean rotation?
         }              | , 'planes': [{'offset': 0, 'ptich': 2}]}    | "planes[0].ptich"; did you mean pitch?
         }              | , 'planes': [{'offset': 0}]}                | planes[0].pitch is missing
-        }              | , 'crop': [0, 0, 1, 1]}                     | crop must be an object
-        }              | , 'attributes': {'a': {}}}                  | must be one plain value
-        }              | , 'crc32c': {'long': 1}}                    | must be one plain value
+        }              | , 'crop': [0, 0, 1, 1]}                     | "crop" has the wrong kind
+        }              | , 'attributes': {'a': {}}}                  | "attributes.a" has the wrong kind
+        }              | , 'attributes': {'a': null}}                | "attributes.a" has the wrong kind
+        }              | , 'planes': [null]}                         | "planes[0]" has the wrong kind
+        }              | , 'crc32c': {'long': 1}}                    | "crc32c" has the wrong kind
         }              | , 'data': 'AQI='}                           | name it in file
         }              | , 'width': 2}                               | given twice
         }              | , 'Width': 2}                               | given twice
         }              | }{}                                         | a line of its own
-        }              | ,                                           | whole on one line
+        }              | ,                                           | whole on a line
         {              | [{                                          | one JSON object
         7              | seven                                       | not valid JSON at column
-        7              | 7.5                                         | sequence: "7.5" is not a whole number
+        7              | 7.5                                         | "sequence": "7.5" is not a whole number
         7              | 9223372036854775808                         | does not fit in a 64-bit integer
         2              | 4294967298                                  | does not fit in a 32-bit integer
         'sequence': 7, | ``                                          | sequence is missing
@@ -126,10 +131,12 @@ class FrameListTest {
                 .hasLineCount(1);
     }
 
-    @Test
-    void textThatIsNotUtf8IsNotGuessedAt() throws IOException {
-        assertThat(error(read(LINE, StandardCharsets.ISO_8859_1).get(0)).message())
-                .contains("not UTF-8");
+    @ParameterizedTest
+    @CsvSource({"UTF-16LE, e", "UTF-16BE, e", "UTF-16LE, é", "ISO-8859-1, é"})
+    void anEncodingThatNoMarkNamesIsRefused(Charset charset, String letter) throws IOException {
+        assertThat(read(LINE.replace("é", letter), charset))
+                .singleElement()
+                .satisfies(input -> assertThat(error(input).message()).contains("byte order mark", "save it as UTF-8"));
     }
 
     @Test

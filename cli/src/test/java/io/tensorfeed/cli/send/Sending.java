@@ -1,5 +1,8 @@
 package io.tensorfeed.cli.send;
 
+import io.tensorfeed.cli.send.source.NamedSource;
+import io.tensorfeed.cli.send.source.SourceList;
+import io.tensorfeed.cli.send.source.SourceOptions;
 import io.tensorfeed.schemas.Frame;
 import io.tensorfeed.settings.Limits;
 import java.awt.image.BufferedImage;
@@ -38,15 +41,16 @@ record Sending(boolean whole, List<Frame> frames, String said) {
 
     static Sending piped(byte[] standardInput, Object... args) throws Exception {
         SourceOptions options = options(args);
-        List<Camera> cameras = Cameras.of(options);
-        Sources sources = new Sources(cameras, options, Limits.DEFAULT, new ByteArrayInputStream(standardInput));
+        List<NamedSource> cameras = SourceList.of(options);
+        ReaderFactory sources =
+                new ReaderFactory(cameras, options, Limits.DEFAULT, new ByteArrayInputStream(standardInput));
         StringWriter said = new StringWriter();
-        Tally tally = new Tally(new PrintWriter(said));
+        SendReport report = new SendReport(new PrintWriter(said));
         Clock clock = Clock.fixed(Instant.ofEpochMilli(NOW_MILLIS), ZoneOffset.UTC);
         List<Frame> frames = new CopyOnWriteArrayList<>();
-        try (Fleet fleet = new Fleet(cameras, sources, options, Limits.DEFAULT, tally, clock)) {
-            boolean whole = fleet.run(frames::add, Duration.ofMinutes(1));
-            return new Sending(whole && !tally.anyFailed(), frames, said.toString());
+        try (SourceRunner runner = new SourceRunner(cameras, sources, options, Limits.DEFAULT, report, clock)) {
+            boolean whole = runner.run(frames::add, Duration.ofMinutes(1));
+            return new Sending(whole && !report.anyFailed(), frames, said.toString());
         }
     }
 

@@ -93,7 +93,7 @@ class TailTest {
 
     @Test
     void anEventIsOneLineWhateverItsStreamIsCalled() throws Exception {
-        Lines lines = new Lines(false, ZoneOffset.UTC);
+        RecordFormatter lines = new RecordFormatter(false, ZoneOffset.UTC);
 
         assertThat(lines.of(convert("dock-1", "rgb24", 3, SAME).event()))
                 .isEqualTo("01:02:03.004  dock-1 #7  accepted  same float32 3x2x3");
@@ -120,13 +120,13 @@ class TailTest {
                 null,
                 Map.of());
 
-        assertThat(new Lines(false, ZoneOffset.UTC).of(unreadable))
+        assertThat(new RecordFormatter(false, ZoneOffset.UTC).of(unreadable))
                 .isEqualTo("--:--:--.---  ?  rejected  at frames:3:1234");
     }
 
     @Test
     void jsonHasTheFieldsOfTheSchemas() throws Exception {
-        Lines lines = new Lines(true, ZoneOffset.UTC);
+        RecordFormatter lines = new RecordFormatter(true, ZoneOffset.UTC);
         FrameResult result = convert("tor-ü", "rgb24", 3, SAME);
 
         JsonNode event = new ObjectMapper().readTree(lines.of(result.event()));
@@ -161,7 +161,7 @@ class TailTest {
                 "--recipe=same --stream=gate | false | false"
             })
     void anEventMustPassEveryFilter(String args, boolean goodPasses, boolean badPasses) throws Exception {
-        Filters filters = CommandLine.populateCommand(new Filters(), args.split(" "));
+        RecordFilters filters = CommandLine.populateCommand(new RecordFilters(), args.split(" "));
         filters.check(false);
         FrameResult good = convert("dock-1", "rgb24", 3, SAME);
         FrameEvent bad = convert("gate", "rgb24", 4, SAME).event();
@@ -172,7 +172,7 @@ class TailTest {
 
     @Test
     void aMisspeltCodeIsRefusedInsteadOfMatchingNothing() {
-        assertThatThrownBy(() -> CommandLine.populateCommand(new Filters(), "--code=FROZN")
+        assertThatThrownBy(() -> CommandLine.populateCommand(new RecordFilters(), "--code=FROZN")
                         .check(false))
                 .hasMessageContaining("did you mean FROZEN?");
     }

@@ -1,6 +1,5 @@
 package io.tensorfeed.job.config;
 
-import io.tensorfeed.job.config.text.Words;
 import io.tensorfeed.schemas.Finding;
 import io.tensorfeed.schemas.FindingCode;
 import io.tensorfeed.schemas.Text;
@@ -9,6 +8,7 @@ import io.tensorfeed.settings.Checks;
 import io.tensorfeed.settings.InvalidSettingException;
 import io.tensorfeed.settings.OffsetRange;
 import io.tensorfeed.settings.WarningAction;
+import io.tensorfeed.text.Words;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -100,7 +100,7 @@ final class ChecksSection {
         return checks;
     }
 
-    /** An error's code passes here, so that it is refused as what it is and not as a slip. */
+    /** Accepts errors' codes too, so that they are refused later for being errors, and not here as typos. */
     private static String code(String typed, Setting entry) throws ConfigException {
         for (FindingCode code : FindingCode.values()) {
             if (Words.fold(code.name()).equals(Words.fold(typed))) {

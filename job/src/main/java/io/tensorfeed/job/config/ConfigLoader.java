@@ -1,13 +1,13 @@
 package io.tensorfeed.job.config;
 
-import io.tensorfeed.job.config.text.TextFiles;
-import io.tensorfeed.job.config.text.Words;
 import io.tensorfeed.recipe.Recipe;
 import io.tensorfeed.schemas.Text;
 import io.tensorfeed.settings.Backend;
 import io.tensorfeed.settings.GpuSettings;
 import io.tensorfeed.settings.InvalidSettingException;
 import io.tensorfeed.settings.Limits;
+import io.tensorfeed.text.TextFiles;
+import io.tensorfeed.text.Words;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -70,7 +70,7 @@ public final class ConfigLoader {
     /** Reads text that is in no file. Paths in it start at {@code baseDirectory}. */
     public static JobConfig parse(String yaml, Path baseDirectory, Map<String, String> environment)
             throws ConfigException {
-        Setting root = new YamlDocument("configuration").parse(TextFiles.withoutMark(yaml));
+        Setting root = new YamlDocument("configuration").parse(yaml);
         return read(root, baseDirectory, new Variables(environment::get, property -> true));
     }
 
@@ -118,7 +118,7 @@ public final class ConfigLoader {
                 job.get("segments", SegmentsSection::read, SegmentSettings.DEFAULT));
     }
 
-    /** A key of the user's own may hold anchors, unless it looks like a slip for one of ours. */
+    /** Also accepts a key that only holds anchors: one that begins with x-, or one in use that is no typo of ours. */
     private static String topLevelKey(String typed, Setting entry) throws ConfigException {
         if (typed.startsWith("x-")
                 || (entry.isAliased() && Words.nearest(typed, KEYS).isEmpty())) {

@@ -1,13 +1,13 @@
 package io.tensorfeed.job.config;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.tensorfeed.job.config.text.Words;
 import io.tensorfeed.recipe.CropRounding;
 import io.tensorfeed.recipe.Fit;
 import io.tensorfeed.recipe.Interpolation;
 import io.tensorfeed.recipe.Recipe;
 import io.tensorfeed.recipe.Sizing;
 import io.tensorfeed.schemas.Text;
+import io.tensorfeed.text.Words;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
@@ -35,7 +35,7 @@ final class HuggingFace {
             "image_std");
 
     /** These change no pixel of an RGB picture. {@code pad_size} counts only under {@code do_pad}, which is refused. */
-    private static final Set<String> IDLE_KEYS = Set.of(
+    private static final Set<String> HARMLESS_KEYS = Set.of(
             "processor_class",
             "_processor_class",
             "_valid_processor_keys",
@@ -51,7 +51,7 @@ final class HuggingFace {
             "pad_size");
 
     private final ProcessorFile file;
-    private final Processor processor;
+    private final ImageProcessor processor;
     private final Section overrides;
     private final Recipe.Builder recipe;
 
@@ -71,29 +71,30 @@ final class HuggingFace {
         model.normalize();
     }
 
-    private static Processor processorOf(ProcessorFile file) throws ConfigException {
+    private static ImageProcessor processorOf(ProcessorFile file) throws ConfigException {
         String key = file.has("image_processor_type") ? "image_processor_type" : "feature_extractor_type";
         if (!file.has(key)) {
             // The oldest files name no processor, and transformers then goes by the model's type.
-            return Processor.ofModel(file.modelType())
+            return ImageProcessor.ofModel(file.modelType())
                     .orElseThrow(
                             () -> file.refuse(
                                     "the file has no image_processor_type or feature_extractor_type, and what its keys"
                                             + " mean depends on the processor; add one, as in \"image_processor_type\": \"ViTImageProcessor\""));
         }
         String type = file.get(key).asText().strip();
-        Optional<Processor> processor = Processor.named(type);
+        Optional<ImageProcessor> processor = ImageProcessor.named(type);
         if (processor.isPresent()) {
             return processor.get();
         }
         String refusal = "cannot reproduce the processor " + Text.quote(type);
         if (type.endsWith("Fast")
-                && Processor.named(type.substring(0, type.length() - 4)).isPresent()) {
+                && ImageProcessor.named(type.substring(0, type.length() - 4)).isPresent()) {
             throw file.refuse(refusal + ", which resizes with torchvision; remove Fast from " + key
                     + " to get what its PIL backend gives");
         }
-        List<String> known =
-                Arrays.stream(Processor.values()).map(Processor::className).toList();
+        List<String> known = Arrays.stream(ImageProcessor.values())
+                .map(ImageProcessor::className)
+                .toList();
         throw file.refuse(refusal + "; write the recipe's keys yourself, or use one of " + String.join(", ", known));
     }
 
@@ -101,12 +102,12 @@ final class HuggingFace {
         for (var entry : file.entries()) {
             String key = entry.getKey();
             JsonNode value = entry.getValue();
-            if (READ_KEYS.contains(key) || IDLE_KEYS.contains(key) || value.isNull() || isIdleInBlip(key)) {
+            if (READ_KEYS.contains(key) || HARMLESS_KEYS.contains(key) || value.isNull() || isIgnoredByBlip(key)) {
                 continue;
             }
             // A step that is switched off does nothing, but a misspelt do_normalize leaves its step on.
             Optional<String> meant = READ_KEYS.stream()
-                    .filter(known -> Words.isSlipFor(key, known))
+                    .filter(known -> Words.isTypoOf(key, known))
                     .findFirst();
             boolean off = value.isBoolean() && !value.booleanValue() && meant.isEmpty();
             if (!off && !(key.equals("data_format") && value.asText().equals("channels_first"))) {
@@ -118,13 +119,13 @@ final class HuggingFace {
     }
 
     /** BLIP's files carry these. It never reads the divisor, and pads only up to a batch's largest image. */
-    private boolean isIdleInBlip(String key) {
-        return processor == Processor.BLIP
+    private boolean isIgnoredByBlip(String key) {
+        return processor == ImageProcessor.BLIP
                 && (key.equals("size_divisor") || (key.equals("do_pad") && !file.has("pad_size")));
     }
 
     private void geometry() throws ConfigException {
-        boolean crops = file.flag("do_center_crop", processor.geometry == Processor.Geometry.CROP);
+        boolean crops = file.flag("do_center_crop", processor.geometry == ImageProcessor.Geometry.CROP);
         if (!file.flag("do_resize", true)) {
             recipe.fit(Fit.NONE);
             refuseFitIf(crops, "do_center_crop without do_resize");
@@ -168,14 +169,14 @@ final class HuggingFace {
 
     private Size size() throws ConfigException {
         if (!file.has("size")) {
-            return new Size(processor.size, processor.size, processor.geometry == Processor.Geometry.CROP);
+            return new Size(processor.size, processor.size, processor.geometry == ImageProcessor.Geometry.CROP);
         }
-        return parseSize("size", !file.flag("default_to_square", processor.geometry == Processor.Geometry.SQUARE));
+        return parseSize("size", !file.flag("default_to_square", processor.geometry == ImageProcessor.Geometry.SQUARE));
     }
 
     private Size cropSize() throws ConfigException {
-        if (!file.has("crop_size") && processor.geometry == Processor.Geometry.CROP) {
-            return new Size(Processor.CROP_SIDE, Processor.CROP_SIDE, false);
+        if (!file.has("crop_size") && processor.geometry == ImageProcessor.Geometry.CROP) {
+            return new Size(ImageProcessor.CROP_SIDE, ImageProcessor.CROP_SIDE, false);
         }
         Size crop = file.has("crop_size") ? parseSize("crop_size", false) : null;
         if (crop == null || crop.shortestEdge()) {

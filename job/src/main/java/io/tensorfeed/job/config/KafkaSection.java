@@ -1,6 +1,6 @@
 package io.tensorfeed.job.config;
 
-import io.tensorfeed.job.config.text.Words;
+import io.tensorfeed.text.Words;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

@@ -7,10 +7,10 @@ import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.json.JsonMapper;
-import io.tensorfeed.job.config.text.BadValueException;
-import io.tensorfeed.job.config.text.Scalars;
-import io.tensorfeed.job.config.text.TextFiles;
 import io.tensorfeed.schemas.Text;
+import io.tensorfeed.text.BadValueException;
+import io.tensorfeed.text.Scalars;
+import io.tensorfeed.text.TextFiles;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -48,9 +48,7 @@ final class ProcessorFile {
             root = JSON.readTree(TextFiles.read(file, YamlDocument.MAX_CHARS));
         } catch (JsonProcessingException e) {
             JsonLocation place = e.getLocation();
-            boolean twice = String.valueOf(e.getOriginalMessage()).startsWith("Duplicate");
-            throw origin.error(name
-                    + (twice ? " has a key twice" : " is not valid JSON")
+            throw origin.error(name + " is not valid JSON, or has a key twice"
                     + (place == null ? "" : ", at its line " + place.getLineNr()));
         } catch (IOException e) {
             throw origin.error("cannot read " + name + ": " + TextFiles.reason(e)

@@ -1,6 +1,5 @@
 package io.tensorfeed.job.config;
 
-import io.tensorfeed.job.config.text.Words;
 import io.tensorfeed.recipe.Align;
 import io.tensorfeed.recipe.Border;
 import io.tensorfeed.recipe.Channels;
@@ -17,6 +16,7 @@ import io.tensorfeed.schemas.Text;
 import io.tensorfeed.settings.InvalidSettingException;
 import io.tensorfeed.settings.Limits;
 import io.tensorfeed.settings.Spelling;
+import io.tensorfeed.text.Words;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
@@ -95,7 +95,7 @@ final class RecipeSection {
         } catch (InvalidSettingException invalid) {
             throw section.error(invalid);
         }
-        refuseIdleKeys(recipe);
+        refuseIgnoredKeys(recipe);
         checkLimits(recipe, limits);
         return recipe;
     }
@@ -124,8 +124,8 @@ final class RecipeSection {
         section.ifPresent("layout", s -> s.choice(TensorLayout.class, LAYOUTS), recipe::layout);
     }
 
-    /** Whoever writes {@code stride: 32} expects padding. A key that only restates its default misleads nobody. */
-    private void refuseIdleKeys(Recipe recipe) throws ConfigException {
+    /** Refuses keys that the recipe's fit ignores, such as {@code stride} with no letterbox, unless they say the default. */
+    private void refuseIgnoredKeys(Recipe recipe) throws ConfigException {
         Fit fit = recipe.sizing().fit();
         if (fit == Fit.NONE) {
             refuseIf("width", s -> true, fit, "a fit that resizes");
@@ -239,7 +239,7 @@ final class RecipeSection {
         return setting.isNone() ? 0 : setting.integer();
     }
 
-    /** The nearest spelling would be a guess at the library, and the wrong one costs accuracy unseen. */
+    /** Plain "bilinear" gets no suggestion: OpenCV's and Pillow's differ, and the wrong one silently costs accuracy. */
     private static Interpolation interpolation(Setting setting) throws ConfigException {
         if (List.of("linear", "bilinear").contains(Words.fold(setting.text()))) {
             throw setting.error(Text.quote(setting.text()) + " differs between libraries; use opencv-linear or"

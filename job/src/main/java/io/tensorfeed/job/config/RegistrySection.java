@@ -1,9 +1,9 @@
 package io.tensorfeed.job.config;
 
-import io.tensorfeed.job.config.text.TextFiles;
-import io.tensorfeed.job.config.text.Words;
 import io.tensorfeed.schemas.registry.RegistrySettings;
 import io.tensorfeed.schemas.registry.RegistrySettings.Write;
+import io.tensorfeed.text.TextFiles;
+import io.tensorfeed.text.Words;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;

@@ -1,9 +1,8 @@
 package io.tensorfeed.job.config;
 
-import io.tensorfeed.job.config.text.Scalars;
-import io.tensorfeed.job.config.text.Words;
 import io.tensorfeed.schemas.Text;
 import io.tensorfeed.settings.InvalidSettingException;
+import io.tensorfeed.text.Words;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -20,7 +19,7 @@ import org.snakeyaml.engine.v2.nodes.SequenceNode;
 
 /** A mapping in the file, with its merge keys applied and its keys checked. */
 final class Section {
-    /** What may be shown of a key. Anything else, such as {@code password=...}, may be a secret gone astray. */
+    /** The keys that a message may quote. Any other, such as {@code password=...}, may be a mistyped secret. */
     private static final Pattern PLAIN_KEY = Pattern.compile("[\\p{L}\\p{N}_.-][\\p{L}\\p{N}_. -]{0,127}");
 
     private final Setting whole;
@@ -113,7 +112,7 @@ final class Section {
             if (!(tuple.getKeyNode() instanceof ScalarNode keyNode)) {
                 throw unnamed.error("a key must be a word, not a list or a mapping");
             }
-            String typed = Scalars.trim(unnamed.decoded(keyNode.getValue()));
+            String typed = unnamed.stripped(keyNode.getValue());
             if (keyNode.isPlain() && typed.equals("<<")) {
                 merge(unnamed, keys);
                 continue;

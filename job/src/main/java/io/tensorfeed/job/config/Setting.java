@@ -1,11 +1,10 @@
 package io.tensorfeed.job.config;
 
-import io.tensorfeed.job.config.text.BadValueException;
-import io.tensorfeed.job.config.text.Scalars;
-import io.tensorfeed.job.config.text.TextFiles;
-import io.tensorfeed.job.config.text.Words;
 import io.tensorfeed.schemas.Text;
 import io.tensorfeed.settings.Spelling;
+import io.tensorfeed.text.BadValueException;
+import io.tensorfeed.text.Scalars;
+import io.tensorfeed.text.Words;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -85,7 +84,7 @@ final class Setting {
     boolean isNone() {
         return isEmpty(node)
                 || (node instanceof ScalarNode scalar
-                        && Scalars.trim(scalar.getValue()).equalsIgnoreCase("none"));
+                        && scalar.getValue().strip().equalsIgnoreCase("none"));
     }
 
     String verbatim() throws ConfigException {
@@ -95,19 +94,20 @@ final class Setting {
         if (isEmpty(node)) {
             throw error("the value is missing; put quotes around one that is empty or begins with # or &");
         }
-        return decoded(scalar.getValue());
+        return scalar.getValue();
     }
 
-    /** Returns text from this setting's line, if its bytes were text. */
-    String decoded(String text) throws ConfigException {
-        if (text.indexOf(TextFiles.UNDECODABLE) >= 0) {
-            throw error("this is not UTF-8; save the file as UTF-8");
+    /** Refuses a no-break space at either end, which YAML takes for a letter and nobody can see. */
+    String stripped(String typed) throws ConfigException {
+        String text = typed.strip();
+        if (text.startsWith("\u00A0") || text.endsWith("\u00A0")) {
+            throw error("there is a no-break space here, as in text pasted from a page; use ordinary spaces");
         }
         return text;
     }
 
     String text() throws ConfigException {
-        String text = Scalars.trim(verbatim());
+        String text = stripped(verbatim());
         if (text.isEmpty()) {
             throw error("the value is empty");
         }

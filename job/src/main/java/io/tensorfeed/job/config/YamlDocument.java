@@ -3,10 +3,8 @@ package io.tensorfeed.job.config;
 import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.Iterator;
-import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import org.snakeyaml.engine.v2.api.LoadSettings;
 import org.snakeyaml.engine.v2.api.lowlevel.Compose;
 import org.snakeyaml.engine.v2.api.lowlevel.Parse;
@@ -32,13 +30,6 @@ final class YamlDocument {
     private static final int MAX_DEPTH = 32;
     private static final int MAX_EXPANDED_CHARS = 4 * MAX_CHARS;
 
-    /** A line's indentation and key. Text pasted from a page has no-break spaces there, which YAML takes for letters. */
-    private static final Pattern LINE_START = Pattern.compile("(?m)^[ \u00A0-]*+(?:[\\p{L}\\p{N}_.<-]++:[ \u00A0]*+)?");
-
-    /** Quoted text, to be left alone, or tabs that only separate, which YAML allows and the parser does not. */
-    private static final Pattern SEPARATING_TABS =
-            Pattern.compile("(?m)(\"[^\"\\n]*+\"|'[^'\\n]*+')|(?<=[:,-])[ \\t]++|(?<![ \\t])[ \\t]++(?=#|$)");
-
     private final String file;
     private final Set<Node> anchored = Collections.newSetFromMap(new IdentityHashMap<>());
     private final Set<Node> aliased = Collections.newSetFromMap(new IdentityHashMap<>());
@@ -49,16 +40,7 @@ final class YamlDocument {
         this.file = file;
     }
 
-    Setting parse(String typed) throws ConfigException {
-        if (typed.length() > MAX_CHARS) {
-            throw new ConfigException(file + ": it is too large, at more than " + MAX_CHARS + " characters");
-        }
-        String yaml =
-                LINE_START.matcher(typed).replaceAll(start -> start.group().replace('\u00A0', ' '));
-        yaml = SEPARATING_TABS
-                .matcher(yaml)
-                .replaceAll(found -> Matcher.quoteReplacement(
-                        found.group(1) != null ? found.group() : found.group().replace('\t', ' ')));
+    Setting parse(String yaml) throws ConfigException {
         // The failsafe schema leaves every scalar as it was typed, so a password of 007 or a camera named no survives.
         LoadSettings settings = LoadSettings.builder()
                 .setSchema(new FailsafeSchema())
@@ -95,11 +77,11 @@ final class YamlDocument {
     }
 
     static int lineOf(Node node) {
-        return node.getStartMark().map(YamlDocument::lineOf).orElse(1);
+        return lineOf(node.getStartMark());
     }
 
-    private static int lineOf(Mark mark) {
-        return mark.getLine() + 1;
+    private static int lineOf(Optional<Mark> mark) {
+        return mark.map(Mark::getLine).orElse(0) + 1;
     }
 
     /** The composer recurses, so depth is checked on the events first. */
@@ -109,9 +91,7 @@ final class YamlDocument {
             if (event instanceof CollectionEndEvent) {
                 depth--;
             } else if (event instanceof CollectionStartEvent && ++depth > MAX_DEPTH) {
-                throw error(
-                        event.getStartMark().map(YamlDocument::lineOf).orElse(1),
-                        "this is nested more than " + MAX_DEPTH + " deep");
+                throw error(lineOf(event.getStartMark()), "this is nested more than " + MAX_DEPTH + " deep");
             }
         }
     }
@@ -134,6 +114,7 @@ final class YamlDocument {
         return root;
     }
 
+    /** Follows every alias, to bound the expanded size and to note which anchors are used. */
     private void measure(Node node, int depth) throws ConfigException {
         expandedChars +=
                 1 + (node instanceof ScalarNode scalar ? scalar.getValue().length() : 0);
@@ -161,30 +142,14 @@ final class YamlDocument {
         }
     }
 
-    /** The parser's own words quote the file, where a password may stand: they only choose among ours. */
+    /** The parser's own message is left out, since it quotes the file, where a password may stand. */
     private ConfigException syntaxError(MarkedYamlEngineException e) {
-        String said = Objects.toString(e.getContext(), "") + " " + e.getProblem();
-        int found = e.getProblemMark().map(YamlDocument::lineOf).orElse(1);
-        int began = e.getContextMark().map(YamlDocument::lineOf).orElse(found);
-        String prefix = "this is not valid YAML: ";
-        if (said.contains("undefined alias") || said.contains("scanning an alias")) {
-            return error(found, prefix + "no anchor has this name; put quotes around a value that begins with *");
-        } else if (said.contains("(TAB)")) {
-            return error(found, prefix + "it has a tab; indent with spaces");
-        } else if (said.contains("escape")) {
-            return error(found, prefix + "a backslash in double quotes starts an escape; use single quotes");
-        } else if (said.contains("quoted scalar")) {
-            return error(began, prefix + "a quote is not closed");
-        } else if (said.contains("simple key")) {
-            return error(began, prefix + "a key needs a colon and a space after it");
-        } else if (said.contains("parsing a flow")) {
-            return error(began, prefix + "a [ or { is not closed, or a value inside it needs quotes or a comma");
-        } else if (said.contains("mapping values are not allowed")) {
-            return error(
-                    found,
-                    prefix + "check the indentation and the colon on the line above, and put quotes around a value"
-                            + " that holds a colon");
-        }
-        return error(found, prefix + "check the indentation, and put quotes around a value that begins with a symbol");
+        int found = lineOf(e.getProblemMark());
+        int began = lineOf(e.getContextMark().or(e::getProblemMark));
+        return error(
+                found,
+                "this is not valid YAML" + (began == found ? "" : ", in the part that begins on line " + began)
+                        + "; indent and separate with ordinary spaces, not tabs, close each quote and bracket, and put"
+                        + " single quotes around a value that begins with * or holds a colon or a backslash");
     }
 }

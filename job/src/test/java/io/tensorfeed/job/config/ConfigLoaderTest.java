@@ -100,26 +100,24 @@ class ConfigLoaderTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"UTF-8, true", "UTF-16LE, true", "UTF-16BE, true", "UTF-16LE, false", "UTF-16BE, false"})
+    @CsvSource({"UTF-8, false", "UTF-8, true", "UTF-16LE, true", "UTF-16BE, true"})
     void aFileSavedOnWindowsIsTheSameFile(Charset charset, boolean marked) throws Exception {
         Path file = write((marked ? "\uFEFF" : "") + FULL.replace("\n", "\r\n"), charset);
         assertThat(ConfigLoader.load(file, Map.of())).isEqualTo(parse(FULL));
     }
 
-    @Test
-    void noBreakSpacesFromAPageWorkAsIndentationAndStayInValues() throws ConfigException {
-        String pasted = "recipes:\n~~a:\n~~~~preset:~yolo\n~~~~streams:\n~~~~-~a~b\n".replace('~', '\u00A0');
-        assertThat(parse(pasted)).isEqualTo(parse("recipes: {a: {preset: yolo, streams: \"a\\u00A0b\"}}"));
+    @ParameterizedTest
+    @CsvSource({"UTF-16LE, e", "UTF-16BE, e", "UTF-16LE, é", "ISO-8859-1, é"})
+    void anEncodingThatNoMarkNamesIsRefused(Charset charset, String letter) throws Exception {
+        Path file = write(FULL.replace("é", letter), charset);
+        assertThatThrownBy(() -> ConfigLoader.load(file, Map.of()))
+                .hasMessageContainingAll(file.toString(), "byte order mark", "save it as UTF-8");
     }
 
-    @Test
-    void bytesThatAreNotUtf8MayStandInACommentButNotInAValue() throws Exception {
-        assertThat(ConfigLoader.load(write("# café\n" + RECIPES, StandardCharsets.ISO_8859_1), Map.of()))
-                .isEqualTo(parse(RECIPES));
-        Path file = write(FULL, StandardCharsets.ISO_8859_1);
-        assertThatThrownBy(() -> ConfigLoader.load(file, Map.of()))
-                .hasMessageStartingWith(file + ":17:")
-                .hasMessageContaining("save the file as UTF-8");
+    @ParameterizedTest
+    @CsvSource({"'recipes:\n~~a: {preset: yolo}'", "'recipes:\n  a: {preset: yolo, streams: dock-1~}'"})
+    void noBreakSpacesFromAPageAreNamed(String pasted) {
+        assertThat(refusal(pasted.replace('~', '\u00A0'))).contains(":2:", "no-break space");
     }
 
     @ParameterizedTest
@@ -145,11 +143,7 @@ class ConfigLoaderTest {
         topics: {frames: [a, tensors]}   | tensors is both an input and an output
         topics: {events: frames}         | frames is both an input and an output
         topics: {events: tensors}        | both tensors and events
-        name: *-cam                      | begins with *
-        name: "open                      | quote is not closed
-        name: "C:\\data"                 | single quotes
         name: !text a                    | tags are not supported
-        gpu: {depth: 1                   | is not closed
         x-a: &a [*a]                     | refers to itself
         --- {name: a}                    | second YAML document
         """)
@@ -165,7 +159,7 @@ class ConfigLoaderTest {
         assertThat(refusal("name: a")).contains("recipes is missing");
         assertThat(refusal("recipes:")).contains("at least one recipe");
         assertThat(refusal("recipes:\n  preset: yolo")).contains(":2:", "under a recipe's name");
-        assertThat(refusal("recipes:\n\ta: {}")).contains(":2:", "indent with spaces");
+        assertThat(refusal("recipes:\n\ta: {}")).contains(":2:", "not tabs");
         assertThat(refusal("recipes: {\"a\\nb\": {}}"))
                 .contains("control character")
                 .hasLineCount(1);
@@ -219,12 +213,10 @@ class ConfigLoaderTest {
         return Files.write(directory.resolve("tensorfeed.yaml"), text.getBytes(charset));
     }
 
-    @Test
-    void tabsThatOnlySeparateAreSpaces() throws ConfigException {
-        assertThat(parse("recipes:\t\r\n\t\n  a:\n    preset:\t\"yolo\"\t# x\n    streams:\t[x,\t'y:\tz']\t\n")
-                        .recipes())
-                .isEqualTo(parse("recipes: {a: {preset: yolo, streams: [x, \"y:\\tz\"]}}")
-                        .recipes());
+    @ParameterizedTest
+    @CsvSource({"name: *-cam", "name: \"open", "name: \"C:\\data\"", "gpu: {depth: 1"})
+    void aSyntaxErrorNamesItsLine(String line) {
+        assertThat(refusal(RECIPES + line + "\n")).contains("not valid YAML").containsPattern(":2: |on line 2;");
     }
 
     @Test

@@ -102,8 +102,8 @@ class HuggingFaceTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"model", "./model/", "model\\preprocessor_config.json"})
-    void thePathMayBeAFolderOrComeFromWindowsAndTheKeysMayBeNested(String path) throws Exception {
+    @ValueSource(strings = {"model", "./model/", "model/preprocessor_config.json"})
+    void thePathMayBeAFolderAndTheKeysMayBeNested(String path) throws Exception {
         String json = "\uFEFF{'image_processor': " + json("ViT", "'size': 224") + "}\r\n";
         assertThat(load(json, "huggingface: " + path)).isEqualTo(recipe("preset: vit"));
     }

@@ -45,7 +45,8 @@ class KafkaSectionTest {
         ${EMPTY:-bob}             | bob
         a${EMPTY}${UNSET:-}b      | ab
         ${UNSET:-${USER}}         | ann
-        ${USER:-${UNSET}}         | ann
+        ${USER:-${UNSET:-}}       | ann
+        a$${b $$ $$${USER}        | a${b $$ $${USER}
         ${TRICKY}                 | $1\\${USER}
         $${USER}                  | ${USER}
         ${file:/run/secrets:key}  | ${file:/run/secrets:key}

@@ -78,7 +78,6 @@ class RecipeSectionTest {
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
         dtype: FP16                        | dtype: float16
-        dtype: ｆｐ１６                    | dtype: float16
         dtype: half                        | dtype: float16
         DType: BF16                        | dtype: bfloat16
         fit: Center_Crop; shortSide: 700   | fit: center-crop; shortSide: 700

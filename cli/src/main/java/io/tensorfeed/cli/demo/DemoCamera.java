@@ -1,0 +1,32 @@
+package io.tensorfeed.cli.demo;
+
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.kafka.common.utils.Utils;
+
+/** One of the demo's streams. */
+record DemoCamera(int index, String streamId, CameraKind sensor) {
+
+    /** A camera of each kind, and more if that leaves a partition without one. */
+    static List<DemoCamera> covering(int partitions) {
+        CameraKind[] sensors = CameraKind.values();
+        List<DemoCamera> cameras = new ArrayList<>();
+        int number = 0;
+        for (int index = 0; index < Math.max(sensors.length, partitions); index++) {
+            CameraKind sensor = sensors[index % sensors.length];
+            // A stream id decides the partition, and with it the slot. Try numbers until the id hashes to the next
+            // partition.
+            String streamId;
+            do {
+                streamId = sensor.place() + "-" + ++number;
+            } while (partitionOf(streamId, partitions) != index % partitions);
+            cameras.add(new DemoCamera(index, streamId, sensor));
+        }
+        return cameras;
+    }
+
+    static int partitionOf(String streamId, int partitions) {
+        return Utils.toPositive(Utils.murmur2(streamId.getBytes(StandardCharsets.UTF_8))) % partitions;
+    }
+}

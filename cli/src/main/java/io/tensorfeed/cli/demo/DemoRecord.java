@@ -1,0 +1,49 @@
+package io.tensorfeed.cli.demo;
+
+import io.tensorfeed.schemas.Frame;
+import io.tensorfeed.schemas.FrameCodec;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** One record that the demo sends. Its pixels are drawn again when they are needed, so that none are kept. */
+record DemoRecord(
+        DemoCamera camera, long sequence, @Nullable ProducerFault fault) {
+
+    /** Every camera's frames, interleaved. The first camera of each kind sends its middle frame with a fault. */
+    static List<DemoRecord> script(List<DemoCamera> cameras, int frames) {
+        List<DemoRecord> shots = new ArrayList<>();
+        for (int sequence = 0; sequence < frames; sequence++) {
+            for (DemoCamera camera : cameras) {
+                boolean spoilt = sequence == frames / 2 && camera.index() < CameraKind.values().length;
+                shots.add(new DemoRecord(camera, sequence, spoilt ? faultOf(camera.sensor()) : null));
+            }
+        }
+        return shots;
+    }
+
+    private static ProducerFault faultOf(CameraKind sensor) {
+        return Arrays.stream(ProducerFault.values())
+                .filter(fault -> fault.sensor() == sensor)
+                .findFirst()
+                .orElseThrow();
+    }
+
+    Scene scene() {
+        return camera.sensor().scene(camera.index(), sequence);
+    }
+
+    /** The frame as it was captured, before any fault. */
+    Frame.Builder frame() {
+        return camera.sensor().capture(camera.streamId(), sequence, scene());
+    }
+
+    byte[] encoded() {
+        return fault == null ? FrameCodec.encode(frame().build()) : fault.spoil(frame());
+    }
+
+    String name() {
+        return camera.streamId() + " #" + sequence;
+    }
+}

@@ -1,0 +1,59 @@
+package io.tensorfeed.cli.demo;
+
+import io.tensorfeed.schemas.ByteSlice;
+import io.tensorfeed.schemas.FindingCode;
+import io.tensorfeed.schemas.Frame;
+import io.tensorfeed.schemas.FrameCodec;
+import io.tensorfeed.schemas.Plane;
+import java.nio.charset.StandardCharsets;
+import java.util.List;
+import java.util.zip.CRC32C;
+
+/** A mistake that real producers make, the kind of camera that makes it here, and the answer it must get. */
+enum ProducerFault {
+    PADDING_NOT_DECLARED(CameraKind.DOCK, FindingCode.AMBIGUOUS_LAYOUT),
+    BIT_FLIPPED(CameraKind.GATE, FindingCode.CHECKSUM_MISMATCH),
+    BUFFER_CUT_SHORT(CameraKind.PHONE, FindingCode.PLANE_OUT_OF_BOUNDS),
+    PITCH_IN_PIXELS(CameraKind.WEBCAM, FindingCode.PITCH_TOO_SMALL),
+    JSON_FOR_AVRO(CameraKind.BELT, FindingCode.UNREADABLE_RECORD),
+    JPEG_TRUNCATED(CameraKind.YARD, FindingCode.CORRUPT_IMAGE);
+
+    private final CameraKind sensor;
+    private final FindingCode code;
+
+    ProducerFault(CameraKind sensor, FindingCode code) {
+        this.sensor = sensor;
+        this.code = code;
+    }
+
+    CameraKind sensor() {
+        return sensor;
+    }
+
+    FindingCode code() {
+        return code;
+    }
+
+    /** The record that is sent in place of this sound frame. */
+    byte[] spoil(Frame.Builder frame) {
+        Frame sound = frame.build();
+        ByteSlice data = sound.data();
+        return switch (this) {
+            case PADDING_NOT_DECLARED -> encode(frame.planes(List.of()));
+            case BIT_FLIPPED -> {
+                byte[] bytes = data.toArray();
+                CRC32C checksum = new CRC32C();
+                checksum.update(bytes);
+                bytes[bytes.length / 2] ^= 1;
+                yield encode(frame.crc32c(checksum.getValue()).data(bytes));
+            }
+            case BUFFER_CUT_SHORT, JPEG_TRUNCATED -> encode(frame.data(data.slice(0, data.length() * 3 / 4)));
+            case PITCH_IN_PIXELS -> encode(frame.planes(new Plane(0, sound.width())));
+            case JSON_FOR_AVRO -> ("{\"streamId\": \"" + sound.streamId() + "\"}").getBytes(StandardCharsets.UTF_8);
+        };
+    }
+
+    private static byte[] encode(Frame.Builder frame) {
+        return FrameCodec.encode(frame.build());
+    }
+}

@@ -1,0 +1,2 @@
+/** Internal: records as plain JSON, for every command that writes them. */
+package io.tensorfeed.cli.json;

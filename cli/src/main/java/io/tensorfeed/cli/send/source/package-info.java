@@ -1,0 +1,2 @@
+/** Internal: which sources the user named, of what kind each is, and the options for reading them. */
+package io.tensorfeed.cli.send.source;

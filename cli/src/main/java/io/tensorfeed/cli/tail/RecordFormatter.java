@@ -1,0 +1,90 @@
+package io.tensorfeed.cli.tail;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import io.tensorfeed.cli.json.RecordJson;
+import io.tensorfeed.schemas.Finding;
+import io.tensorfeed.schemas.FrameEvent;
+import io.tensorfeed.schemas.Source;
+import io.tensorfeed.schemas.Tensor;
+import io.tensorfeed.schemas.TensorSummary;
+import io.tensorfeed.schemas.Text;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.time.ZoneId;
+import java.time.format.DateTimeFormatter;
+import java.time.temporal.ChronoUnit;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.StringJoiner;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Puts a record on one line, for a person or as JSON. Whatever a record holds stays on that line, as text. */
+final class RecordFormatter {
+    private static final Pattern PLAIN = Pattern.compile("[\\p{L}\\p{N}_./:@+-]{1,80}");
+    private static final Pattern INVISIBLE = Pattern.compile("[\\p{Cc}\\p{Cf}\\p{Zl}\\p{Zp}]");
+
+    private final boolean json;
+    private final DateTimeFormatter clock;
+
+    RecordFormatter(boolean json, ZoneId zone) {
+        this.json = json;
+        this.clock = DateTimeFormatter.ofPattern("HH:mm:ss.SSS", Locale.ROOT).withZone(zone);
+    }
+
+    String of(FrameEvent event) throws JsonProcessingException {
+        if (json) {
+            return RecordJson.ofEvent(event, List.of());
+        }
+        boolean frame = event.kind().equals(FrameEvent.KIND_FRAME);
+        StringJoiner line = start(event.captureTimeMicros(), event.streamId(), frame ? event.sequence() : null);
+        line.add(word(frame ? event.status() : event.kind()));
+        Source source = event.source();
+        if (source != null && event.status().equals(FrameEvent.REJECTED)) {
+            line.add("at " + word(source.topic()) + ":" + source.partition() + ":" + source.offset());
+        }
+        Map<String, Integer> counts = new LinkedHashMap<>();
+        event.tensors().forEach(tensor -> counts.merge(describe(tensor), 1, Integer::sum));
+        counts.forEach((tensor, count) -> line.add(count == 1 ? tensor : tensor + " (" + count + ")"));
+        for (Finding finding : event.findings()) {
+            line.add(word(finding.code()) + ": " + visible(finding.message()));
+        }
+        return line.toString();
+    }
+
+    /** {@code file} is where the tensor was saved, if it was. */
+    String of(Tensor tensor, @Nullable Path file) throws JsonProcessingException {
+        if (json) {
+            return RecordJson.withFile(tensor, file == null ? null : file.toString());
+        }
+        StringJoiner line = start(tensor.captureTimeMicros(), tensor.streamId(), tensor.sequence());
+        line.add(describe(tensor.summary()));
+        if (tensor.region() != null) {
+            line.add("region " + (tensor.regionId() == null ? tensor.region() : word(tensor.regionId())));
+        }
+        tensor.warnings().forEach(code -> line.add(word(code)));
+        return (file == null ? line : line.add(visible(file.toString()))).toString();
+    }
+
+    private StringJoiner start(@Nullable Long micros, @Nullable String streamId, @Nullable Long sequence) {
+        return new StringJoiner("  ")
+                .add(micros == null ? "--:--:--.---" : clock.format(Instant.EPOCH.plus(micros, ChronoUnit.MICROS)))
+                .add((streamId == null ? "?" : word(streamId)) + (sequence == null ? "" : " #" + sequence));
+    }
+
+    private static String describe(TensorSummary tensor) {
+        return word(tensor.recipe()) + " " + word(tensor.dtype()) + " "
+                + tensor.shape().stream().map(String::valueOf).collect(Collectors.joining("x"));
+    }
+
+    private static String word(String text) {
+        return PLAIN.matcher(text).matches() ? text : Text.quote(text);
+    }
+
+    static String visible(String text) {
+        return INVISIBLE.matcher(text).replaceAll(" ");
+    }
+}
