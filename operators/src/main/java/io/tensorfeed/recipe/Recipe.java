@@ -15,7 +15,8 @@ import java.util.StringJoiner;
 import java.util.stream.Stream;
 
 /**
- * How to turn a stream's pictures into one model's tensors. Make one with {@link #builder}.
+ * How to turn a stream's pictures into one model's tensors. Make one with {@link #builder}. Immutable, so any thread
+ * may use it. The constructor throws {@link InvalidSettingException}, which names the key to change.
  *
  * @param streams globs, of which one must match the stream id
  * @param regions fixed zones; empty for the frame's own regions
@@ -55,10 +56,12 @@ public record Recipe(
         }
     }
 
+    /** Starts a recipe with every key at the configuration file's default. */
     public static Builder builder(String name) {
         return new Builder(name);
     }
 
+    /** Whether one of the globs in {@link #streams} matches the whole stream id. */
     public boolean matches(String streamId) {
         for (String glob : streams) {
             if (Glob.matches(glob, streamId)) {
@@ -121,7 +124,10 @@ public record Recipe(
         }
     }
 
-    /** Has a method for each key of a recipe in the configuration file. A later call overrides an earlier one. */
+    /**
+     * Has a method for each key of a recipe in the configuration file. A later call overrides an earlier one. For one
+     * thread. Values are checked, and lists copied, only in {@link #build}.
+     */
     public static final class Builder {
         private final String name;
         private List<String> streams = List.of("*");

@@ -8,7 +8,8 @@ import java.io.Serializable;
 
 /**
  * The settings of a recipe that decide where pixels go. Those that {@code fit} does not use are reset, so that two
- * recipes with the same effect are equal.
+ * recipes with the same effect are equal. Immutable. The constructor throws {@link InvalidSettingException} for a value
+ * that cannot work.
  *
  * @param stride letterbox padding stops at a multiple of this; 0 for none
  */

@@ -8,7 +8,8 @@ import java.util.List;
 
 /**
  * The settings of a recipe that decide what is stored for a pixel. Lists hold one value for each output channel. For
- * {@code uint8}, which is not normalised, divisor, mean and std are reset to 1, 0 and 1.
+ * {@code uint8}, which is not normalised, divisor, mean and std are reset to 1, 0 and 1. Immutable. The constructor
+ * throws {@link InvalidSettingException} for a value that cannot work.
  */
 public record Values(
         Channels channels,

@@ -16,7 +16,7 @@ public final class InvalidSettingException extends IllegalArgumentException {
         return key;
     }
 
-    /** Returns {@code value} if it is from {@code least} to {@code most}. */
+    /** Returns {@code value} if it is from {@code least} to {@code most}, and otherwise throws this exception. */
     public static long requireRange(String key, long value, long least, long most) {
         if (value < least || value > most) {
             throw new InvalidSettingException(key, key + " must be from " + least + " to " + most + ", not " + value);

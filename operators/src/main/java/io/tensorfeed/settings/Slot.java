@@ -12,6 +12,7 @@ public record Slot(String id, List<Integer> gpus) {
         gpus = List.copyOf(gpus);
     }
 
+    /** A slot that may use any GPU. */
     public static Slot named(String id) {
         return new Slot(id, List.of());
     }

@@ -6,7 +6,11 @@ import java.util.Arrays;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** A window on an array, shared and never copied. Nobody writes to the window while a record holds it. */
+/**
+ * A window on an array, which is shared and never copied. Nobody may write to the window while a record holds it; until
+ * somebody does, any thread may read it. A window that does not fit its array or slice throws {@link
+ * IndexOutOfBoundsException}.
+ */
 public final class ByteSlice {
     private final byte[] array;
     private final int offset;

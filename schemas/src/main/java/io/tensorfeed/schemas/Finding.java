@@ -20,6 +20,7 @@ public record Finding(
     public static final String ERROR = "error";
     public static final String WARNING = "warning";
 
+    /** A finding with the code's own severity. The {@code with} methods return a copy that has more details. */
     public static Finding of(FindingCode code, String message) {
         return new Finding(code.name(), code.severity(), message, null, null, null, null, null);
     }

@@ -41,7 +41,10 @@ public record Frame(
         return new Builder(streamId, sequence, format, width, height);
     }
 
-    /** Sets a frame's optional fields by name. */
+    /**
+     * Sets a frame's optional fields, which {@code Frame.avsc} describes. For one thread. It checks nothing, copies
+     * lists and maps in {@link #build}, and never copies the data.
+     */
     public static final class Builder {
         private final String streamId;
         private final long sequence;

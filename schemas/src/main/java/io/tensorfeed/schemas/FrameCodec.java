@@ -5,10 +5,17 @@ import java.nio.ByteBuffer;
 import org.apache.avro.Schema;
 import org.jspecify.annotations.Nullable;
 
-/** Turns a {@link Frame} into Avro's single-object encoding of {@code Frame.avsc}, and back. Thread-safe. */
+/**
+ * Turns a {@link Frame} into Avro's single-object encoding of {@code Frame.avsc}, and back. Thread-safe.
+ *
+ * <p>{@code encode} returns a new array, which the caller owns. {@code decode} also reads what earlier releases wrote.
+ * It throws {@link UnreadableRecordException} for any other bytes and for null, and passes on what its {@link
+ * WriterSchemas} throws.
+ */
 public final class FrameCodec {
     private FrameCodec() {}
 
+    /** The schema that this release writes. It is shared, so do not change it. */
     public static Schema schema() {
         return RecordType.FRAME.schema();
     }

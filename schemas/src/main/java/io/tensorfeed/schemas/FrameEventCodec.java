@@ -4,10 +4,17 @@ import io.tensorfeed.schemas.RecordResolver.Mode;
 import org.apache.avro.Schema;
 import org.jspecify.annotations.Nullable;
 
-/** Turns a {@link FrameEvent} into Avro's single-object encoding of {@code FrameEvent.avsc}, and back. Thread-safe. */
+/**
+ * Turns a {@link FrameEvent} into Avro's single-object encoding of {@code FrameEvent.avsc}, and back. Thread-safe.
+ *
+ * <p>{@code encode} returns a new array, which the caller owns. {@code decode} also reads what earlier releases wrote.
+ * It throws {@link UnreadableRecordException} for any other bytes and for null, and passes on what its {@link
+ * WriterSchemas} throws. The result keeps no reference to the bytes.
+ */
 public final class FrameEventCodec {
     private FrameEventCodec() {}
 
+    /** The schema that this release writes. It is shared, so do not change it. */
     public static Schema schema() {
         return RecordType.FRAME_EVENT.schema();
     }

@@ -2,7 +2,7 @@ package io.tensorfeed.schemas;
 
 import java.nio.ByteBuffer;
 
-/** What stands before a record's body, and names its schema. */
+/** What stands before a record's body, and names its schema. Immutable. */
 public final class Framing {
     /** Avro's own: {@code C3 01} and the schema's fingerprint. */
     public static final Framing SINGLE_OBJECT = new Framing(-1);
@@ -15,7 +15,11 @@ public final class Framing {
         this.schemaId = schemaId;
     }
 
-    /** Confluent's: a zero, and the id that a registry has for the codec's own schema. */
+    /**
+     * Confluent's: a zero, and the id that a registry has for the codec's own schema.
+     *
+     * @throws IllegalArgumentException if the id is negative
+     */
     public static Framing confluent(int schemaId) {
         if (schemaId < 0) {
             throw new IllegalArgumentException("a schema id is not negative, but this is " + schemaId);

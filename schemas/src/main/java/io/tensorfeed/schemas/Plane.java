@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record Plane(
         long offset, int pitch, int pixelStride, @Nullable Long extent) {
+    /** A plane of adjacent samples that may be read up to the entry's end. */
     public Plane(long offset, int pitch) {
         this(offset, pitch, 0, null);
     }

@@ -3,7 +3,9 @@ package io.tensorfeed.schemas;
 import org.apache.avro.Schema;
 import org.apache.avro.SchemaNormalization;
 
-/** A schema from a registry. Keep it for all of its records, since making one takes its fingerprint. */
+/**
+ * A schema that records were written with. Thread-safe. Keep it for all of them: its fingerprint is slow to compute.
+ */
 public final class WriterSchema {
     final Schema schema;
     final long fingerprint;

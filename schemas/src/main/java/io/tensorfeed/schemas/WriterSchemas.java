@@ -2,7 +2,9 @@ package io.tensorfeed.schemas;
 
 import org.jspecify.annotations.Nullable;
 
-/** Finds the schema that a record in Confluent's framing was written with. */
+/**
+ * Finds the schema that a record in Confluent's framing was written with. A codec calls it on the thread that decodes.
+ */
 @FunctionalInterface
 public interface WriterSchemas {
     /** For a reader with no registry, to which only single-object encoding is readable. */

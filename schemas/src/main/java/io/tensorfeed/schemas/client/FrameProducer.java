@@ -26,12 +26,15 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Sends frames to one topic, keyed by stream id so that each stream keeps its order. A frame that is too large for the
- * topic goes as segments. Thread-safe.
+ * topic goes as segments. Thread-safe. It owns a thread and a Kafka client until it is closed.
  *
  * <p>Every {@code send} has copied the frame's data by the time it returns, so a capture callback may hand its buffer
  * back at once. The future gives the offset of the frame's first segment once the brokers have all of them. A failure
  * or a drop shows only there, so check it. Code chained to it may run on Kafka's network thread: it must not block,
  * send, flush or close.
+ *
+ * <p>A call that is interrupted while it waits throws {@link InterruptException}. A {@code send} after {@code close}
+ * throws {@link IllegalStateException}.
  */
 public final class FrameProducer implements AutoCloseable {
     public static final long DEFAULT_QUEUE_BYTES = 64 << 20;
@@ -76,6 +79,7 @@ public final class FrameProducer implements AutoCloseable {
         return new Builder(kafka, topic);
     }
 
+    /** Queues the frame. If the queue is full, the {@link WhenFull} setting decides whether the call waits. */
     public CompletableFuture<RecordMetadata> send(Frame frame) {
         return enqueue(frame.streamId(), FrameCodec.encode(frame, framing));
     }
@@ -136,7 +140,7 @@ public final class FrameProducer implements AutoCloseable {
         }
     }
 
-    /** Chooses a producer's queue, registry and record size. */
+    /** Chooses a producer's queue and registry. For one thread. It has its own copy of Kafka's properties. */
     public static final class Builder {
         private final Properties kafka;
         private final boolean requestSizeIsSet;
@@ -174,6 +178,8 @@ public final class FrameProducer implements AutoCloseable {
          * Asks the registry, if its framing is to be written, but does not wait for Kafka.
          *
          * @throws io.tensorfeed.schemas.registry.RegistryException if the registry gives no id
+         * @throws IllegalArgumentException if the queue's size is below 1
+         * @throws KafkaException if Kafka refuses the properties
          */
         public FrameProducer build() {
             if (queueBytes < 1) {

@@ -37,6 +37,9 @@ import org.slf4j.LoggerFactory;
  * Reads committed tensors or events, on one thread, and joins their segments. With a {@code group.id} it shares the
  * topics with its group and goes on where the group stopped; without one it reads every partition from the beginning
  * and commits nothing.
+ *
+ * <p>The factories copy their arguments. They throw {@link IllegalArgumentException} for no topic or a blank one, and
+ * Kafka's own exceptions for properties that it refuses. The caller owns the records that {@link #poll} returns.
  */
 public final class RecordConsumer<T> implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(RecordConsumer.class);
@@ -158,6 +161,7 @@ public final class RecordConsumer<T> implements AutoCloseable {
         return incomplete;
     }
 
+    /** Commits what {@link #poll} has returned, if this consumer commits at all, and closes the Kafka client. */
     @Override
     public void close() {
         try (consumer) {

@@ -11,7 +11,11 @@ import java.util.Locale;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** How to reach a schema registry, and whether to write its framing. Immutable. No message or text shows a secret. */
+/**
+ * How to reach a schema registry, and whether to write its framing. Immutable. No message or text shows a secret. Each
+ * {@code with} method returns a copy. A malformed URL, login, token or certificate throws {@link
+ * IllegalArgumentException}; nothing here contacts the registry.
+ */
 public final class RegistrySettings implements Serializable {
     private static final long serialVersionUID = 1L;
     private static final Pattern TOKEN = Pattern.compile("[!-~]+");

@@ -19,7 +19,8 @@ import org.apache.avro.Schema;
 
 /**
  * Asks a registry for schemas and ids. Thread-safe, with nothing to close. Each method makes one attempt, and throws
- * {@link RegistryException} if that brings no answer.
+ * {@link RegistryException} if that brings no answer. A call blocks while it asks; {@link #find} remembers the schemas
+ * that it has found.
  */
 public final class SchemaRegistry implements WriterSchemas {
     private static final int MAX_CACHED = 1000;
