@@ -100,7 +100,7 @@
   </build>
 
   <profiles>
-    <!-- The long runs on a real Flink distribution, and no other test: see docs/guarantees.md. -->
+    <!-- The long runs on a real Flink distribution, and no other test: see docs/evidence.md. -->
     <profile>
       <id>chaos</id>
       <build>

@@ -25,6 +25,10 @@
       <source>${project.basedir}/../job/target/tensorfeed-flink-job.jar</source>
       <outputDirectory>job</outputDirectory>
     </file>
+    <!-- The checkout's README speaks of building, which the archive does not need. -->
+    <file>
+      <source>${project.basedir}/src/assembly/README.md</source>
+    </file>
   </files>
 
   <dependencySets>
@@ -47,7 +51,6 @@
       <outputDirectory>.</outputDirectory>
       <includes>
         <include>LICENSE</include>
-        <include>README.md</include>
         <include>docs/**</include>
         <include>deploy/**</include>
         <include>examples/**</include>

@@ -49,7 +49,7 @@ class DeployFilesTest {
 
     @Test
     void theRunbookHasEveryAlert() throws IOException {
-        assertThat(Files.readString(Platform.ROOT.resolve("docs/operations.md")))
+        assertThat(Files.readString(Platform.ROOT.resolve("docs/runbook.md")))
                 .contains(Platform.yaml("monitoring/alerts.yaml").findValuesAsText("alert"));
     }
 }
