@@ -76,12 +76,12 @@ public final class Main {
                 .setErr(err)
                 .setCaseInsensitiveEnumValuesAllowed(true)
                 .setExpandAtFiles(false)
-                .setParameterExceptionHandler((mistake, given) -> discreetly(err, args, draft -> {
+                .setParameterExceptionHandler((mistake, given) -> withoutSecrets(err, args, draft -> {
                     mistake.getCommandLine().setErr(draft);
                     return Failures.wrongCall(mistake);
                 }))
-                .setExecutionExceptionHandler(
-                        (failure, failed, parsed) -> discreetly(err, args, draft -> Failures.report(failure, draft)));
+                .setExecutionExceptionHandler((failure, failed, parsed) ->
+                        withoutSecrets(err, args, draft -> Failures.report(failure, draft)));
         try {
             if (args.length == 0) {
                 command.usage(err);
@@ -96,10 +96,10 @@ public final class Main {
         }
     }
 
-    /** A complaint quotes the argument that it is about, which may be a camera's URL with a password in it. */
-    private static int discreetly(PrintWriter err, String[] args, ToIntFunction<PrintWriter> complaint) {
+    /** Prints a message with passwords hidden, since it may quote an argument that is a camera's URL. */
+    private static int withoutSecrets(PrintWriter err, String[] args, ToIntFunction<PrintWriter> message) {
         StringWriter draft = new StringWriter();
-        int status = complaint.applyAsInt(new PrintWriter(draft));
+        int status = message.applyAsInt(new PrintWriter(draft));
         err.print(new Secrets(List.of(args)).hide(draft.toString()));
         return status;
     }

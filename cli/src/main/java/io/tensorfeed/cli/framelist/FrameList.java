@@ -65,7 +65,9 @@ public final class FrameList implements Closeable {
                 return refuse(FindingCode.UNREADABLE_RECORD, String.valueOf(e.getMessage()));
             } catch (CharacterCodingException e) {
                 undecodable = true;
-                return refuse(FindingCode.UNREADABLE_RECORD, "the list is read no further: " + TextFiles.reason(e));
+                return refuse(
+                        FindingCode.UNREADABLE_RECORD,
+                        "the list is read no further, since here or below " + TextFiles.reason(e));
             }
         }
         return null;

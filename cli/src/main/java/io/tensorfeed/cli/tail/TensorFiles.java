@@ -1,6 +1,7 @@
 package io.tensorfeed.cli.tail;
 
 import io.tensorfeed.cli.convert.Npy;
+import io.tensorfeed.cli.images.Images;
 import io.tensorfeed.schemas.Tensor;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
@@ -10,9 +11,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.Locale;
-import javax.imageio.ImageIO;
-import javax.imageio.stream.ImageOutputStream;
-import javax.imageio.stream.MemoryCacheImageOutputStream;
 
 /** Saves each tensor in a new file, and replaces none. */
 final class TensorFiles {
@@ -42,9 +40,7 @@ final class TensorFiles {
             try (OutputStream out =
                     new BufferedOutputStream(Files.newOutputStream(file, StandardOpenOption.CREATE_NEW))) {
                 if (png) {
-                    try (ImageOutputStream image = new MemoryCacheImageOutputStream(out)) {
-                        ImageIO.write(pixels.image(), "png", image);
-                    }
+                    out.write(Images.encode(pixels.image(), "png"));
                 } else {
                     Npy.write(out, tensor.dtype(), tensor.shape(), tensor.data());
                 }

@@ -86,13 +86,14 @@ class SourceListTest {
                 "a\trtsp://localhost/a\tnorth",
                 "\"a\",\"rtsp://localhost/a\",\"north\"",
                 "a;localhost;walrus;north",
+                "rtsp://localhost/a,north",
                 "rtsp://localhost/a north"
             })
     void aLineWithMoreThanANameAndASourceIsRefusedUnquoted(String line) throws Exception {
         Path list = Files.writeString(directory.resolve("cameras.txt"), "\n" + line);
 
         assertThatThrownBy(() -> SourceList.of(Sending.options("--cameras", list)))
-                .hasMessageContaining("line 2: a line is NAME = SOURCE")
+                .hasMessageContainingAll("line 2: ", "a line is NAME = SOURCE")
                 .hasMessageNotContaining("north");
     }
 

@@ -10,7 +10,6 @@ import io.tensorfeed.text.TextFiles;
 import io.tensorfeed.text.Words;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -46,9 +45,7 @@ public final class ConfigLoader {
 
     // Flink's own bounds.
     private static final int MAX_PARALLELISM = 1 << 15;
-    private static final Duration MIN_CHECKPOINT_INTERVAL = Duration.ofMillis(10);
-
-    private static final Duration MAX_CHECKPOINT_INTERVAL = Duration.ofHours(24);
+    private static final int MIN_CHECKPOINT_MILLIS = 10;
 
     private ConfigLoader() {}
 
@@ -112,7 +109,10 @@ public final class ConfigLoader {
                 topics,
                 job.get("start", s -> s.choice(Start.class), Start.COMMITTED),
                 job.get("delivery", s -> s.choice(Delivery.class), Delivery.AT_LEAST_ONCE),
-                job.get("checkpointInterval", ConfigLoader::checkpointInterval, JobConfig.DEFAULT_CHECKPOINT_INTERVAL),
+                job.get(
+                        "checkpointInterval",
+                        s -> s.duration(MIN_CHECKPOINT_MILLIS),
+                        JobConfig.DEFAULT_CHECKPOINT_INTERVAL),
                 job.has("parallelism") ? parallelism(job.require("parallelism")) : null,
                 job.has("registry") ? RegistrySection.read(job.require("registry"), directory, variables) : null,
                 job.get("segments", SegmentsSection::read, SegmentSettings.DEFAULT));
@@ -156,14 +156,6 @@ public final class ConfigLoader {
             throw setting.error("must be from 1 to " + MAX_PARALLELISM + ", not " + parallelism);
         }
         return parallelism;
-    }
-
-    private static Duration checkpointInterval(Setting setting) throws ConfigException {
-        Duration interval = setting.duration();
-        if (interval.compareTo(MIN_CHECKPOINT_INTERVAL) < 0 || interval.compareTo(MAX_CHECKPOINT_INTERVAL) > 0) {
-            throw setting.error("must be from 10ms to 24h, not " + Text.quote(setting.text()));
-        }
-        return interval;
     }
 
     private static Limits limits(Setting setting) throws ConfigException {

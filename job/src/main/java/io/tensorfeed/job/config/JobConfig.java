@@ -11,7 +11,6 @@ import java.io.Serializable;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -79,58 +78,37 @@ public record JobConfig(
     }
 
     public JobConfig withKafka(KafkaSettings kafka) {
-        return with(draft -> draft.kafka = kafka);
+        return with(backend, kafka, start, parallelism);
     }
 
     public JobConfig withBackend(Backend backend) {
-        return with(draft -> draft.backend = backend);
+        return with(backend, kafka, start, parallelism);
     }
 
     public JobConfig withParallelism(int parallelism) {
-        return with(draft -> draft.parallelism = parallelism);
+        return with(backend, kafka, start, parallelism);
     }
 
     public JobConfig withStart(Start start) {
-        return with(draft -> draft.start = start);
+        return with(backend, kafka, start, parallelism);
     }
 
-    private JobConfig with(Consumer<Draft> change) {
-        Draft draft = new Draft(this);
-        change.accept(draft);
+    private JobConfig with(@Nullable Backend backend, KafkaSettings kafka, Start start, @Nullable Integer parallelism) {
         return new JobConfig(
                 name,
                 recipes,
                 recipeTopics,
-                draft.backend,
+                backend,
                 limits,
                 gpu,
                 checks,
-                draft.kafka,
+                kafka,
                 topics,
-                draft.start,
+                start,
                 delivery,
                 checkpointInterval,
-                draft.parallelism,
+                parallelism,
                 registry,
                 segments);
-    }
-
-    /** The parts that a command may replace. */
-    private static final class Draft {
-        @Nullable
-        Backend backend;
-
-        KafkaSettings kafka;
-        Start start;
-
-        @Nullable
-        Integer parallelism;
-
-        Draft(JobConfig from) {
-            backend = from.backend;
-            kafka = from.kafka;
-            start = from.start;
-            parallelism = from.parallelism;
-        }
     }
 }

@@ -98,19 +98,11 @@ final class ProcessorFile {
     }
 
     int integer(String key, JsonNode value) throws ConfigException {
-        try {
-            return Scalars.integer(textOf(value));
-        } catch (BadValueException e) {
-            throw refuse(key + ": " + e.getMessage());
-        }
+        return parse(key, value, Scalars::integer);
     }
 
     double number(String key, JsonNode value) throws ConfigException {
-        try {
-            return Scalars.number(textOf(value));
-        } catch (BadValueException e) {
-            throw refuse(key + ": " + e.getMessage());
-        }
+        return parse(key, value, Scalars::number);
     }
 
     /** One number, or one for each of red, green and blue. */
@@ -129,7 +121,11 @@ final class ProcessorFile {
         return numbers;
     }
 
-    private static String textOf(JsonNode value) {
-        return value.isValueNode() ? value.asText() : value.toString();
+    private <T> T parse(String key, JsonNode value, Scalars.Parser<T> parser) throws ConfigException {
+        try {
+            return parser.parse(value.isValueNode() ? value.asText() : value.toString());
+        } catch (BadValueException e) {
+            throw refuse(key + ": " + e.getMessage());
+        }
     }
 }

@@ -157,6 +157,15 @@ final class Setting {
         return parse(Scalars::duration);
     }
 
+    /** A time from {@code leastMillis} to 24 hours. */
+    Duration duration(long leastMillis) throws ConfigException {
+        Duration time = duration();
+        if (time.toMillis() < leastMillis || time.compareTo(Duration.ofHours(24)) > 0) {
+            throw error("must be from " + leastMillis + "ms to 24h, not " + Text.quote(text()));
+        }
+        return time;
+    }
+
     int[] integers() throws ConfigException {
         return readAll(parts(), Setting::integer).stream()
                 .mapToInt(Integer::intValue)

@@ -97,7 +97,8 @@ public final class SourceList {
                     entries.add(row(line.strip(), list.resolveSibling(""), options));
                 }
             } catch (ConfigException e) {
-                throw new ConfigException(list + ", line " + (i + 1) + ": " + e.getMessage());
+                throw new ConfigException(list + ", line " + (i + 1) + ": " + e.getMessage()
+                        + "; a line is NAME = SOURCE and no more, and a list has no heading");
             }
         }
     }
@@ -112,17 +113,16 @@ public final class SourceList {
                 : new Entry(null, SourceClassifier.of(text, Path.of(""), options));
     }
 
-    /** A third column or a remark is refused, since it would otherwise become a part of the address. */
+    /** A further column or a remark is refused, since it would otherwise become a part of the address. */
     private static Entry row(String line, Path base, SourceOptions options) throws ConfigException {
         Matcher row = ROW.matcher(line);
         boolean named = row.matches() && options.driver == null;
         String source = named ? row.group(3) : line;
+        String separators = named ? row.group(2).replace("=", "") : ",;";
         if (source.matches("\"[^\"]*\"")) {
             source = StringUtils.unwrap(source, '"');
-        } else if (SPACED_URL.matcher(source).matches()
-                || (named && !row.group(2).equals("=") && source.contains(row.group(2)))) {
-            throw new ConfigException(
-                    "a line is NAME = SOURCE and no more; put a source that has a space or a separator in double quotes");
+        } else if (SPACED_URL.matcher(source).matches() || StringUtils.containsAny(source, separators)) {
+            throw new ConfigException("put a source that has a space or a separator in double quotes");
         }
         String name = named ? StringUtils.unwrap(row.group(1), '"') : null;
         return new Entry(name, SourceClassifier.of(source, base, options));
