@@ -88,28 +88,28 @@ __device__ __forceinline__ int3 yuvToRgb(const Header& h, int3 yuv, int bias) {
     return make_int3(luma + h.redV * v, luma + h.greenU * u + h.greenV * v, luma + h.blueU * u);
 }
 
-// The levels of the 8-bit pixel at (u, v) of the cut's view, in output order. Gray is repeated.
-__device__ __forceinline__ int3 levels(const Frame& f, const Cut& cut, int u, int v) {
-    u = cut.across.origin + u * cut.across.step;
-    v = cut.down.origin + v * cut.down.step;
-    int3 p = load<false>(f, cut.transposed ? v : u, cut.transposed ? u : v);
+// The levels of the 8-bit pixel at (u, v) of the task's view, in output order. Gray is repeated.
+__device__ __forceinline__ int3 levels(const Frame& f, const TensorTask& task, int u, int v) {
+    u = task.across.origin + u * task.across.step;
+    v = task.down.origin + v * task.down.step;
+    int3 p = load<false>(f, task.transposed ? v : u, task.transposed ? u : v);
     if (f.h.family == FAMILY_YUV || f.h.family == FAMILY_JPEG_PLANES) {
         p = yuvToRgb(f.h, p, 1 << 19);
         p = make_int3(clampTo(p.x >> 20, 0, 255), clampTo(p.y >> 20, 0, 255), clampTo(p.z >> 20, 0, 255));
     }
-    if (cut.channels == GRAY) p.x = p.y = p.z = (9798 * p.x + 19235 * p.y + 3735 * p.z + (1 << 14)) >> 15;
-    return cut.channels == BGR ? make_int3(p.z, p.y, p.x) : p;
+    if (task.channels == GRAY) p.x = p.y = p.z = (9798 * p.x + 19235 * p.y + 3735 * p.z + (1 << 14)) >> 15;
+    return task.channels == BGR ? make_int3(p.z, p.y, p.x) : p;
 }
 
 // The same as floats, for input of any depth. Deep levels keep their fractions.
-__device__ __forceinline__ float3 floatLevels(const Frame& f, const Cut& cut, int u, int v) {
+__device__ __forceinline__ float3 floatLevels(const Frame& f, const TensorTask& task, int u, int v) {
     if (f.h.bits == 8) {
-        const int3 p = levels(f, cut, u, v);
+        const int3 p = levels(f, task, u, v);
         return make_float3(p.x, p.y, p.z);
     }
-    u = cut.across.origin + u * cut.across.step;
-    v = cut.down.origin + v * cut.down.step;
-    int3 stored = load<true>(f, cut.transposed ? v : u, cut.transposed ? u : v);
+    u = task.across.origin + u * task.across.step;
+    v = task.down.origin + v * task.down.step;
+    int3 stored = load<true>(f, task.transposed ? v : u, task.transposed ? u : v);
     float3 p;
     if (f.h.family == FAMILY_YUV) {
         stored = yuvToRgb(f.h, stored, 0);
@@ -119,8 +119,8 @@ __device__ __forceinline__ float3 floatLevels(const Frame& f, const Cut& cut, in
         const float most = (1 << f.h.bits) - 1;
         p = make_float3((float)(stored.x * 255) / most, (float)(stored.y * 255) / most, (float)(stored.z * 255) / most);
     }
-    if (cut.channels == GRAY && f.h.family != FAMILY_GRAY) {
+    if (task.channels == GRAY && f.h.family != FAMILY_GRAY) {
         p.x = p.y = p.z = (9798.f * p.x + 19235.f * p.y + 3735.f * p.z) / (1 << 15);
     }
-    return cut.channels == BGR ? make_float3(p.z, p.y, p.x) : p;
+    return task.channels == BGR ? make_float3(p.z, p.y, p.x) : p;
 }

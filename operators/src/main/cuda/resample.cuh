@@ -56,49 +56,49 @@ struct Pixel {
 
     __device__ bool outside() const { return column >= tile.width || row >= tile.height; }
 
-    template <typename T> __device__ __forceinline__ T* scratch(const Header& h, const Cut& cut, int sourceRow) const {
-        return reinterpret_cast<T*>(buffer + h.scratch + cut.scratch) + (sourceRow - cut.firstRow) * cut.width + x;
+    template <typename T> __device__ __forceinline__ T* scratch(const Header& h, const TensorTask& task, int sourceRow) const {
+        return reinterpret_cast<T*>(buffer + h.scratch + task.scratch) + (sourceRow - task.firstRow) * task.width + x;
     }
 
-    __device__ __forceinline__ void storeBits(const Header& h, const Cut& cut, int channel, unsigned bits) const {
-        if (channel > 0 && cut.channels == GRAY) return;
+    __device__ __forceinline__ void storeBits(const Header& h, const TensorTask& task, int channel, unsigned bits) const {
+        if (channel > 0 && task.channels == GRAY) return;
         unsigned char* out =
             buffer + h.outputs + tile.out + channel * tile.channelBytes + row * tile.rowBytes + column * tile.pixelBytes;
-        if (cut.dtype == FLOAT32) {
+        if (task.dtype == FLOAT32) {
             *reinterpret_cast<unsigned*>(out) = bits;
-        } else if (cut.dtype == UINT8) {
+        } else if (task.dtype == UINT8) {
             *out = bits;
         } else {
             *reinterpret_cast<unsigned short*>(out) = bits;
         }
     }
 
-    __device__ __forceinline__ void store(const Header& h, const Cut& cut, int3 levels) const {
-        const int* table = at<int>(buffer, cut.valueTable);
-        storeBits(h, cut, 0, table[levels.x]);
-        if (cut.channels == GRAY) return;
-        storeBits(h, cut, 1, table[256 + levels.y]);
-        storeBits(h, cut, 2, table[512 + levels.z]);
+    __device__ __forceinline__ void store(const Header& h, const TensorTask& task, int3 levels) const {
+        const int* table = at<int>(buffer, task.valueTable);
+        storeBits(h, task, 0, table[levels.x]);
+        if (task.channels == GRAY) return;
+        storeBits(h, task, 1, table[256 + levels.y]);
+        storeBits(h, task, 2, table[512 + levels.z]);
     }
 
-    __device__ __forceinline__ void store(const Header& h, const Cut& cut, float3 sums) const {
+    __device__ __forceinline__ void store(const Header& h, const TensorTask& task, float3 sums) const {
         const auto level = [](float sum) { return fmaxf(0.f, fminf(255.f, sum)); };
         const float3 p = make_float3(level(sums.x), level(sums.y), level(sums.z));
         if (h.bits == 8) {
-            store(h, cut, make_int3(__float2int_rn(p.x), __float2int_rn(p.y), __float2int_rn(p.z)));
+            store(h, task, make_int3(__float2int_rn(p.x), __float2int_rn(p.y), __float2int_rn(p.z)));
         } else {
-            storeBits(h, cut, 0, valueBits(cut, p.x, cut.mean[0], cut.std[0]));
-            storeBits(h, cut, 1, valueBits(cut, p.y, cut.mean[1], cut.std[1]));
-            storeBits(h, cut, 2, valueBits(cut, p.z, cut.mean[2], cut.std[2]));
+            storeBits(h, task, 0, valueBits(task, p.x, task.mean[0], task.std[0]));
+            storeBits(h, task, 1, valueBits(task, p.y, task.mean[1], task.std[1]));
+            storeBits(h, task, 2, valueBits(task, p.z, task.mean[2], task.std[2]));
         }
     }
 
-    static __device__ __forceinline__ unsigned valueBits(const Cut& cut, float level, float mean, float std) {
-        if (cut.dtype == UINT8) return __float2int_rn(level);
-        const float value = (level / cut.divisor - mean) / std;
+    static __device__ __forceinline__ unsigned valueBits(const TensorTask& task, float level, float mean, float std) {
+        if (task.dtype == UINT8) return __float2int_rn(level);
+        const float value = (level / task.divisor - mean) / std;
         const unsigned bits = __float_as_uint(value);
-        if (cut.dtype == FLOAT32) return bits;
-        if (cut.dtype == BFLOAT16) return (bits + 0x7fff + (bits >> 16 & 1)) >> 16;
+        if (task.dtype == FLOAT32) return bits;
+        if (task.dtype == BFLOAT16) return (bits + 0x7fff + (bits >> 16 & 1)) >> 16;
         unsigned short half;
         asm("cvt.rn.f16.f32 %0, %1;" : "=h"(half) : "f"(value));
         return half;
@@ -110,21 +110,21 @@ extern "C" __global__ void fused(unsigned char* buffer, int tiles) {
     const Pixel pixel(buffer, tiles);
     if (pixel.outside()) return;
     const Frame f = {buffer, *at<Header>(buffer, 0)};
-    const Cut cut = *at<Cut>(buffer, pixel.tile.cut);
-    const Taps tx(buffer, cut.across, pixel.x), ty(buffer, cut.down, pixel.y);
-    if (cut.arithmetic == FLOAT) {
-        const auto row = [&](int v) { return tx.sumFloats([&](int u) { return floatLevels(f, cut, u, v); }); };
-        pixel.store(f.h, cut, ty.sumFloats(row));
+    const TensorTask task = *at<TensorTask>(buffer, pixel.tile.task);
+    const Taps tx(buffer, task.across, pixel.x), ty(buffer, task.down, pixel.y);
+    if (task.arithmetic == FLOAT) {
+        const auto row = [&](int v) { return tx.sumFloats([&](int u) { return floatLevels(f, task, u, v); }); };
+        pixel.store(f.h, task, ty.sumFloats(row));
         return;
     }
     const int a0 = tx.weights[0], a1 = tx.weights[1], b0 = ty.weights[0], b1 = ty.weights[1];
     const auto row = [&](int v) {
-        const int3 p = levels(f, cut, tx.first, v), q = tx.count > 1 ? levels(f, cut, tx.last(), v) : p;
+        const int3 p = levels(f, task, tx.first, v), q = tx.count > 1 ? levels(f, task, tx.last(), v) : p;
         return make_int3((p.x * a0 + q.x * a1) >> 4, (p.y * a0 + q.y * a1) >> 4, (p.z * a0 + q.z * a1) >> 4);
     };
     const int3 upper = row(ty.first), lower = ty.count > 1 ? row(ty.last()) : upper;
     const auto blend = [&](int s, int t) { return min(255, ((b0 * s >> 16) + (b1 * t >> 16) + 2) >> 2); };
-    pixel.store(f.h, cut, make_int3(blend(upper.x, lower.x), blend(upper.y, lower.y), blend(upper.z, lower.z)));
+    pixel.store(f.h, task, make_int3(blend(upper.x, lower.x), blend(upper.y, lower.y), blend(upper.z, lower.z)));
 }
 
 // The first pass of a wide filter, into scratch. A tile's y counts source rows here.
@@ -132,13 +132,13 @@ extern "C" __global__ void across(unsigned char* buffer, int tiles) {
     const Pixel pixel(buffer, tiles);
     if (pixel.outside()) return;
     const Frame f = {buffer, *at<Header>(buffer, 0)};
-    const Cut cut = *at<Cut>(buffer, pixel.tile.cut);
-    const Taps taps(buffer, cut.across, pixel.x);
-    if (cut.arithmetic == FLOAT) {
-        *pixel.scratch<float3>(f.h, cut, pixel.y) = taps.sumFloats([&](int u) { return floatLevels(f, cut, u, pixel.y); });
+    const TensorTask task = *at<TensorTask>(buffer, pixel.tile.task);
+    const Taps taps(buffer, task.across, pixel.x);
+    if (task.arithmetic == FLOAT) {
+        *pixel.scratch<float3>(f.h, task, pixel.y) = taps.sumFloats([&](int u) { return floatLevels(f, task, u, pixel.y); });
     } else {
-        const int3 p = taps.sumAsPillow([&](int u) { return levels(f, cut, u, pixel.y); });
-        *pixel.scratch<uchar4>(f.h, cut, pixel.y) = make_uchar4(p.x, p.y, p.z, 0);
+        const int3 p = taps.sumAsPillow([&](int u) { return levels(f, task, u, pixel.y); });
+        *pixel.scratch<uchar4>(f.h, task, pixel.y) = make_uchar4(p.x, p.y, p.z, 0);
     }
 }
 
@@ -147,11 +147,11 @@ extern "C" __global__ void down(unsigned char* buffer, int tiles) {
     const Pixel pixel(buffer, tiles);
     if (pixel.outside()) return;
     const Header h = *at<Header>(buffer, 0);
-    const Cut cut = *at<Cut>(buffer, pixel.tile.cut);
-    const Taps taps(buffer, cut.down, pixel.y);
-    if (cut.arithmetic == FLOAT) {
-        pixel.store(h, cut, taps.sumFloats([&](int v) { return *pixel.scratch<float3>(h, cut, v); }));
+    const TensorTask task = *at<TensorTask>(buffer, pixel.tile.task);
+    const Taps taps(buffer, task.down, pixel.y);
+    if (task.arithmetic == FLOAT) {
+        pixel.store(h, task, taps.sumFloats([&](int v) { return *pixel.scratch<float3>(h, task, v); }));
     } else {
-        pixel.store(h, cut, taps.sumAsPillow([&](int v) { return *pixel.scratch<uchar4>(h, cut, v); }));
+        pixel.store(h, task, taps.sumAsPillow([&](int v) { return *pixel.scratch<uchar4>(h, task, v); }));
     }
 }

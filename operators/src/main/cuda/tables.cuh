@@ -25,7 +25,7 @@ struct Axis {
     int origin, step, taps, stride;
 };
 
-struct Cut {
+struct TensorTask {
     int transposed;
     Axis across, down;
     int arithmetic, channels, dtype, valueTable;
@@ -34,9 +34,9 @@ struct Cut {
     int scratch, firstRow, width;
 };
 
-// A rectangle of a cut, and where its elements go, from the header's outputs.
+// A rectangle of a task, and where its elements go, from the header's outputs.
 struct Tile {
-    int cut, x, y, width, height;
+    int task, x, y, width, height;
     int out, channelBytes, rowBytes, pixelBytes;
 };
 

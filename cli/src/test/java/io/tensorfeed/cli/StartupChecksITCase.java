@@ -7,9 +7,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.tensorfeed.cli.embedded.Loopback;
 import io.tensorfeed.cli.embedded.RunningJob;
-import io.tensorfeed.job.Clients;
 import io.tensorfeed.job.StartupChecks;
 import io.tensorfeed.job.config.ConfigException;
+import io.tensorfeed.job.kafka.Clients;
 import io.tensorfeed.schemas.FrameEvent;
 import io.tensorfeed.schemas.client.FrameProducer;
 import java.io.IOException;

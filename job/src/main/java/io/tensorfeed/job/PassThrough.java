@@ -1,9 +1,11 @@
 package io.tensorfeed.job;
 
 import io.tensorfeed.convert.FrameInput;
-import io.tensorfeed.job.OutputType.Output;
 import io.tensorfeed.job.config.ConfigException;
 import io.tensorfeed.job.config.JobConfig;
+import io.tensorfeed.job.sink.Outlets;
+import io.tensorfeed.job.sink.OutputType;
+import io.tensorfeed.job.sink.OutputType.Output;
 import io.tensorfeed.schemas.ByteSlice;
 import io.tensorfeed.schemas.client.segments.SizeLimit;
 import java.io.IOException;

@@ -2,9 +2,15 @@ package io.tensorfeed.job;
 
 import io.tensorfeed.convert.FrameInput;
 import io.tensorfeed.flink.Tensorfeed;
-import io.tensorfeed.job.OutputType.Output;
 import io.tensorfeed.job.config.ConfigException;
 import io.tensorfeed.job.config.JobConfig;
+import io.tensorfeed.job.kafka.ClientProperties;
+import io.tensorfeed.job.sink.Outlets;
+import io.tensorfeed.job.sink.OutputSink;
+import io.tensorfeed.job.sink.OutputType;
+import io.tensorfeed.job.sink.OutputType.Output;
+import io.tensorfeed.job.sink.RecordSplitter;
+import io.tensorfeed.job.sink.Routes;
 import io.tensorfeed.job.source.FrameSource;
 import io.tensorfeed.settings.Backend;
 import java.util.List;

@@ -2,14 +2,13 @@ package io.tensorfeed.convert;
 
 import io.tensorfeed.engine.Micros;
 import io.tensorfeed.engine.Work;
-import io.tensorfeed.inspect.Continuity;
 import io.tensorfeed.inspect.PixelInspector;
 import io.tensorfeed.layout.RejectedFrameException;
 import io.tensorfeed.layout.ValidFrame;
 import io.tensorfeed.layout.Validator;
-import io.tensorfeed.recipe.Cut;
-import io.tensorfeed.recipe.Planner;
-import io.tensorfeed.recipe.Selection;
+import io.tensorfeed.plan.Planner;
+import io.tensorfeed.plan.Selection;
+import io.tensorfeed.plan.TensorTask;
 import io.tensorfeed.schemas.ByteSlice;
 import io.tensorfeed.schemas.Finding;
 import io.tensorfeed.schemas.FindingCode;
@@ -17,6 +16,7 @@ import io.tensorfeed.schemas.Frame;
 import io.tensorfeed.schemas.FrameEvent;
 import io.tensorfeed.schemas.Source;
 import io.tensorfeed.schemas.Text;
+import io.tensorfeed.stream.Continuity;
 import java.nio.charset.StandardCharsets;
 import java.time.InstantSource;
 import java.util.ArrayList;
@@ -72,12 +72,12 @@ final class Admission {
         if (!findings.isEmpty() && findings.get(0).severity().equals(Finding.ERROR)) {
             return new Verdict.Declined(FrameEvent.REJECTED, findings);
         }
-        List<Cut> cuts = selection.targets().stream()
-                .map(target -> planner.cut(valid.picture(), target))
+        List<TensorTask> tasks = selection.targets().stream()
+                .map(target -> planner.task(valid.picture(), target))
                 .toList();
         return new Admitted(
                 input,
-                new Work(valid, cuts, source),
+                new Work(valid, tasks, source),
                 selection.targets(),
                 findings,
                 arrivedAt,

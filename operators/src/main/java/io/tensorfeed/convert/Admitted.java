@@ -1,7 +1,7 @@
 package io.tensorfeed.convert;
 
 import io.tensorfeed.engine.Work;
-import io.tensorfeed.recipe.Target;
+import io.tensorfeed.plan.Target;
 import io.tensorfeed.schemas.Finding;
 import java.util.List;
 

@@ -8,7 +8,7 @@ import io.tensorfeed.engine.Work;
 import io.tensorfeed.layout.RawFrame;
 import io.tensorfeed.layout.RejectedFrameException;
 import io.tensorfeed.layout.Validator;
-import io.tensorfeed.recipe.Target;
+import io.tensorfeed.plan.Target;
 import io.tensorfeed.schemas.ByteSlice;
 import io.tensorfeed.schemas.Finding;
 import io.tensorfeed.schemas.FindingCode;
@@ -44,7 +44,7 @@ final class Audit {
             return null;
         }
         Frame copy = withOwnData(admitted.input().frame());
-        return new Work(validator.validate(copy, picture -> {}), admitted.work().cuts());
+        return new Work(validator.validate(copy, picture -> {}), admitted.work().tasks());
     }
 
     /** The error for the first tensor that differs from the CPU's, or for the want of heap to make those. */
@@ -65,7 +65,7 @@ final class Audit {
             ByteBuffer expected = ByteBuffer.wrap(converted.get(index));
             byte[] array = tensors.get(index);
             ByteBuffer actual = ByteBuffer.wrap(array)
-                    .position(TensorArrays.start(copy.cuts().get(index).plan(), array))
+                    .position(TensorArrays.start(copy.tasks().get(index).plan(), array))
                     .slice();
             if (!expected.equals(actual)) {
                 Finding error = mismatch(admitted.targets().get(index), expected, actual, engine);

@@ -10,13 +10,13 @@ import io.tensorfeed.engine.Micros;
 import io.tensorfeed.engine.Outcome;
 import io.tensorfeed.engine.TensorArrays;
 import io.tensorfeed.engine.Work;
-import io.tensorfeed.inspect.Continuity;
 import io.tensorfeed.layout.RejectedFrameException;
 import io.tensorfeed.schemas.Finding;
 import io.tensorfeed.schemas.FindingCode;
 import io.tensorfeed.settings.Backend;
 import io.tensorfeed.settings.Slot;
 import io.tensorfeed.settings.Spelling;
+import io.tensorfeed.stream.Continuity;
 import java.io.IOException;
 import java.time.InstantSource;
 import java.util.ArrayDeque;
@@ -271,7 +271,7 @@ public final class Converter implements AutoCloseable {
         out.accept(results.accepted(admitted, converted, auditMicros));
         for (int index = 0; recycling && index < converted.tensors().size(); index++) {
             arrays.giveBack(
-                    admitted.work().cuts().get(index).plan(),
+                    admitted.work().tasks().get(index).plan(),
                     converted.tensors().get(index));
         }
     }

@@ -1,15 +1,14 @@
 package io.tensorfeed.convert;
 
-import io.tensorfeed.engine.Decoder;
+import io.tensorfeed.engine.DecoderKind;
 import io.tensorfeed.engine.Micros;
 import io.tensorfeed.engine.Outcome;
 import io.tensorfeed.engine.TensorArrays;
-import io.tensorfeed.inspect.Continuity;
 import io.tensorfeed.layout.Utf8;
 import io.tensorfeed.layout.View;
+import io.tensorfeed.plan.Span;
+import io.tensorfeed.plan.Target;
 import io.tensorfeed.recipe.Recipe;
-import io.tensorfeed.recipe.Span;
-import io.tensorfeed.recipe.Target;
 import io.tensorfeed.recipe.Values;
 import io.tensorfeed.schemas.ByteSlice;
 import io.tensorfeed.schemas.Finding;
@@ -20,6 +19,7 @@ import io.tensorfeed.schemas.Tensor;
 import io.tensorfeed.schemas.TensorCodec;
 import io.tensorfeed.settings.Limits;
 import io.tensorfeed.settings.Spelling;
+import io.tensorfeed.stream.Continuity;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -81,7 +81,7 @@ final class Results {
         List<Tensor> tensors = new ArrayList<>();
         for (byte[] array : outcome.tensors()) {
             int index = tensors.size();
-            int start = TensorArrays.start(admitted.work().cuts().get(index).plan(), array);
+            int start = TensorArrays.start(admitted.work().tasks().get(index).plan(), array);
             tensors.add(tensor(admitted, index, codes, ByteSlice.of(array, start, array.length - start)));
         }
         Map<String, Long> timings = new LinkedHashMap<>();
@@ -103,7 +103,7 @@ final class Results {
         return IntStream.range(0, admitted.targets().size())
                 .mapToObj(index -> TensorCodec.headroom(
                         tensor(admitted, index, codes, NO_DATA),
-                        admitted.work().cuts().get(index).plan().tensorBytes()))
+                        admitted.work().tasks().get(index).plan().tensorBytes()))
                 .toList();
     }
 
@@ -116,7 +116,7 @@ final class Results {
             String status,
             List<Finding> findings,
             List<Tensor> tensors,
-            @Nullable Decoder decoder,
+            @Nullable DecoderKind decoder,
             Map<String, Long> timings) {
         Source source = input.envelope().source();
         Frame frame = input instanceof FrameInput.Parsed parsed ? parsed.frame() : ((FrameInput.Refused) input).head();
@@ -180,7 +180,7 @@ final class Results {
                 target.regionId(),
                 Spelling.of(values.dtype()),
                 Spelling.of(values.layout()),
-                admitted.work().cuts().get(index).plan().shape(),
+                admitted.work().tasks().get(index).plan().shape(),
                 Spelling.of(values.channels()),
                 values.divisor(),
                 values.mean(),

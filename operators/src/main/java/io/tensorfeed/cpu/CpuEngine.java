@@ -1,6 +1,6 @@
 package io.tensorfeed.cpu;
 
-import io.tensorfeed.engine.Decoder;
+import io.tensorfeed.engine.DecoderKind;
 import io.tensorfeed.engine.Engine;
 import io.tensorfeed.engine.EngineStats;
 import io.tensorfeed.engine.Micros;
@@ -76,11 +76,11 @@ public final class CpuEngine implements Engine {
     private Outcome convert(Work work) throws RejectedFrameException {
         Map<String, Long> timings = new LinkedHashMap<>();
         RawFrame frame;
-        Decoder decoder = null;
+        DecoderKind decoder = null;
         if (work.frame() instanceof ImageFrame image) {
             long start = System.nanoTime();
             frame = image.decodeOnHost();
-            decoder = Decoder.HOST;
+            decoder = DecoderKind.HOST;
             timings.put("decode", Micros.since(start));
         } else {
             frame = (RawFrame) work.frame();
@@ -88,8 +88,9 @@ public final class CpuEngine implements Engine {
         long start = System.nanoTime();
         PixelReader reader = new PixelReader(frame.raster(), frame.array(), frame::rowStart);
         List<byte[]> tensors = arrays.take(work);
-        for (int cut = 0; cut < tensors.size(); cut++) {
-            Strip.render(reader, frame.raster().sampling().isDeep(), work.cuts().get(cut), tensors.get(cut));
+        for (int task = 0; task < tensors.size(); task++) {
+            Strip.render(
+                    reader, frame.raster().sampling().isDeep(), work.tasks().get(task), tensors.get(task));
         }
         timings.put("convert", Micros.since(start));
         return new Outcome.Converted(tensors, decoder, timings);

@@ -1,8 +1,8 @@
 package io.tensorfeed.cpu;
 
-import io.tensorfeed.recipe.Cut;
-import io.tensorfeed.recipe.Taps;
-import io.tensorfeed.recipe.ValueTable;
+import io.tensorfeed.plan.Taps;
+import io.tensorfeed.plan.TensorTask;
+import io.tensorfeed.plan.ValueTable;
 import java.util.Arrays;
 
 /** Float arithmetic: for deep input, and for the area mean of 8-bit input, which is rounded to a level at the end. */
@@ -14,8 +14,8 @@ final class FloatStrip extends Strip {
     private final float[][][] ring;
     private final float[] sums;
 
-    FloatStrip(PixelReader reader, Cut cut, int left, int width, boolean deep) {
-        super(reader, cut, left, width);
+    FloatStrip(PixelReader reader, TensorTask task, int left, int width, boolean deep) {
+        super(reader, task, left, width);
         this.deep = deep;
         int[] read = plan.across().samplesRead(left, left + width);
         pixels = run(read);

@@ -1,7 +1,7 @@
 package io.tensorfeed.cpu;
 
-import io.tensorfeed.recipe.Cut;
-import io.tensorfeed.recipe.Taps;
+import io.tensorfeed.plan.Taps;
+import io.tensorfeed.plan.TensorTask;
 import java.util.Arrays;
 
 /** Pillow's integer arithmetic. */
@@ -13,8 +13,8 @@ final class PillowStrip extends Strip {
     private final int[] firstTap;
     private final int[][][] ring;
 
-    PillowStrip(PixelReader reader, Cut cut, int left, int width) {
-        super(reader, cut, left, width);
+    PillowStrip(PixelReader reader, TensorTask task, int left, int width) {
+        super(reader, task, left, width);
         int[] read = plan.across().samplesRead(left, left + width);
         source = run(read);
         firstTap = firstTapsAmong(read);

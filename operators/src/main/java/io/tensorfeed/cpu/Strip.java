@@ -2,10 +2,10 @@ package io.tensorfeed.cpu;
 
 import io.tensorfeed.engine.TensorArrays;
 import io.tensorfeed.layout.View;
-import io.tensorfeed.recipe.Arithmetic;
-import io.tensorfeed.recipe.Cut;
-import io.tensorfeed.recipe.Plan;
-import io.tensorfeed.recipe.Taps;
+import io.tensorfeed.plan.Arithmetic;
+import io.tensorfeed.plan.Plan;
+import io.tensorfeed.plan.Taps;
+import io.tensorfeed.plan.TensorTask;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
@@ -33,27 +33,27 @@ abstract sealed class Strip permits TwoTapStrip, PillowStrip, FloatStrip {
 
     private final View view;
 
-    Strip(PixelReader reader, Cut cut, int left, int width) {
+    Strip(PixelReader reader, TensorTask task, int left, int width) {
         this.reader = reader;
-        this.plan = cut.plan();
-        this.view = cut.view();
+        this.plan = task.plan();
+        this.view = task.view();
         this.channels = plan.values().channels().count();
         this.left = left;
         this.width = width;
     }
 
     /** Writes every element of the tensor that is not padding. */
-    static void render(PixelReader reader, boolean deep, Cut cut, byte[] tensor) {
-        int columns = cut.plan().across().outputs();
-        int most = Math.max(1, MAX_RING_PIXELS / cut.plan().down().stride());
-        Arithmetic arithmetic = cut.plan().arithmetic(deep);
+    static void render(PixelReader reader, boolean deep, TensorTask task, byte[] tensor) {
+        int columns = task.plan().across().outputs();
+        int most = Math.max(1, MAX_RING_PIXELS / task.plan().down().stride());
+        Arithmetic arithmetic = task.plan().arithmetic(deep);
         for (int left = 0; left < columns; left += most) {
             int width = Math.min(most, columns - left);
             Strip strip =
                     switch (arithmetic) {
-                        case OPENCV -> new TwoTapStrip(reader, cut, left, width);
-                        case PILLOW -> new PillowStrip(reader, cut, left, width);
-                        case FLOAT -> new FloatStrip(reader, cut, left, width, deep);
+                        case OPENCV -> new TwoTapStrip(reader, task, left, width);
+                        case PILLOW -> new PillowStrip(reader, task, left, width);
+                        case FLOAT -> new FloatStrip(reader, task, left, width, deep);
                     };
             strip.renderRows(tensor);
         }

@@ -1,7 +1,7 @@
 package io.tensorfeed.cpu;
 
-import io.tensorfeed.recipe.Cut;
-import io.tensorfeed.recipe.Taps;
+import io.tensorfeed.plan.Taps;
+import io.tensorfeed.plan.TensorTask;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -19,8 +19,8 @@ final class TwoTapStrip extends Strip {
     private final int[] secondWeights;
     private final int[][][] ring;
 
-    TwoTapStrip(PixelReader reader, Cut cut, int left, int width) {
-        super(reader, cut, left, width);
+    TwoTapStrip(PixelReader reader, TensorTask task, int left, int width) {
+        super(reader, task, left, width);
         Taps taps = plan.across();
         firsts = run(IntStream.range(left, left + width).map(taps::first).toArray());
         seconds = IntStream.range(left, left + width).anyMatch(x -> taps.length(x) > 1)

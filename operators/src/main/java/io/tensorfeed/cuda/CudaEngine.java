@@ -4,8 +4,18 @@ import io.tensorfeed.cuda.driver.Context;
 import io.tensorfeed.cuda.driver.DriverException;
 import io.tensorfeed.cuda.driver.OutOfGpuMemoryException;
 import io.tensorfeed.cuda.driver.Resources;
+import io.tensorfeed.cuda.jpeg.DecodeThread;
+import io.tensorfeed.cuda.jpeg.DecoderChain;
+import io.tensorfeed.cuda.jpeg.Decoding;
+import io.tensorfeed.cuda.jpeg.ImageRoom;
+import io.tensorfeed.cuda.jpeg.ScanFilter;
+import io.tensorfeed.cuda.memory.BufferPool;
+import io.tensorfeed.cuda.memory.FrameBuffers;
+import io.tensorfeed.cuda.schedule.Schedule;
+import io.tensorfeed.cuda.schedule.ScheduleRunner;
+import io.tensorfeed.cuda.schedule.Traffic;
 import io.tensorfeed.engine.BackendUnavailableException;
-import io.tensorfeed.engine.Decoder;
+import io.tensorfeed.engine.DecoderKind;
 import io.tensorfeed.engine.Engine;
 import io.tensorfeed.engine.EngineStats;
 import io.tensorfeed.engine.FatalDeviceException;
@@ -18,8 +28,8 @@ import io.tensorfeed.layout.ImageFrame;
 import io.tensorfeed.layout.Raster;
 import io.tensorfeed.layout.RawFrame;
 import io.tensorfeed.layout.RejectedFrameException;
-import io.tensorfeed.recipe.BoundedCache;
-import io.tensorfeed.recipe.Cut;
+import io.tensorfeed.plan.BoundedCache;
+import io.tensorfeed.plan.TensorTask;
 import io.tensorfeed.schemas.Finding;
 import io.tensorfeed.settings.Backend;
 import io.tensorfeed.settings.GpuSettings;
@@ -40,7 +50,7 @@ public final class CudaEngine implements Engine {
     private static final long SCHEDULE_CACHE_BYTES = 32 << 20;
 
     /** A raw frame's schedule depends on its raster; a decoded frame's only on its depth. */
-    private record Shape(@Nullable Raster raster, boolean deep, List<Cut> cuts) {}
+    private record Shape(@Nullable Raster raster, boolean deep, List<TensorTask> tasks) {}
 
     /** A frame from {@link #offer} until its outcome is taken. */
     private sealed interface Flight {}
@@ -51,10 +61,11 @@ public final class CudaEngine implements Engine {
 
     private record OnStreams(
             Work work,
-            Lane lane,
+            FrameBuffers buffers,
             Schedule schedule,
-            @Nullable Decoder decoder,
-            Map<String, Long> timings) implements Flight {}
+            @Nullable DecoderKind decoder,
+            Map<String, Long> timings)
+            implements Flight {}
 
     private final GpuSettings settings;
     private final TensorArrays arrays;
@@ -62,8 +73,8 @@ public final class CudaEngine implements Engine {
     private final Context context;
     private final Traffic traffic = new Traffic();
     private final ScanFilter filter = new ScanFilter();
-    private final LanePool lanes;
-    private final Conveyor conveyor;
+    private final BufferPool pool;
+    private final ScheduleRunner runner;
     private final DecoderChain decoders;
     private final DecodeThread decodeThread;
     private final BoundedCache<Shape, Schedule> schedules =
@@ -71,17 +82,17 @@ public final class CudaEngine implements Engine {
     private final List<Flight> flights = new ArrayList<>();
     private boolean closed;
 
-    /** Closing goes backwards: the decoding thread stops and the streams finish before any lane is freed. */
+    /** Closing goes backwards: the decoding thread stops and the streams finish before any buffer set is freed. */
     private CudaEngine(
             SlotContexts contexts, GpuSettings settings, Slot slot, TensorArrays arrays, Resources resources) {
         this.settings = settings;
         this.arrays = arrays;
         this.resources = resources;
         context = contexts.acquire(slot, resources);
-        lanes = resources.add(new LanePool(context, settings.maxMemoryBytes(), contexts.pools(slot)));
-        conveyor = new Conveyor(
+        pool = resources.add(new BufferPool(context, settings.maxMemoryBytes(), contexts.pools(slot)));
+        runner = new ScheduleRunner(
                 context,
-                settings.diagnostics() ? Conveyor.Mode.STEPWISE : Conveyor.Mode.OVERLAPPED,
+                settings.diagnostics() ? ScheduleRunner.Mode.STEPWISE : ScheduleRunner.Mode.OVERLAPPED,
                 traffic,
                 resources);
         decoders = resources.add(new DecoderChain(context, settings.jpegBatch(), traffic));
@@ -170,7 +181,8 @@ public final class CudaEngine implements Engine {
         startDecoded();
         Flight oldest = flights.isEmpty() ? null : flights.get(0);
         boolean ready = oldest instanceof Refused
-                || (oldest instanceof OnStreams running && running.lane.done().isComplete());
+                || (oldest instanceof OnStreams running
+                        && running.buffers.done().isComplete());
         return ready ? finishOldest() : null;
     }
 
@@ -182,24 +194,24 @@ public final class CudaEngine implements Engine {
         }
         startDecoded();
         if (flights.get(0) instanceof OnStreams running) {
-            running.lane.done().await();
+            running.buffers.done().await();
         }
         return finishOldest();
     }
 
     @Override
     public EngineStats stats() {
-        LanePool.Usage pool = lanes.usage();
+        BufferPool.Usage usage = pool.usage();
         return new EngineStats(
                 traffic.up(),
                 traffic.down(),
                 decoders.fallbacks(),
-                pool.pinnedBytes(),
-                pool.deviceBytes(),
-                pool.buffers(),
-                pool.buffersInUse(),
-                pool.allocations(),
-                pool.uses());
+                usage.pinnedBytes(),
+                usage.deviceBytes(),
+                usage.buffers(),
+                usage.buffersInUse(),
+                usage.allocations(),
+                usage.uses());
     }
 
     @Override
@@ -218,9 +230,9 @@ public final class CudaEngine implements Engine {
         List<FailureRecord.Suspect> suspects = new ArrayList<>();
         for (Flight flight : flights) {
             if (flight instanceof AtDecoder waiting) {
-                suspects.add(new FailureRecord.Suspect(waiting.work.source(), waiting.decoding.lane()));
+                suspects.add(new FailureRecord.Suspect(waiting.work.source(), waiting.decoding.buffers()));
             } else if (flight instanceof OnStreams running) {
-                suspects.add(new FailureRecord.Suspect(running.work.source(), running.lane));
+                suspects.add(new FailureRecord.Suspect(running.work.source(), running.buffers));
             }
         }
         return suspects;
@@ -229,7 +241,7 @@ public final class CudaEngine implements Engine {
     /** The stage at which a lone frame stopped, in the diagnostic mode. */
     @Nullable
     String place() {
-        return !flights.isEmpty() && flights.get(0) instanceof AtDecoder ? "the decoding" : conveyor.place();
+        return !flights.isEmpty() && flights.get(0) instanceof AtDecoder ? "the decoding" : runner.place();
     }
 
     private boolean startRaw(Work work, RawFrame frame) throws RejectedFrameException {
@@ -239,17 +251,17 @@ public final class CudaEngine implements Engine {
         long start = System.nanoTime();
         Raster raster = frame.raster();
         Schedule schedule = schedules.get(
-                new Shape(raster, raster.sampling().isDeep(), work.cuts()),
-                () -> Schedule.ofRaw(raster, work.cuts(), settings.chunkBytes()));
-        Lane lane = lanes.acquire(LanePool.Kind.RAW, schedule.hostBytes(), schedule.deviceBytes());
-        if (lane == null) {
+                new Shape(raster, raster.sampling().isDeep(), work.tasks()),
+                () -> Schedule.ofRaw(raster, work.tasks(), settings.chunkBytes()));
+        FrameBuffers buffers = pool.acquire(BufferPool.Kind.RAW, schedule.hostBytes(), schedule.deviceBytes());
+        if (buffers == null) {
             return false;
         }
         Map<String, Long> timings = new LinkedHashMap<>();
-        flights.add(new OnStreams(work, lane, schedule, null, timings));
-        ByteBuffer host = lane.host().bytes();
+        flights.add(new OnStreams(work, buffers, schedule, null, timings));
+        ByteBuffer host = buffers.host().bytes();
         schedule.writeTables(host, schedule.stagedSurface(raster));
-        conveyor.run(schedule, lane, step -> schedule.stage(step, frame, host), timings);
+        runner.run(schedule, buffers, step -> schedule.stage(step, frame, host), timings);
         timings.put("stage", Micros.since(start));
         return true;
     }
@@ -261,21 +273,21 @@ public final class CudaEngine implements Engine {
         }
         boolean deep = frame.file().isDeep();
         Schedule schedule =
-                schedules.get(new Shape(null, deep, work.cuts()), () -> Schedule.ofDecoded(deep, work.cuts()));
+                schedules.get(new Shape(null, deep, work.tasks()), () -> Schedule.ofDecoded(deep, work.tasks()));
         ImageRoom room = ImageRoom.of(frame.file(), schedule);
-        Lane lane = lanes.acquire(LanePool.Kind.IMAGE, room.hostBytes(), room.deviceBytes());
-        if (lane == null) {
+        FrameBuffers buffers = pool.acquire(BufferPool.Kind.IMAGE, room.hostBytes(), room.deviceBytes());
+        if (buffers == null) {
             return false;
         }
         int filterBytes;
         try {
             // Here, where validation has just brought the file into the cache; the decoding thread is the busier.
-            filterBytes = filter.prepare(room, lane);
+            filterBytes = filter.prepare(room, buffers);
         } catch (CorruptImageException e) {
-            lanes.release(lane);
+            pool.release(buffers);
             throw RejectedFrameException.corrupt(e);
         }
-        Decoding decoding = new Decoding(frame, room, lane, filterBytes, new CompletableFuture<>());
+        Decoding decoding = new Decoding(frame, room, buffers, filterBytes, new CompletableFuture<>());
         flights.add(new AtDecoder(work, decoding, schedule));
         decodeThread.submit(decoding);
         return true;
@@ -296,15 +308,16 @@ public final class CudaEngine implements Engine {
         for (int index = 0; index < flights.size(); index++) {
             if (flights.get(index) instanceof AtDecoder waiting
                     && waiting.decoding.result().isDone()) {
-                Lane lane = waiting.decoding.lane();
+                FrameBuffers buffers = waiting.decoding.buffers();
                 Decoding.Result result = resultOf(waiting.decoding);
                 if (result instanceof Decoding.Decoded decoded) {
                     Map<String, Long> timings = new LinkedHashMap<>(Map.of("decode", decoded.micros()));
-                    flights.set(index, new OnStreams(waiting.work, lane, waiting.schedule, decoded.decoder(), timings));
-                    waiting.schedule.writeTables(lane.host().bytes(), decoded.surface());
-                    conveyor.run(waiting.schedule, lane, step -> {}, timings);
+                    flights.set(
+                            index, new OnStreams(waiting.work, buffers, waiting.schedule, decoded.decoder(), timings));
+                    waiting.schedule.writeTables(buffers.host().bytes(), decoded.surface());
+                    runner.run(waiting.schedule, buffers, step -> {}, timings);
                 } else {
-                    lanes.release(lane);
+                    pool.release(buffers);
                     flights.set(index, new Refused(((Decoding.Corrupt) result).error()));
                 }
             }
@@ -333,13 +346,13 @@ public final class CudaEngine implements Engine {
         long start = System.nanoTime();
         try {
             List<byte[]> tensors = arrays.take(done.work);
-            done.schedule.collect(done.lane.host().bytes(), tensors);
+            done.schedule.collect(done.buffers.host().bytes(), tensors);
             done.timings.put("collect", Micros.since(start));
             return new Outcome.Converted(tensors, done.decoder, done.timings);
         } catch (OutOfMemoryError e) {
             return Outcome.noHeapFor(done.work, e);
         } finally {
-            lanes.release(done.lane);
+            pool.release(done.buffers);
         }
     }
 }

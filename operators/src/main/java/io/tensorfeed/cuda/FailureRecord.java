@@ -1,5 +1,6 @@
 package io.tensorfeed.cuda;
 
+import io.tensorfeed.cuda.memory.FrameBuffers;
 import io.tensorfeed.engine.FatalDeviceException;
 import io.tensorfeed.schemas.Source;
 import java.util.List;
@@ -14,10 +15,10 @@ final class FailureRecord {
     private static final int MOST_NAMED = 8;
 
     /** A frame that had buffers when the device failed. */
-    record Suspect(@Nullable Source source, Lane lane) {
+    record Suspect(@Nullable Source source, FrameBuffers buffers) {
         @Override
         public String toString() {
-            return (source == null ? "a frame" : "frame " + offset(source)) + " (" + lane + ")";
+            return (source == null ? "a frame" : "frame " + offset(source)) + " (" + buffers + ")";
         }
     }
 

@@ -6,18 +6,23 @@ import io.tensorfeed.cuda.driver.GpuStream;
 import io.tensorfeed.cuda.driver.Kernel;
 import io.tensorfeed.cuda.driver.Launch;
 import io.tensorfeed.cuda.driver.Resources;
+import io.tensorfeed.cuda.schedule.Bands;
+import io.tensorfeed.cuda.schedule.Schedule;
+import io.tensorfeed.cuda.schedule.SurfaceLayout;
+import io.tensorfeed.cuda.schedule.Tables;
+import io.tensorfeed.cuda.schedule.Tile;
 import io.tensorfeed.engine.TensorArrays;
 import io.tensorfeed.engine.Work;
 import io.tensorfeed.layout.RawFrame;
 import io.tensorfeed.layout.RejectedFrameException;
 import io.tensorfeed.layout.ValidFrame;
 import io.tensorfeed.layout.Validator;
-import io.tensorfeed.recipe.Cut;
-import io.tensorfeed.recipe.Plan;
-import io.tensorfeed.recipe.Planner;
+import io.tensorfeed.plan.Plan;
+import io.tensorfeed.plan.Planner;
+import io.tensorfeed.plan.Selection;
+import io.tensorfeed.plan.Target;
+import io.tensorfeed.plan.TensorTask;
 import io.tensorfeed.recipe.Recipe;
-import io.tensorfeed.recipe.Selection;
-import io.tensorfeed.recipe.Target;
 import io.tensorfeed.schemas.ByteSlice;
 import io.tensorfeed.schemas.Frame;
 import io.tensorfeed.schemas.Rect;
@@ -42,11 +47,11 @@ public final class NaiveBaseline implements AutoCloseable {
     private final int tensorOffset;
     private final int tensorBytes;
 
-    private NaiveBaseline(Frame sample, RawFrame layout, Cut cut, Slot slot, Resources resources) {
+    private NaiveBaseline(Frame sample, RawFrame layout, TensorTask task, Slot slot, Resources resources) {
         this.resources = resources;
-        Plan plan = cut.plan();
-        Tables tables = new Tables(List.of(cut));
-        tables.addCut(0, layout.raster().sampling().isDeep(), 0);
+        Plan plan = task.plan();
+        Tables tables = new Tables(List.of(task));
+        tables.addTask(0, layout.raster().sampling().isDeep(), 0);
         int origin = plan.indexOf(0, 0, 0);
         Rect picture = new Rect(0, 0, plan.across().outputs(), plan.down().outputs());
         Tile tile = new Tile(0, picture, origin, plan.indexOf(1, 0, 0) - origin, plan.indexOf(0, 0, 1) - origin);
@@ -60,14 +65,15 @@ public final class NaiveBaseline implements AutoCloseable {
         tensorOffset = (int) Schedule.align((long) frameOffset + sample.data().length(), Schedule.ALIGNMENT);
         int scratch = (int) Schedule.align((long) tensorOffset + tensorBytes, Schedule.ALIGNMENT);
 
-        List<Surface.Placement> planes = IntStream.range(0, layout.raster().planeCount())
-                .mapToObj(plane -> new Surface.Placement(
+        List<SurfaceLayout.Placement> planes = IntStream.range(
+                        0, layout.raster().planeCount())
+                .mapToObj(plane -> new SurfaceLayout.Placement(
                         0,
                         frameOffset + layout.rowStart(plane, 0) - sample.data().offset(),
                         layout.rowStart(plane, 1) - layout.rowStart(plane, 0)))
                 .toList();
         ByteBuffer head = ByteBuffer.allocate(tables.end()).put(Tables.HEADER_BYTES, tables.toBytes());
-        Tables.writeHeader(head, new Surface(layout.raster(), planes), tensorOffset, scratch);
+        Tables.writeHeader(head, new SurfaceLayout(layout.raster(), planes), tensorOffset, scratch);
 
         context = SlotContexts.ofThisMachine().acquire(slot, resources);
         buffer = resources.add(context.allocateDevice(scratch
@@ -82,7 +88,7 @@ public final class NaiveBaseline implements AutoCloseable {
         Work work = workOf(sample, recipe);
         Resources resources = new Resources();
         return resources.orClose(() ->
-                new NaiveBaseline(sample, (RawFrame) work.frame(), work.cuts().get(0), slot, resources));
+                new NaiveBaseline(sample, (RawFrame) work.frame(), work.tasks().get(0), slot, resources));
     }
 
     /** The slot's context, for measuring the GPU's own limits. Closing {@code owner} gives it up. */
@@ -94,7 +100,7 @@ public final class NaiveBaseline implements AutoCloseable {
         ValidFrame valid = new Validator(Limits.DEFAULT).validate(frame, picture -> {});
         Target target =
                 Selection.of(List.of(recipe), frame, valid.picture()).targets().get(0);
-        return new Work(valid, List.of(new Planner().cut(valid.picture(), target)));
+        return new Work(valid, List.of(new Planner().task(valid.picture(), target)));
     }
 
     /** {@code tensor} is a window of the tensor's size, which is written. */

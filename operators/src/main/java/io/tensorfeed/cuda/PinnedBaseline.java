@@ -2,6 +2,10 @@ package io.tensorfeed.cuda;
 
 import io.tensorfeed.cuda.driver.Context;
 import io.tensorfeed.cuda.driver.Resources;
+import io.tensorfeed.cuda.memory.FrameBuffers;
+import io.tensorfeed.cuda.schedule.Schedule;
+import io.tensorfeed.cuda.schedule.ScheduleRunner;
+import io.tensorfeed.cuda.schedule.Traffic;
 import io.tensorfeed.engine.TensorArrays;
 import io.tensorfeed.engine.Work;
 import io.tensorfeed.layout.RawFrame;
@@ -15,7 +19,7 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * For the benchmark, and no backend: the engine's own conveyor on frames that are in pinned memory already, with the
+ * For the benchmark, and no backend: the engine's own runner on frames that are in pinned memory already, with the
  * tensors left there. No core copies anything, so this shows what overlapping alone is worth.
  */
 public final class PinnedBaseline implements AutoCloseable {
@@ -23,9 +27,9 @@ public final class PinnedBaseline implements AutoCloseable {
     private final Context context;
     private final Work work;
     private final Schedule schedule;
-    private final List<Lane> lanes = new ArrayList<>();
+    private final List<FrameBuffers> pool = new ArrayList<>();
     private final Traffic traffic = new Traffic();
-    private final Conveyor conveyor;
+    private final ScheduleRunner runner;
     private final int depth;
     private long started;
 
@@ -34,19 +38,19 @@ public final class PinnedBaseline implements AutoCloseable {
         this.work = work;
         depth = settings.depth();
         RawFrame frame = (RawFrame) work.frame();
-        schedule = Schedule.ofRaw(frame.raster(), work.cuts(), overlapped ? settings.chunkBytes() : Integer.MAX_VALUE);
+        schedule = Schedule.ofRaw(frame.raster(), work.tasks(), overlapped ? settings.chunkBytes() : Integer.MAX_VALUE);
         context = SlotContexts.ofThisMachine().acquire(Slot.named("pinned"), resources);
-        while (lanes.size() < depth || lanes.size() * schedule.hostBytes() < ringBytes) {
-            Lane lane = resources.add(
-                    Lane.allocate(context, lanes.size(), (int) schedule.hostBytes(), (int) schedule.deviceBytes()));
-            schedule.writeTables(lane.host().bytes(), schedule.stagedSurface(frame.raster()));
+        while (pool.size() < depth || pool.size() * schedule.hostBytes() < ringBytes) {
+            FrameBuffers buffers = resources.add(FrameBuffers.allocate(
+                    context, pool.size(), (int) schedule.hostBytes(), (int) schedule.deviceBytes()));
+            schedule.writeTables(buffers.host().bytes(), schedule.stagedSurface(frame.raster()));
             for (int step = 0; step < schedule.steps().size(); step++) {
-                schedule.stage(step, frame, lane.host().bytes());
+                schedule.stage(step, frame, buffers.host().bytes());
             }
-            lanes.add(lane);
+            pool.add(buffers);
         }
-        conveyor =
-                new Conveyor(context, overlapped ? Conveyor.Mode.OVERLAPPED : Conveyor.Mode.SERIAL, traffic, resources);
+        runner = new ScheduleRunner(
+                context, overlapped ? ScheduleRunner.Mode.OVERLAPPED : ScheduleRunner.Mode.SERIAL, traffic, resources);
     }
 
     /** Pins copies of a raw frame until they fill {@code ringBytes}. Serial work goes whole, on one stream. */
@@ -62,22 +66,22 @@ public final class PinnedBaseline implements AutoCloseable {
     public void submit() {
         context.makeCurrent();
         if (started >= depth) {
-            lane(started - depth).done().await();
+            buffers(started - depth).done().await();
         }
-        conveyor.run(schedule, lane(started++), step -> {}, Map.of());
+        runner.run(schedule, buffers(started++), step -> {}, Map.of());
     }
 
     public void drain() {
         context.makeCurrent();
         if (started > 0) {
-            lane(started - 1).done().await();
+            buffers(started - 1).done().await();
         }
     }
 
     /** The tensor of the last frame, after {@link #drain}. */
     public byte[] lastTensor() {
         List<byte[]> tensors = new TensorArrays().take(work);
-        schedule.collect(lane(started - 1).host().bytes(), tensors);
+        schedule.collect(buffers(started - 1).host().bytes(), tensors);
         return tensors.get(0);
     }
 
@@ -96,7 +100,7 @@ public final class PinnedBaseline implements AutoCloseable {
         }
     }
 
-    private Lane lane(long frame) {
-        return lanes.get((int) (frame % lanes.size()));
+    private FrameBuffers buffers(long frame) {
+        return pool.get((int) (frame % pool.size()));
     }
 }

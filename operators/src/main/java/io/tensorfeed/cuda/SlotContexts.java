@@ -5,6 +5,7 @@ import io.tensorfeed.cuda.driver.Driver;
 import io.tensorfeed.cuda.driver.DriverException;
 import io.tensorfeed.cuda.driver.Resources;
 import io.tensorfeed.cuda.jcuda.NativeLibrary;
+import io.tensorfeed.cuda.memory.PoolGroup;
 import io.tensorfeed.settings.Slot;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -31,7 +32,7 @@ final class SlotContexts {
     private final Driver driver;
     private final Map<String, Entry> entries = new HashMap<>();
     private final FailureRecord failures = new FailureRecord();
-    private final Map<Integer, Pools> pools = new HashMap<>();
+    private final Map<Integer, PoolGroup> pools = new HashMap<>();
     private final Lock turn = new ReentrantLock(true);
 
     SlotContexts(Driver driver) {
@@ -50,8 +51,8 @@ final class SlotContexts {
     }
 
     /** Those of the GPU that the slot has, or would get. */
-    synchronized Pools pools(Slot slot) {
-        return pools.computeIfAbsent(ordinalOf(slot), ordinal -> new Pools());
+    synchronized PoolGroup pools(Slot slot) {
+        return pools.computeIfAbsent(ordinalOf(slot), ordinal -> new PoolGroup());
     }
 
     /** Held by the one slot that may use a GPU, in the diagnostic mode. */

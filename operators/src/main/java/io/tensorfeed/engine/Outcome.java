@@ -9,12 +9,13 @@ import org.jspecify.annotations.Nullable;
 /** What an engine made of a frame. */
 public sealed interface Outcome {
     /**
-     * One array for each cut, in order, each with the work's headroom in front of its tensor.
+     * One array for each task, in order, each with the work's headroom in front of its tensor.
      *
      * @param decoder null for a raw frame
      * @param timings microseconds by stage
      */
-    record Converted(List<byte[]> tensors, @Nullable Decoder decoder, Map<String, Long> timings) implements Outcome {}
+    record Converted(List<byte[]> tensors, @Nullable DecoderKind decoder, Map<String, Long> timings)
+            implements Outcome {}
 
     /** The frame turned out to be corrupt, or too large for this engine. */
     record Rejected(Finding error) implements Outcome {}
@@ -24,8 +25,9 @@ public sealed interface Outcome {
      * heap are not what filled it: then the error is thrown on, so that the frame is replayed.
      */
     static Rejected noHeapFor(Work work, OutOfMemoryError error) {
-        long bytes =
-                work.cuts().stream().mapToLong(cut -> cut.plan().tensorBytes()).sum();
+        long bytes = work.tasks().stream()
+                .mapToLong(task -> task.plan().tensorBytes())
+                .sum();
         if (bytes < Runtime.getRuntime().maxMemory() / 64) {
             throw error;
         }

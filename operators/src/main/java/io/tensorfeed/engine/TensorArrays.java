@@ -1,7 +1,7 @@
 package io.tensorfeed.engine;
 
-import io.tensorfeed.recipe.Plan;
-import io.tensorfeed.recipe.Span;
+import io.tensorfeed.plan.Plan;
+import io.tensorfeed.plan.Span;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -32,13 +32,13 @@ public final class TensorArrays {
 
     private long spareBytes;
 
-    /** An array for each of the work's cuts. */
+    /** An array for each of the work's tasks. */
     public List<byte[]> take(Work work) {
-        List<byte[]> arrays = new ArrayList<>(work.cuts().size());
-        for (int cut = 0; cut < work.cuts().size(); cut++) {
+        List<byte[]> arrays = new ArrayList<>(work.tasks().size());
+        for (int task = 0; task < work.tasks().size(); task++) {
             arrays.add(take(
-                    work.cuts().get(cut).plan(),
-                    work.headroom().isEmpty() ? 0 : work.headroom().get(cut)));
+                    work.tasks().get(task).plan(),
+                    work.headroom().isEmpty() ? 0 : work.headroom().get(task)));
         }
         return arrays;
     }

@@ -1,5 +1,8 @@
 package io.tensorfeed.inspect;
 
+import io.tensorfeed.inspect.content.Flatness;
+import io.tensorfeed.inspect.layout.LayoutChecks;
+import io.tensorfeed.inspect.layout.LayoutVerdicts;
 import io.tensorfeed.layout.RawFrame;
 import io.tensorfeed.layout.ValidFrame;
 import io.tensorfeed.schemas.Finding;
@@ -15,7 +18,7 @@ public final class PixelInspector {
             "the frame is one flat colour; check the lens, the light and the signal, and that the buffer is filled"
                     + " before it is sent");
 
-    private final Verdicts verdicts = new Verdicts(LayoutChecks::run);
+    private final LayoutVerdicts verdicts = new LayoutVerdicts(LayoutChecks::run);
 
     /** The frame's warnings: its stream's last verdict on the layout, which may be renewed now, and {@code BLANK}. */
     public List<Finding> inspect(Frame frame, ValidFrame valid) {

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.tensorfeed.cuda.driver.JpegDecoder;
-import io.tensorfeed.engine.Decoder;
+import io.tensorfeed.engine.DecoderKind;
 import io.tensorfeed.engine.Engine;
 import io.tensorfeed.engine.FatalDeviceException;
 import io.tensorfeed.engine.Outcome;
@@ -26,8 +26,8 @@ import org.junit.jupiter.api.Test;
 /** Compressed frames through the real engine, on the simulated driver and decoders. */
 class DecoderChainTest {
     private final SimulatedDriver driver = new SimulatedDriver(1);
-    private final SimulatedJpegDecoder hardware = new SimulatedJpegDecoder(Decoder.NVJPEG_HARDWARE);
-    private final SimulatedJpegDecoder general = new SimulatedJpegDecoder(Decoder.NVJPEG);
+    private final SimulatedJpegDecoder hardware = new SimulatedJpegDecoder(DecoderKind.NVJPEG_HARDWARE);
+    private final SimulatedJpegDecoder general = new SimulatedJpegDecoder(DecoderKind.NVJPEG);
 
     private Engine open(JpegDecoder... decoders) {
         driver.decoders = () -> List.of(decoders);

@@ -31,7 +31,7 @@ class DeviceFailureTest {
                         .data(new RandomFrames(offset).bytes(32 * 24))
                         .build(),
                 Works.AS_IS);
-        return new Work(work.frame(), work.cuts(), new Source("frames", 3, offset));
+        return new Work(work.frame(), work.tasks(), new Source("frames", 3, offset));
     }
 
     private static Engine open(SlotContexts contexts, GpuSettings settings, String slot) {

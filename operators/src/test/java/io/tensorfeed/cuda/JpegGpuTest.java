@@ -5,7 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.tensorfeed.cuda.driver.Context;
 import io.tensorfeed.cuda.driver.GpuStream;
 import io.tensorfeed.cuda.driver.Resources;
-import io.tensorfeed.engine.Decoder;
+import io.tensorfeed.cuda.jpeg.ImageRoom;
+import io.tensorfeed.cuda.jpeg.ScanFilter;
+import io.tensorfeed.cuda.memory.FrameBuffers;
+import io.tensorfeed.engine.DecoderKind;
 import io.tensorfeed.engine.Engine;
 import io.tensorfeed.engine.Outcome;
 import io.tensorfeed.engine.TensorArrays;
@@ -100,18 +103,18 @@ class JpegGpuTest {
             works.add(Works.of(frame, Works.AS_IS));
         }
         String kind = across + "x" + down + ", restart " + restartInterval + ", progressive " + progressive;
-        assertThat(assertFollowsLibjpeg(kind, works)).doesNotContainKey(Decoder.HOST);
+        assertThat(assertFollowsLibjpeg(kind, works)).doesNotContainKey(DecoderKind.HOST);
     }
 
     /** Returns how many images each decoder took. */
-    private static Map<Decoder, Long> assertFollowsLibjpeg(String kind, List<Work> works) {
+    private static Map<DecoderKind, Long> assertFollowsLibjpeg(String kind, List<Work> works) {
         List<Outcome> actual = onGpu(works);
         List<Outcome> expected = Works.onCpu(works);
         double[] differences = IntStream.range(0, works.size())
                 .mapToDouble(index ->
                         Works.meanDifference(Works.tensor(actual.get(index)), Works.tensor(expected.get(index))))
                 .toArray();
-        Map<Decoder, Long> decoders = actual.stream()
+        Map<DecoderKind, Long> decoders = actual.stream()
                 .collect(Collectors.groupingBy(
                         outcome -> ((Outcome.Converted) outcome).decoder(), TreeMap::new, Collectors.counting()));
         System.out.printf(
@@ -198,7 +201,7 @@ class JpegGpuTest {
         int damaged = 0;
         context.makeCurrent();
         try (Resources resources = new Resources()) {
-            Lane lane = resources.add(Lane.allocate(context, 1, 4 << 20, 4 << 20));
+            FrameBuffers buffers = resources.add(FrameBuffers.allocate(context, 1, 4 << 20, 4 << 20));
             GpuStream stream = resources.add(context.createStream());
             for (int image = 0; image < 24; image++) {
                 BufferedImage picture = TestImages.picture(
@@ -209,7 +212,7 @@ class JpegGpuTest {
                         random.between(1, 2),
                         random.oneOf(List.of(0, 0, 1, 40)),
                         false);
-                assertThat(proves((JpegFile) ImageCodec.JPEG.read(ByteSlice.of(jpeg)), lane, stream))
+                assertThat(proves((JpegFile) ImageCodec.JPEG.read(ByteSlice.of(jpeg)), buffers, stream))
                         .as("image %d", image)
                         .isTrue();
                 for (int trial = 0; trial < 25; trial++) {
@@ -219,7 +222,7 @@ class JpegGpuTest {
                     boolean proved = false;
                     try {
                         JpegFile file = (JpegFile) ImageCodec.JPEG.read(ByteSlice.of(changed));
-                        proved = proves(file, lane, stream);
+                        proved = proves(file, buffers, stream);
                         file.checkScans();
                     } catch (CorruptImageException e) {
                         assertThat(proved).as(e.reason()).isFalse();
@@ -232,10 +235,10 @@ class JpegGpuTest {
         assertThat(damaged).isGreaterThan(100);
     }
 
-    private static boolean proves(JpegFile jpeg, Lane lane, GpuStream stream) throws CorruptImageException {
+    private static boolean proves(JpegFile jpeg, FrameBuffers buffers, GpuStream stream) throws CorruptImageException {
         ImageRoom room = new ImageRoom(jpeg, 0, 0, ScanFilter.bytesFor(jpeg), 0, 0);
-        ScanFilter.start(room, lane, FILTER.prepare(room, lane), stream);
+        ScanFilter.start(room, buffers, FILTER.prepare(room, buffers), stream);
         stream.synchronize();
-        return ScanFilter.proved(room, lane);
+        return ScanFilter.proved(room, buffers);
     }
 }

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.tensorfeed.layout.Family;
 import io.tensorfeed.layout.Packing;
-import io.tensorfeed.recipe.Arithmetic;
+import io.tensorfeed.plan.Arithmetic;
 import io.tensorfeed.recipe.Channels;
 import io.tensorfeed.recipe.Dtype;
 import java.io.IOException;

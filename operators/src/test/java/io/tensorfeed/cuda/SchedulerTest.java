@@ -146,10 +146,10 @@ class SchedulerTest {
     void headroomMovesATensorToTheEndOfItsArrayOnBothBackends(@ForAll long seed) {
         RandomFrames random = new RandomFrames(seed);
         Work plain = Works.of(random.frame(48), random.recipe("a", 24));
-        Assume.that(!plain.cuts().isEmpty());
+        Assume.that(!plain.tasks().isEmpty());
         int headroom = random.between(1, 300);
         List<Work> roomy =
-                List.of(plain.withHeadroom(Collections.nCopies(plain.cuts().size(), headroom)));
+                List.of(plain.withHeadroom(Collections.nCopies(plain.tasks().size(), headroom)));
 
         assertEqualsCpu(new SimulatedDriver(seed), random.gpuSettings(), roomy);
         byte[] array = Works.tensor(Works.onCpu(roomy).get(0));

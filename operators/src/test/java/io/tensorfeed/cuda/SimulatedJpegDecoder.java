@@ -2,7 +2,7 @@ package io.tensorfeed.cuda;
 
 import io.tensorfeed.cuda.driver.GpuStream;
 import io.tensorfeed.cuda.driver.JpegDecoder;
-import io.tensorfeed.engine.Decoder;
+import io.tensorfeed.engine.DecoderKind;
 import io.tensorfeed.image.CorruptImageException;
 import io.tensorfeed.image.ImageCodec;
 import io.tensorfeed.image.JpegComponent;
@@ -21,14 +21,14 @@ final class SimulatedJpegDecoder implements JpegDecoder {
     Runnable beforeBatch = () -> {};
     int closes;
 
-    private final Decoder kind;
+    private final DecoderKind kind;
 
-    SimulatedJpegDecoder(Decoder kind) {
+    SimulatedJpegDecoder(DecoderKind kind) {
         this.kind = kind;
     }
 
     @Override
-    public Decoder kind() {
+    public DecoderKind kind() {
         return kind;
     }
 

@@ -9,10 +9,10 @@ import io.tensorfeed.layout.Packing;
 import io.tensorfeed.layout.Raster;
 import io.tensorfeed.layout.Sampling;
 import io.tensorfeed.layout.YuvMatrix;
-import io.tensorfeed.recipe.Arithmetic;
+import io.tensorfeed.plan.Arithmetic;
+import io.tensorfeed.plan.ValueTable;
 import io.tensorfeed.recipe.Channels;
 import io.tensorfeed.recipe.Dtype;
-import io.tensorfeed.recipe.ValueTable;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.List;
@@ -26,7 +26,7 @@ final class SimulatedKernels {
     private final int scratch;
     private final boolean deep;
     private final PixelReader reader;
-    private int cut;
+    private int task;
 
     private SimulatedKernels(byte[] buffer) {
         memory = ByteBuffer.wrap(buffer).order(ByteOrder.LITTLE_ENDIAN);
@@ -64,10 +64,10 @@ final class SimulatedKernels {
     }
 
     private void tile(Launch launch, int tile) {
-        cut = word(tile, 0);
+        task = word(tile, 0);
         for (int row = 0; row < Math.min(launch.height(), word(tile, 4)); row++) {
             for (int column = 0; column < Math.min(launch.width(), word(tile, 3)); column++) {
-                for (int channel = 0; channel < Channels.values()[word(cut, 10)].count(); channel++) {
+                for (int channel = 0; channel < Channels.values()[word(task, 10)].count(); channel++) {
                     int out = outputs
                             + word(tile, 5)
                             + channel * word(tile, 6)
@@ -82,8 +82,8 @@ final class SimulatedKernels {
     private void element(Kernel kernel, int x, int y, int channel, int out) {
         boolean floats = arithmetic() == Arithmetic.FLOAT;
         IntUnaryOperator cell = row -> scratch
-                + word(cut, 20)
-                + ((row - word(cut, 21)) * word(cut, 22) + x) * (floats ? 12 : 4)
+                + word(task, 20)
+                + ((row - word(task, 21)) * word(task, 22) + x) * (floats ? 12 : 4)
                 + channel * (floats ? 4 : 1);
         Line across = v -> resample(true, x, u -> level(u, v, channel));
         if (kernel == Kernel.ACROSS && floats) {
@@ -93,8 +93,8 @@ final class SimulatedKernels {
         } else {
             Line stored = v -> floats ? memory.getFloat(cell.applyAsInt(v)) : memory.get(cell.applyAsInt(v)) & 0xff;
             float level = Math.max(0, Math.min(255, resample(false, y, kernel == Kernel.FUSED ? across : stored)));
-            int bits = deep ? deepBits(level, channel) : word(word(cut, 12), 256 * channel + (int) Math.rint(level));
-            for (int at = 0; at < Dtype.values()[word(cut, 11)].bytes(); at++) {
+            int bits = deep ? deepBits(level, channel) : word(word(task, 12), 256 * channel + (int) Math.rint(level));
+            for (int at = 0; at < Dtype.values()[word(task, 11)].bytes(); at++) {
                 memory.put(out + at, (byte) (bits >> (8 * at)));
             }
         }
@@ -105,11 +105,11 @@ final class SimulatedKernels {
     }
 
     private Arithmetic arithmetic() {
-        return Arithmetic.values()[word(cut, 9)];
+        return Arithmetic.values()[word(task, 9)];
     }
 
     private float resample(boolean across, int output, Line line) {
-        int taps = word(cut, across ? 3 : 7) + 4 * output * (word(cut, across ? 4 : 8) + 2);
+        int taps = word(task, across ? 3 : 7) + 4 * output * (word(task, across ? 4 : 8) + 2);
         int first = word(taps, 0);
         int count = word(taps, 1);
         if (arithmetic() == Arithmetic.OPENCV) {
@@ -128,11 +128,11 @@ final class SimulatedKernels {
     }
 
     private float level(int u, int v, int channel) {
-        int across = word(cut, 1) + u * word(cut, 2);
-        int down = word(cut, 5) + v * word(cut, 6);
-        int x = word(cut, 0) == 1 ? down : across;
-        int y = word(cut, 0) == 1 ? across : down;
-        Channels channels = Channels.values()[word(cut, 10)];
+        int across = word(task, 1) + u * word(task, 2);
+        int down = word(task, 5) + v * word(task, 6);
+        int x = word(task, 0) == 1 ? down : across;
+        int y = word(task, 0) == 1 ? across : down;
+        Channels channels = Channels.values()[word(task, 10)];
         if (deep) {
             float[] levels = new float[3];
             reader.readDeep(x, y, channels, levels, 0);
@@ -144,8 +144,8 @@ final class SimulatedKernels {
     }
 
     private int deepBits(float level, int channel) {
-        float value = (level / memory.getFloat(cut + 4 * 13) - memory.getFloat(cut + 4 * (14 + channel)))
-                / memory.getFloat(cut + 4 * (17 + channel));
-        return ValueTable.encode(Dtype.values()[word(cut, 11)], value);
+        float value = (level / memory.getFloat(task + 4 * 13) - memory.getFloat(task + 4 * (14 + channel)))
+                / memory.getFloat(task + 4 * (17 + channel));
+        return ValueTable.encode(Dtype.values()[word(task, 11)], value);
     }
 }

@@ -1,7 +1,10 @@
 package io.tensorfeed.inspect;
 
+import io.tensorfeed.inspect.content.Fingerprint;
 import io.tensorfeed.layout.ValidFrame;
 import io.tensorfeed.schemas.Frame;
+import io.tensorfeed.stream.Freezes;
+import io.tensorfeed.stream.StreamState;
 import io.tensorfeed.testing.TestImages;
 import java.awt.image.BufferedImage;
 import java.lang.management.ManagementFactory;

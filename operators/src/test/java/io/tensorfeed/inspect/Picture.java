@@ -6,12 +6,12 @@ import java.util.function.IntBinaryOperator;
 import java.util.function.IntUnaryOperator;
 
 /** What a camera sees, as packed RGB. */
-final class Picture {
-    final int width;
-    final int height;
+public final class Picture {
+    public final int width;
+    public final int height;
     private final int[] pixels;
 
-    Picture(int width, int height, IntBinaryOperator rgb) {
+    public Picture(int width, int height, IntBinaryOperator rgb) {
         this.width = width;
         this.height = height;
         pixels = new int[width * height];
@@ -23,7 +23,7 @@ final class Picture {
     }
 
     /** Overlapping discs of random colours on a slope, with grain. */
-    static Picture scene(int width, int height, long seed) {
+    public static Picture scene(int width, int height, long seed) {
         SplittableRandom random = new SplittableRandom(seed);
         Picture scene = new Picture(width, height, (x, y) -> (40 + 160 * x / width) << 16 | 0x6000 | 200 * y / height);
         for (int disc = 0; disc < 150; disc++) {
@@ -41,15 +41,15 @@ final class Picture {
         return scene.map(level -> level + random.nextInt(3) - 1);
     }
 
-    static Picture flat(int width, int height, int rgb) {
+    public static Picture flat(int width, int height, int rgb) {
         return new Picture(width, height, (x, y) -> rgb);
     }
 
-    int rgb(int x, int y) {
+    public int rgb(int x, int y) {
         return pixels[y * width + x];
     }
 
-    Picture map(IntUnaryOperator level) {
+    public Picture map(IntUnaryOperator level) {
         return new Picture(width, height, (x, y) -> {
             int mapped = 0;
             for (int shift = 16; shift >= 0; shift -= 8) {
@@ -59,12 +59,12 @@ final class Picture {
         });
     }
 
-    Picture crop(int left, int top, int newWidth, int newHeight) {
+    public Picture crop(int left, int top, int newWidth, int newHeight) {
         return new Picture(newWidth, newHeight, (x, y) -> rgb(left + x, top + y));
     }
 
     /** Each pixel is the mean of a square of this side. */
-    Picture shrunk(int side) {
+    public Picture shrunk(int side) {
         return new Picture(width / side, height / side, (x, y) -> {
             int mean = 0;
             for (int shift = 16; shift >= 0; shift -= 8) {
@@ -78,7 +78,7 @@ final class Picture {
         });
     }
 
-    BufferedImage image(int type) {
+    public BufferedImage image(int type) {
         BufferedImage image = new BufferedImage(width, height, type);
         image.setRGB(0, 0, width, height, pixels, 0, width);
         return image;

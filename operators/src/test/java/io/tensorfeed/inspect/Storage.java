@@ -1,5 +1,6 @@
 package io.tensorfeed.inspect;
 
+import io.tensorfeed.inspect.sampling.Rows;
 import io.tensorfeed.layout.Component;
 import io.tensorfeed.layout.Family;
 import io.tensorfeed.layout.Formats;
@@ -22,9 +23,9 @@ import java.util.SplittableRandom;
  *
  * @param storedRows the rows that luma has room for
  */
-record Storage(String format, int width, int height, int pitch, int storedRows, boolean bottomUp) {
+public record Storage(String format, int width, int height, int pitch, int storedRows, boolean bottomUp) {
     /** What the bytes that are no pixel's hold. */
-    enum Filler {
+    public enum Filler {
         ZEROS,
         NOISE,
         /** The last pixel of each row and the last row of each plane, repeated, as video decoders leave it. */
@@ -33,12 +34,12 @@ record Storage(String format, int width, int height, int pitch, int storedRows, 
         STALE
     }
 
-    static Storage tight(String format, int width, int height) {
+    public static Storage tight(String format, int width, int height) {
         return new Storage(format, width, height, 0, height, false).withPitch(0);
     }
 
     /** At least a row's bytes, and even for planar formats. */
-    Storage withPitch(int bytes) {
+    public Storage withPitch(int bytes) {
         int least = sampling().planes().stream()
                 .mapToInt(shape -> shape.rowBytes(width))
                 .max()
@@ -46,15 +47,15 @@ record Storage(String format, int width, int height, int pitch, int storedRows, 
         return new Storage(format, width, height, Math.max(bytes, least), storedRows, bottomUp);
     }
 
-    Storage withRows(int rows) {
+    public Storage withRows(int rows) {
         return new Storage(format, width, height, pitch, rows, bottomUp);
     }
 
-    Storage flipped() {
+    public Storage flipped() {
         return new Storage(format, width, height, pitch, storedRows, !bottomUp);
     }
 
-    Sampling sampling() {
+    public Sampling sampling() {
         return ((PixelFormat.Raw) Formats.find(format).orElseThrow()).sampling();
     }
 
@@ -72,11 +73,11 @@ record Storage(String format, int width, int height, int pitch, int storedRows, 
                         + pitch(plane - 1) * sampling().planes().get(plane - 1).rows(storedRows);
     }
 
-    int length() {
+    public int length() {
         return start(sampling().planes().size());
     }
 
-    List<Plane> planes() {
+    public List<Plane> planes() {
         List<Plane> planes = new ArrayList<>();
         for (int plane = 0; plane < sampling().planes().size(); plane++) {
             int toLastRow = (sampling().planes().get(plane).rows(height) - 1) * pitch(plane);
@@ -89,21 +90,21 @@ record Storage(String format, int width, int height, int pitch, int storedRows, 
     }
 
     /** A frame that says that {@code data} is stored this way. */
-    Frame.Builder declare(byte[] data) {
+    public Frame.Builder declare(byte[] data) {
         return declare("camera", data);
     }
 
-    Frame.Builder declare(String streamId, byte[] data) {
+    public Frame.Builder declare(String streamId, byte[] data) {
         return Frame.builder(streamId, 0, format, width, height)
                 .planes(planes())
                 .data(data);
     }
 
-    byte[] store(Picture picture) {
+    public byte[] store(Picture picture) {
         return store(picture, Filler.ZEROS, length());
     }
 
-    byte[] store(Picture picture, Filler filler, int length) {
+    public byte[] store(Picture picture, Filler filler, int length) {
         byte[] data = new byte[length];
         if (filler == Filler.NOISE) {
             new SplittableRandom(length).nextBytes(data);
@@ -206,7 +207,7 @@ record Storage(String format, int width, int height, int pitch, int storedRows, 
         data[at + 1] |= (byte) (word >> 8);
     }
 
-    static ValidFrame prove(Frame frame) {
+    public static ValidFrame prove(Frame frame) {
         try {
             return new Validator(Limits.DEFAULT).validate(frame, picture -> {});
         } catch (RejectedFrameException e) {
@@ -215,7 +216,7 @@ record Storage(String format, int width, int height, int pitch, int storedRows, 
     }
 
     /** What an inspector says of the first frame that it sees. */
-    static List<Finding> inspect(Frame.Builder builder) {
+    public static List<Finding> inspect(Frame.Builder builder) {
         Frame frame = builder.build();
         return new PixelInspector().inspect(frame, prove(frame));
     }

@@ -2,6 +2,12 @@ package io.tensorfeed.recipe;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.tensorfeed.plan.BoundedCache;
+import io.tensorfeed.plan.Filter;
+import io.tensorfeed.plan.Geometry;
+import io.tensorfeed.plan.Plan;
+import io.tensorfeed.plan.Span;
+import io.tensorfeed.plan.ValueTable;
 import io.tensorfeed.schemas.Region;
 import java.util.List;
 import java.util.stream.Stream;

@@ -10,11 +10,11 @@ import io.tensorfeed.engine.Work;
 import io.tensorfeed.layout.RejectedFrameException;
 import io.tensorfeed.layout.ValidFrame;
 import io.tensorfeed.layout.Validator;
+import io.tensorfeed.plan.Planner;
+import io.tensorfeed.plan.Selection;
 import io.tensorfeed.recipe.Dtype;
 import io.tensorfeed.recipe.Fit;
-import io.tensorfeed.recipe.Planner;
 import io.tensorfeed.recipe.Recipe;
-import io.tensorfeed.recipe.Selection;
 import io.tensorfeed.recipe.TensorLayout;
 import io.tensorfeed.schemas.ByteSlice;
 import io.tensorfeed.schemas.Frame;
@@ -41,7 +41,7 @@ public final class Works {
             return new Work(
                     valid,
                     Selection.of(List.of(recipes), frame, valid.picture()).targets().stream()
-                            .map(target -> planner.cut(valid.picture(), target))
+                            .map(target -> planner.task(valid.picture(), target))
                             .toList());
         } catch (RejectedFrameException e) {
             throw new AssertionError(e.finding().toString(), e);

@@ -2,11 +2,11 @@ package io.tensorfeed.cli.fetch;
 
 import io.tensorfeed.cli.ExitStatus;
 import io.tensorfeed.cli.options.KafkaOptions;
-import io.tensorfeed.job.BrokerProbe;
-import io.tensorfeed.job.ClientErrors;
-import io.tensorfeed.job.MissingTopicException;
 import io.tensorfeed.job.config.ConfigException;
 import io.tensorfeed.job.config.JobConfig;
+import io.tensorfeed.job.kafka.BrokerProbe;
+import io.tensorfeed.job.kafka.ClientErrors;
+import io.tensorfeed.job.kafka.MissingTopicException;
 import io.tensorfeed.schemas.Frame;
 import io.tensorfeed.schemas.FrameCodec;
 import io.tensorfeed.schemas.Source;

@@ -1,9 +1,9 @@
 package io.tensorfeed.cli.options;
 
-import io.tensorfeed.job.Clients;
 import io.tensorfeed.job.config.ConfigException;
 import io.tensorfeed.job.config.ConfigLoader;
 import io.tensorfeed.job.config.JobConfig;
+import io.tensorfeed.job.kafka.Clients;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;

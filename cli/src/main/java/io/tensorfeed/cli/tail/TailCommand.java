@@ -3,7 +3,7 @@ package io.tensorfeed.cli.tail;
 import io.tensorfeed.cli.ExitStatus;
 import io.tensorfeed.cli.options.DurationConverter;
 import io.tensorfeed.cli.options.KafkaOptions;
-import io.tensorfeed.job.Clients;
+import io.tensorfeed.job.kafka.Clients;
 import io.tensorfeed.job.config.ConfigException;
 import io.tensorfeed.job.config.JobConfig;
 import io.tensorfeed.recipe.Recipe;

@@ -5,7 +5,7 @@ import java.util.Map;
 import java.util.Set;
 import org.apache.kafka.common.TopicPartition;
 
-/** What {@link Progress} asks of Kafka. An answer leaves out the partitions for which none came in time. */
+/** What {@link PartitionEnds} asks of Kafka. An answer leaves out the partitions for which none came in time. */
 interface Brokers extends AutoCloseable {
     /** The next record's offset if {@code isRecord}; otherwise how far the search came without meeting one. */
     record Next(long offset, boolean isRecord) {}

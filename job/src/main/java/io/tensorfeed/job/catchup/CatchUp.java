@@ -82,7 +82,7 @@ public final class CatchUp implements AutoCloseable {
 
     private void watch(Properties consumer, Duration silence) {
         try (Brokers brokers = new KafkaBrokers(consumer)) {
-            Progress progress = new Progress(brokers, silence, InstantSource.system());
+            PartitionEnds progress = new PartitionEnds(brokers, silence, InstantSource.system());
             boolean working = true;
             // A client that is interrupted while it is made throws another exception, and may drop the interrupt.
             while (!closed) {
@@ -106,7 +106,7 @@ public final class CatchUp implements AutoCloseable {
         }
     }
 
-    private void round(Progress progress) throws InterruptedException {
+    private void round(PartitionEnds progress) throws InterruptedException {
         if (nextOffsets.isEmpty()) {
             return;
         }

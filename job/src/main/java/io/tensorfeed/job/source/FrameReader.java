@@ -16,14 +16,14 @@ import org.apache.flink.core.io.InputStatus;
 import org.apache.flink.metrics.MetricGroup;
 
 /**
- * The connector's reader, with {@link Intake} to say what a record gives and how far a partition has come. It waits for
+ * The connector's reader, with {@link RecordEmitter} to say what a record gives and how far a partition has come. It waits for
  * the registry by being unavailable, so that checkpoints go on and no transaction expires.
  */
 final class FrameReader extends KafkaSourceReader<FrameInput> {
-    private final Intake intake;
+    private final RecordEmitter emitter;
 
     private FrameReader(
-            Intake intake,
+            RecordEmitter emitter,
             KafkaSourceFetcherManager fetchers,
             ReaderSettings settings,
             SourceReaderContext context,
@@ -32,11 +32,11 @@ final class FrameReader extends KafkaSourceReader<FrameInput> {
         super(
                 new FutureCompletingBlockingQueue<>(),
                 fetchers,
-                (record, output, state) -> intake.accept(record, output::collect),
+                (record, output, state) -> emitter.accept(record, output::collect),
                 ConfigurationUtils.createConfiguration(settings.consumer()),
                 context,
                 metrics);
-        this.intake = intake;
+        this.emitter = emitter;
     }
 
     static FrameReader create(ReaderSettings settings, SourceReaderContext context) {
@@ -45,38 +45,38 @@ final class FrameReader extends KafkaSourceReader<FrameInput> {
                 new FutureCompletingBlockingQueue<>(),
                 () -> new KafkaPartitionSplitReader(settings.consumer(), context, metrics),
                 finished -> {});
-        Intake intake = new Intake(settings, fetchers.getQueue()::notifyAvailable);
+        RecordEmitter emitter = new RecordEmitter(settings, fetchers.getQueue()::notifyAvailable);
         MetricGroup own = context.metricGroup().addGroup("tensorfeed");
-        own.gauge("framesAwaitingSegments", intake::openFrames);
-        own.gauge("waitingForRegistry", () -> intake.retry() == null ? 0 : 1);
-        return new FrameReader(intake, fetchers, settings, context, metrics);
+        own.gauge("framesAwaitingSegments", emitter::openFrames);
+        own.gauge("waitingForRegistry", () -> emitter.retry() == null ? 0 : 1);
+        return new FrameReader(emitter, fetchers, settings, context, metrics);
     }
 
     @Override
     public InputStatus pollNext(ReaderOutput<FrameInput> output) throws Exception {
-        return intake.poll(output::collect) ? super.pollNext(output) : InputStatus.NOTHING_AVAILABLE;
+        return emitter.poll(output::collect) ? super.pollNext(output) : InputStatus.NOTHING_AVAILABLE;
     }
 
     @Override
     public CompletableFuture<Void> isAvailable() {
-        CompletableFuture<Void> retry = intake.retry();
+        CompletableFuture<Void> retry = emitter.retry();
         return retry == null ? super.isAvailable() : retry;
     }
 
     @Override
     protected KafkaPartitionSplitState initializedState(KafkaPartitionSplit split) {
-        intake.assign(split.getTopicPartition(), FrameSplit.progressOf(split));
+        emitter.assign(split.getTopicPartition(), FrameSplit.progressOf(split));
         return super.initializedState(split);
     }
 
     @Override
     protected KafkaPartitionSplit toSplitType(String splitId, KafkaPartitionSplitState state) {
-        return new FrameSplit(state.getTopicPartition(), intake.progressOf(state.getTopicPartition()));
+        return new FrameSplit(state.getTopicPartition(), emitter.progressOf(state.getTopicPartition()));
     }
 
     @Override
     public void close() throws Exception {
-        try (intake) {
+        try (emitter) {
             super.close();
         }
     }

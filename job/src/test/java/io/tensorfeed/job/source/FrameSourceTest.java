@@ -38,7 +38,7 @@ class FrameSourceTest {
 
     private static FrameInput read(byte[] value) {
         List<FrameInput> inputs = new ArrayList<>();
-        try (Intake intake = new Intake(settings(Start.EARLIEST), () -> {})) {
+        try (RecordEmitter intake = new RecordEmitter(settings(Start.EARLIEST), () -> {})) {
             intake.assign(PARTITION, Progress.at(KafkaPartitionSplit.EARLIEST_OFFSET));
             intake.accept(new ConsumerRecord<>("in", 3, 0, null, value), inputs::add);
             assertThat(intake.progressOf(PARTITION)).isEqualTo(Progress.at(1));

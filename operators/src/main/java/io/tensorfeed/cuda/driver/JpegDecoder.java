@@ -1,6 +1,6 @@
 package io.tensorfeed.cuda.driver;
 
-import io.tensorfeed.engine.Decoder;
+import io.tensorfeed.engine.DecoderKind;
 import java.util.List;
 
 /** Decodes JPEG into planes of Y, Cb and Cr on the device, each at its own resolution. For one thread. */
@@ -8,7 +8,7 @@ public interface JpegDecoder extends Resource {
     /** A file in pinned memory, and where its planes go: {@code planeBytes} apart, all with the same pitch. */
     record Image(HostBuffer source, int from, int length, DeviceBuffer target, int to, int planeBytes, int pitch) {}
 
-    Decoder kind();
+    DecoderKind kind();
 
     boolean accepts(Image image);
 

@@ -8,7 +8,7 @@ import io.tensorfeed.cuda.driver.GpuStream;
 import io.tensorfeed.cuda.driver.JpegDecoder;
 import io.tensorfeed.cuda.driver.NativeUsage;
 import io.tensorfeed.cuda.driver.Resources;
-import io.tensorfeed.engine.Decoder;
+import io.tensorfeed.engine.DecoderKind;
 import java.util.List;
 import org.bytedeco.cuda.cudart.CUstream_st;
 import org.bytedeco.cuda.global.nvjpeg;
@@ -38,7 +38,7 @@ final class NvjpegDecoder implements JpegDecoder {
         }
     }
 
-    private final Decoder kind;
+    private final DecoderKind kind;
     private final Resources resources;
     private final nvjpegHandle handle = new nvjpegHandle();
     private final nvjpegJpegState state = new nvjpegJpegState();
@@ -50,10 +50,11 @@ final class NvjpegDecoder implements JpegDecoder {
     /** The batch size that the state is set up for; 0 for none. */
     private int preparedFor;
 
-    private NvjpegDecoder(Decoder kind, int batchSize, Resources resources) {
+    private NvjpegDecoder(DecoderKind kind, int batchSize, Resources resources) {
         this.kind = kind;
         this.resources = resources;
-        int backend = kind == Decoder.NVJPEG_HARDWARE ? nvjpeg.NVJPEG_BACKEND_HARDWARE : nvjpeg.NVJPEG_BACKEND_DEFAULT;
+        int backend =
+                kind == DecoderKind.NVJPEG_HARDWARE ? nvjpeg.NVJPEG_BACKEND_HARDWARE : nvjpeg.NVJPEG_BACKEND_DEFAULT;
         require("nvjpegCreateEx", nvjpeg.nvjpegCreateEx(backend, null, null, 0, handle));
         NativeUsage.count(NativeUsage.Kind.DECODERS, 1);
         resources.add(() -> {
@@ -73,22 +74,22 @@ final class NvjpegDecoder implements JpegDecoder {
     }
 
     static List<JpegDecoder> createAll(int batchSize) {
-        JpegDecoder general = create(Decoder.NVJPEG, batchSize);
+        JpegDecoder general = create(DecoderKind.NVJPEG, batchSize);
         try {
-            return List.of(create(Decoder.NVJPEG_HARDWARE, batchSize), general);
+            return List.of(create(DecoderKind.NVJPEG_HARDWARE, batchSize), general);
         } catch (DriverException e) {
             LOG.info("This GPU has no hardware JPEG decoder that nvJPEG can use: {}", e.getMessage());
             return List.of(general);
         }
     }
 
-    private static JpegDecoder create(Decoder kind, int batchSize) {
+    private static JpegDecoder create(DecoderKind kind, int batchSize) {
         Resources resources = new Resources();
         return resources.orClose(() -> new NvjpegDecoder(kind, batchSize, resources));
     }
 
     @Override
-    public Decoder kind() {
+    public DecoderKind kind() {
         return kind;
     }
 
@@ -96,7 +97,7 @@ final class NvjpegDecoder implements JpegDecoder {
     public boolean accepts(Image image) {
         int[] refused = {0};
         return succeeded(nvjpeg.nvjpegJpegStreamParseHeader(handle, source(image), image.length(), header))
-                && (kind != Decoder.NVJPEG_HARDWARE
+                && (kind != DecoderKind.NVJPEG_HARDWARE
                         || succeeded(nvjpeg.nvjpegDecodeBatchedSupported(handle, header, refused)))
                 && refused[0] == 0;
     }
@@ -104,7 +105,7 @@ final class NvjpegDecoder implements JpegDecoder {
     @Override
     public boolean decode(List<Image> batch, GpuStream stream) {
         CUstream_st queue = new CUstream_st(new Borrowed(((JcudaStream) stream).address()));
-        if (kind == Decoder.NVJPEG_HARDWARE) {
+        if (kind == DecoderKind.NVJPEG_HARDWARE) {
             boolean decoded = decodeTogether(batch, queue);
             // Also after a failure: part of the work may be queued, and a lost device shows here.
             stream.synchronize();

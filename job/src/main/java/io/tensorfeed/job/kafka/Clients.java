@@ -1,0 +1,145 @@
+package io.tensorfeed.job.kafka;
+
+import io.tensorfeed.job.config.ConfigException;
+import io.tensorfeed.job.config.JobConfig;
+import io.tensorfeed.job.config.KafkaSettings;
+import io.tensorfeed.schemas.FrameEvent;
+import io.tensorfeed.schemas.Tensor;
+import io.tensorfeed.schemas.client.FrameProducer;
+import io.tensorfeed.schemas.client.RecordConsumer;
+import io.tensorfeed.schemas.registry.RegistryException;
+import io.tensorfeed.schemas.registry.RegistrySettings;
+import java.io.IOException;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Properties;
+import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
+import org.apache.kafka.common.KafkaException;
+import org.jspecify.annotations.Nullable;
+
+/** The clients that stand across from a job: one writes what it reads, the others read what it writes. */
+public final class Clients {
+    public static final String DEFAULT_BOOTSTRAP = "localhost:9092";
+
+    private static final String BOOTSTRAP = "bootstrap.servers";
+
+    private final KafkaSettings kafka;
+    private final @Nullable RegistrySettings registry;
+    private final @Nullable String bootstrap;
+
+    /**
+     * Contacts nothing yet.
+     *
+     * @param config null for a local broker with no login
+     * @param bootstrap if not null, it replaces the configuration's brokers
+     */
+    public Clients(@Nullable JobConfig config, @Nullable String bootstrap) {
+        this.kafka = config == null ? KafkaSettings.NONE : config.kafka();
+        this.registry = config == null ? null : config.registry();
+        this.bootstrap = bootstrap;
+    }
+
+    /** A producer's properties for the cluster that holds the frames. */
+    public Properties frameProperties() {
+        Properties properties = properties(kafka.producer(), kafka.consumer());
+        properties.remove("transactional.id");
+        return properties;
+    }
+
+    /** A consumer's properties for the cluster that holds the outputs. It never joins the job's group. */
+    public Properties outputProperties() {
+        Properties properties = properties(kafka.consumer(), kafka.producer());
+        properties.remove("group.id");
+        properties.remove("group.instance.id");
+        return properties;
+    }
+
+    /** On one cluster, the login of the job's own client of this kind has the right that is needed. */
+    private Properties properties(Map<String, String> sameKind, Map<String, String> sameCluster) {
+        Properties properties = new Properties();
+        properties.setProperty(BOOTSTRAP, Objects.requireNonNullElse(kafka.bootstrap(), DEFAULT_BOOTSTRAP));
+        properties.putAll(kafka.properties());
+        String shared = properties.getProperty(BOOTSTRAP);
+        boolean apart = !sameKind.getOrDefault(BOOTSTRAP, shared).equals(sameCluster.getOrDefault(BOOTSTRAP, shared));
+        sameKind.forEach((key, value) -> {
+            if (!(apart && KafkaSettings.isConnection(key))) {
+                properties.setProperty(key, value);
+            }
+        });
+        sameCluster.forEach((key, value) -> {
+            if (apart && (KafkaSettings.isConnection(key) || key.startsWith("config.providers"))) {
+                properties.setProperty(key, value);
+            }
+        });
+        if (bootstrap != null) {
+            properties.setProperty(BOOTSTRAP, bootstrap.strip());
+        }
+        return properties;
+    }
+
+    /**
+     * A producer, once the topic is known to exist.
+     *
+     * @param setting what named the topic, for the message
+     * @param choices sets the queue
+     */
+    public FrameProducer frames(String topic, String setting, UnaryOperator<FrameProducer.Builder> choices)
+            throws ConfigException, IOException {
+        Properties properties = frameProperties();
+        requireTopics(properties, List.of(topic), setting);
+        return open(
+                "kafka.producer",
+                () -> choices.apply(FrameProducer.builder(properties, topic).registry(registry))
+                        .build());
+    }
+
+    /** A consumer, once the topics are known to exist. {@code more} overrides the configuration's properties. */
+    public RecordConsumer<Tensor> tensors(Collection<String> topics, String setting, Map<String, String> more)
+            throws ConfigException, IOException {
+        Properties properties = outputs(topics, setting, more);
+        return open("kafka.consumer", () -> RecordConsumer.tensors(properties, topics, registry));
+    }
+
+    /** As {@link #tensors}, for events. */
+    public RecordConsumer<FrameEvent> events(Collection<String> topics, String setting, Map<String, String> more)
+            throws ConfigException, IOException {
+        Properties properties = outputs(topics, setting, more);
+        return open("kafka.consumer", () -> RecordConsumer.events(properties, topics, registry));
+    }
+
+    private Properties outputs(Collection<String> topics, String setting, Map<String, String> more)
+            throws ConfigException, IOException {
+        Properties properties = outputProperties();
+        properties.putAll(more);
+        requireTopics(properties, topics, setting);
+        return properties;
+    }
+
+    /** A producer would wait a minute before it said so. */
+    private static void requireTopics(Properties client, Collection<String> topics, String setting)
+            throws ConfigException, IOException {
+        try (BrokerProbe probe = BrokerProbe.open(client)) {
+            for (String topic : topics) {
+                probe.topic(topic, setting);
+            }
+        } catch (MissingTopicException e) {
+            throw new ConfigException(String.valueOf(e.getMessage()));
+        }
+    }
+
+    private static <T> T open(String section, Supplier<T> client) throws ConfigException, IOException {
+        try {
+            return client.get();
+        } catch (KafkaException e) {
+            throw ClientErrors.refused(section, e);
+        } catch (RegistryException e) {
+            if (e.isOutage()) {
+                throw new IOException(e.getMessage(), e);
+            }
+            throw new ConfigException(String.valueOf(e.getMessage()));
+        }
+    }
+}

@@ -1,0 +1,10 @@
+package io.tensorfeed.job.kafka;
+
+/** The brokers have no topic of that name. The message says which setting named it. */
+public final class MissingTopicException extends Exception {
+    private static final long serialVersionUID = 1L;
+
+    MissingTopicException(String message) {
+        super(message);
+    }
+}

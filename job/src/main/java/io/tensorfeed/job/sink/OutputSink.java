@@ -1,0 +1,102 @@
+package io.tensorfeed.job.sink;
+
+import io.tensorfeed.job.config.ConfigException;
+import io.tensorfeed.job.config.Delivery;
+import io.tensorfeed.job.config.JobConfig;
+import io.tensorfeed.job.kafka.ClientProperties;
+import io.tensorfeed.job.sink.OutputType.Output;
+import java.io.IOException;
+import java.lang.reflect.Field;
+import java.time.Duration;
+import java.util.Collection;
+import java.util.List;
+import org.apache.flink.api.connector.sink2.Committer;
+import org.apache.flink.api.connector.sink2.CommitterInitContext;
+import org.apache.flink.api.connector.sink2.WriterInitContext;
+import org.apache.flink.connector.base.DeliveryGuarantee;
+import org.apache.flink.connector.kafka.sink.KafkaCommittable;
+import org.apache.flink.connector.kafka.sink.KafkaSink;
+import org.apache.flink.connector.kafka.sink.KafkaWriterState;
+import org.apache.flink.connector.kafka.sink.TransactionNamingStrategy;
+import org.apache.flink.connector.kafka.sink.TwoPhaseCommittingStatefulSink;
+import org.apache.flink.core.io.SimpleVersionedSerializer;
+import org.apache.flink.streaming.api.connector.sink2.CommittableMessage;
+import org.apache.flink.streaming.api.connector.sink2.SupportsPostCommitTopology;
+import org.apache.flink.streaming.api.datastream.DataStream;
+import org.apache.kafka.clients.admin.Admin;
+
+/**
+ * One sink for every topic, since two would commit apart. It is the connector's, with one repair: the exactly-once
+ * writer of version 5.0.0 makes an admin client as it starts, and never closes it. Each restart would leave a thread, a
+ * socket and the job's classes behind in the TaskManager.
+ */
+public final class OutputSink
+        implements TwoPhaseCommittingStatefulSink<Output, KafkaWriterState, KafkaCommittable>,
+                SupportsPostCommitTopology<KafkaCommittable> {
+    private static final long serialVersionUID = 1L;
+
+    private final Outlets outlets;
+    private final boolean exactlyOnce;
+    private final KafkaSink<Output> kafka;
+
+    public OutputSink(JobConfig config) throws ConfigException {
+        outlets = Outlets.of(config);
+        exactlyOnce = config.delivery() == Delivery.EXACTLY_ONCE;
+        kafka = KafkaSink.<Output>builder()
+                .setKafkaProducerConfig(outlets.producer())
+                .setRecordSerializer(new SinkSchema(outlets.routes()))
+                .setDeliveryGuarantee(exactlyOnce ? DeliveryGuarantee.EXACTLY_ONCE : DeliveryGuarantee.AT_LEAST_ONCE)
+                .setTransactionalIdPrefix(ClientProperties.transactionalIdPrefix(config.name()))
+                .setTransactionNamingStrategy(TransactionNamingStrategy.POOLING)
+                .build();
+    }
+
+    @Override
+    public PrecommittingStatefulSinkWriter<Output, KafkaWriterState, KafkaCommittable> createWriter(
+            WriterInitContext context) throws IOException {
+        return restoreWriter(context, List.of());
+    }
+
+    @Override
+    public PrecommittingStatefulSinkWriter<Output, KafkaWriterState, KafkaCommittable> restoreWriter(
+            WriterInitContext context, Collection<KafkaWriterState> state) throws IOException {
+        if (!exactlyOnce) {
+            return kafka.restoreWriter(context, state);
+        }
+        try {
+            // A writer that fails as it starts is out of reach, so brokers that are down must fail this first.
+            outlets.askLimits();
+            PrecommittingStatefulSinkWriter<Output, KafkaWriterState, KafkaCommittable> writer =
+                    kafka.restoreWriter(context, state);
+            Field field = writer.getClass().getDeclaredField("adminClient");
+            field.setAccessible(true);
+            if (field.get(writer) instanceof Admin admin) {
+                admin.close(Duration.ZERO);
+                field.set(writer, null);
+            }
+            return writer;
+        } catch (ConfigException | ReflectiveOperationException e) {
+            throw new IOException("cannot start the sink", e);
+        }
+    }
+
+    @Override
+    public Committer<KafkaCommittable> createCommitter(CommitterInitContext context) throws IOException {
+        return kafka.createCommitter(context);
+    }
+
+    @Override
+    public SimpleVersionedSerializer<KafkaCommittable> getCommittableSerializer() {
+        return kafka.getCommittableSerializer();
+    }
+
+    @Override
+    public SimpleVersionedSerializer<KafkaWriterState> getWriterStateSerializer() {
+        return kafka.getWriterStateSerializer();
+    }
+
+    @Override
+    public void addPostCommitTopology(DataStream<CommittableMessage<KafkaCommittable>> committed) {
+        kafka.addPostCommitTopology(committed);
+    }
+}

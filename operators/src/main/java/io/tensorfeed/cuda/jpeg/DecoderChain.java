@@ -1,0 +1,188 @@
+package io.tensorfeed.cuda.jpeg;
+
+import io.tensorfeed.cuda.driver.Context;
+import io.tensorfeed.cuda.driver.GpuStream;
+import io.tensorfeed.cuda.driver.JpegDecoder;
+import io.tensorfeed.cuda.driver.Resource;
+import io.tensorfeed.cuda.driver.Resources;
+import io.tensorfeed.cuda.schedule.SurfaceLayout;
+import io.tensorfeed.cuda.schedule.Traffic;
+import io.tensorfeed.engine.DecoderKind;
+import io.tensorfeed.engine.Micros;
+import io.tensorfeed.image.CorruptImageException;
+import io.tensorfeed.image.JpegFile;
+import io.tensorfeed.layout.Raster;
+import io.tensorfeed.layout.RawFrame;
+import io.tensorfeed.layout.RejectedFrameException;
+import io.tensorfeed.layout.Sampling;
+import io.tensorfeed.layout.YuvMatrix;
+import io.tensorfeed.schemas.ByteSlice;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.atomic.AtomicLong;
+
+/**
+ * Decodes batches of images to surfaces on the device. A JPEG is first proved whole, so that a corrupt one reaches no
+ * decoder, and then goes to the best decoder that takes it; the host's is the last. For one thread.
+ */
+public final class DecoderChain implements Resource {
+    /** Each scan filter occupies one multiprocessor, so several run side by side. */
+    private static final int FILTER_STREAMS = 8;
+
+    private final Context context;
+    private final int batchSize;
+    private final Traffic traffic;
+    private final Resources resources = new Resources();
+    private final List<GpuStream> streams = new ArrayList<>();
+    private final List<JpegDecoder> decoders = new ArrayList<>();
+    private final AtomicLong fallbacks = new AtomicLong();
+    private long batchStart;
+
+    public DecoderChain(Context context, int batchSize, Traffic traffic) {
+        this.context = context;
+        this.traffic = traffic;
+        this.batchSize = batchSize;
+    }
+
+    public long fallbacks() {
+        return fallbacks.get();
+    }
+
+    /** Completes the result of each of the batch. */
+    void decode(List<Decoding> batch) {
+        context.makeCurrent();
+        List<Decoding> forDevice = batch.stream()
+                .filter(decoding -> decoding.room().jpeg() != null)
+                .toList();
+        if (!forDevice.isEmpty() && streams.isEmpty()) {
+            load();
+        }
+        batchStart = System.nanoTime();
+        if (!decoders.isEmpty()) {
+            int started = startFilters(forDevice);
+            for (Decoding decoding : forDevice) {
+                jpeg(decoding).writeClean(decoding.buffers().host().bytes(), (int)
+                        decoding.room().file());
+            }
+            streams.stream().limit(started).forEach(GpuStream::synchronize);
+            rejectCorrupt(forDevice);
+            for (JpegDecoder decoder : decoders) {
+                decodeOnDevice(
+                        decoder,
+                        unfinished(forDevice).stream()
+                                .filter(decoding -> decoder.accepts(image(decoding)))
+                                .toList());
+            }
+        }
+        unfinished(batch).forEach(this::decodeOnHost);
+    }
+
+    @Override
+    public void close() {
+        resources.close();
+    }
+
+    /** Not before the first JPEG: a job with none needs no nvJPEG, and no word about its absence. */
+    private void load() {
+        for (int count = 0; count < FILTER_STREAMS; count++) {
+            streams.add(resources.add(context.createStream()));
+        }
+        context.createJpegDecoders(batchSize).forEach(decoder -> decoders.add(resources.add(decoder)));
+        streams.forEach(stream -> resources.add(stream::synchronize));
+    }
+
+    private int startFilters(List<Decoding> batch) {
+        int started = 0;
+        for (Decoding decoding : batch) {
+            if (decoding.filterBytes() > 0) {
+                ScanFilter.start(
+                        decoding.room(),
+                        decoding.buffers(),
+                        decoding.filterBytes(),
+                        streams.get(started++ % FILTER_STREAMS));
+                traffic.uploaded(decoding.filterBytes());
+            }
+        }
+        return started;
+    }
+
+    private void rejectCorrupt(List<Decoding> batch) {
+        for (Decoding decoding : batch) {
+            try {
+                if (decoding.filterBytes() == 0 || !ScanFilter.proved(decoding.room(), decoding.buffers())) {
+                    jpeg(decoding).checkScans();
+                }
+            } catch (CorruptImageException e) {
+                reject(decoding, RejectedFrameException.corrupt(e));
+            }
+        }
+    }
+
+    /** If the batch fails, each image gets a try of its own, so that one does not send the rest to a slower decoder. */
+    private void decodeOnDevice(JpegDecoder decoder, List<Decoding> batch) {
+        if (batch.isEmpty()) {
+            return;
+        }
+        if (decoder.decode(batch.stream().map(DecoderChain::image).toList(), streams.get(0))) {
+            for (Decoding decoding : batch) {
+                JpegFile jpeg = jpeg(decoding);
+                ImageRoom room = decoding.room();
+                traffic.uploaded(jpeg.cleanLength());
+                Raster raster = new Raster(Sampling.planesOf(jpeg), YuvMatrix.JPEG, jpeg.width(), jpeg.height());
+                finish(
+                        decoding,
+                        SurfaceLayout.pitched(raster, (int) room.surface(), (int) room.planeBytes(), room.pitch()),
+                        decoder.kind());
+            }
+        } else if (batch.size() > 1) {
+            batch.forEach(decoding -> decodeOnDevice(decoder, List.of(decoding)));
+        }
+    }
+
+    private void decodeOnHost(Decoding decoding) {
+        try {
+            RawFrame pixels = decoding.frame().decodeOnHost();
+            Raster raster = pixels.raster();
+            int surface = (int) decoding.room().surface();
+            int bytes = raster.rowBytes(0) * raster.height();
+            decoding.buffers().device().write(surface, ByteSlice.of(pixels.array(), pixels.rowStart(0, 0), bytes));
+            traffic.uploaded(bytes);
+            finish(decoding, SurfaceLayout.pitched(raster, surface, bytes, raster.rowBytes(0)), DecoderKind.HOST);
+        } catch (RejectedFrameException e) {
+            reject(decoding, e);
+        }
+    }
+
+    private void finish(Decoding decoding, SurfaceLayout surface, DecoderKind decoder) {
+        if (decoding.frame().file() instanceof JpegFile
+                && (decoders.isEmpty() || decoder != decoders.get(0).kind())) {
+            fallbacks.incrementAndGet();
+        }
+        decoding.result().complete(new Decoding.Decoded(surface, decoder, Micros.since(batchStart)));
+    }
+
+    private static void reject(Decoding decoding, RejectedFrameException why) {
+        decoding.result().complete(new Decoding.Corrupt(why.finding()));
+    }
+
+    private static List<Decoding> unfinished(List<Decoding> batch) {
+        return batch.stream().filter(decoding -> !decoding.result().isDone()).toList();
+    }
+
+    private static JpegFile jpeg(Decoding decoding) {
+        return Objects.requireNonNull(decoding.room().jpeg());
+    }
+
+    private static JpegDecoder.Image image(Decoding decoding) {
+        ImageRoom room = decoding.room();
+        return new JpegDecoder.Image(
+                decoding.buffers().host(),
+                (int) room.file(),
+                jpeg(decoding).cleanLength(),
+                decoding.buffers().device(),
+                (int) room.surface(),
+                (int) room.planeBytes(),
+                room.pitch());
+    }
+}

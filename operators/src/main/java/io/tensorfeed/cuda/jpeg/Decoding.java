@@ -1,0 +1,24 @@
+package io.tensorfeed.cuda.jpeg;
+
+import io.tensorfeed.cuda.memory.FrameBuffers;
+import io.tensorfeed.cuda.schedule.SurfaceLayout;
+import io.tensorfeed.engine.DecoderKind;
+import io.tensorfeed.layout.ImageFrame;
+import io.tensorfeed.schemas.Finding;
+import java.util.concurrent.CompletableFuture;
+
+/**
+ * A compressed frame on its way to a surface on the device. Its buffer set is the decoding thread's until {@code result} is
+ * complete, and no work on the buffer set is pending then.
+ *
+ * @param filterBytes of the scan filter's input, ready in the buffer set; 0 where the filter does not take the image
+ */
+public record Decoding(
+        ImageFrame frame, ImageRoom room, FrameBuffers buffers, int filterBytes, CompletableFuture<Result> result) {
+    /** How a decoding ended. */
+    public sealed interface Result {}
+
+    public record Decoded(SurfaceLayout surface, DecoderKind decoder, long micros) implements Result {}
+
+    public record Corrupt(Finding error) implements Result {}
+}

@@ -1,0 +1,231 @@
+package io.tensorfeed.cuda.memory;
+
+import io.tensorfeed.cuda.driver.Context;
+import io.tensorfeed.cuda.driver.OutOfGpuMemoryException;
+import io.tensorfeed.cuda.driver.Resource;
+import io.tensorfeed.cuda.driver.Resources;
+import io.tensorfeed.layout.RejectedFrameException;
+import io.tensorfeed.schemas.FindingCode;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.EnumMap;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Keeps buffer sets for use again. They grow to fit the frames that come, and together stay within the cap.
+ *
+ * <p>A buffer set serves one kind of frame for good. Raw frames are few in flight and large in pinned memory, images many and
+ * large on the device; buffer sets that served both would creep up to the most of each.
+ *
+ * <p>One thread acquires and releases. Another pool's may call {@link #giveWay}.
+ */
+public final class BufferPool implements Resource {
+    /** What a buffer set is for. */
+    public enum Kind {
+        RAW,
+        IMAGE
+    }
+
+    /** The pool's part of {@link EngineStats}. */
+    public record Usage(
+            long pinnedBytes, long deviceBytes, int buffers, int buffersInUse, long allocations, long uses) {}
+
+    private static final Logger LOG = LoggerFactory.getLogger(BufferPool.class);
+
+    /** A buffer set that has sat out this many frames yields its room to the other kind. */
+    public static final int STALE_AFTER = 2048;
+
+    private final Context context;
+    private final PoolGroup neighbours;
+    private final long cap;
+    private final Map<FrameBuffers, Kind> all = new LinkedHashMap<>();
+    private final Map<Kind, RecentPeak> hostPeaks = new EnumMap<>(Kind.class);
+    private final Map<Kind, RecentPeak> devicePeaks = new EnumMap<>(Kind.class);
+
+    /** The newest first: it is the likeliest to be in the processor's cache. */
+    private final Deque<FrameBuffers> idle = new ArrayDeque<>();
+
+    /** Metric reporters read it on threads of their own. */
+    private volatile Usage usage = new Usage(0, 0, 0, 0, 0, 0);
+
+    private @Nullable Thread user;
+    private String shortage = "";
+    private boolean warned;
+    private long allocations;
+    private long uses;
+    private long heldHost;
+    private long heldDevice;
+
+    public BufferPool(Context context, long cap, PoolGroup neighbours) {
+        this.context = context;
+        this.cap = cap;
+        this.neighbours = neighbours;
+        neighbours.add(this);
+    }
+
+    /**
+     * Returns a buffer set of at least these sizes, or null if a busy one must come back first.
+     *
+     * @throws RejectedFrameException if no amount of waiting would make room
+     */
+    @Nullable
+    public FrameBuffers acquire(Kind kind, long hostBytes, long deviceBytes) throws RejectedFrameException {
+        RejectedFrameException.requireWithin(
+                Math.max(hostBytes, deviceBytes), cap, "bytes of GPU buffers", "gpu.maxMemoryBytes");
+        FrameBuffers buffers = find(kind, hostBytes, deviceBytes);
+        if (buffers != null || usage.buffersInUse() > 0) {
+            return buffers;
+        }
+        buffers = neighbours.claim(() -> {
+            context.makeCurrent();
+            return find(kind, hostBytes, deviceBytes);
+        });
+        if (buffers != null) {
+            return buffers;
+        }
+        // Or the next frames would get buffer sets as large as the GPU allows, and so too few.
+        hostPeaks.remove(kind);
+        devicePeaks.remove(kind);
+        if (!warned) {
+            warned = true;
+            LOG.warn("Frames are being rejected as TOO_LARGE for want of memory: {}", shortage);
+        }
+        throw new RejectedFrameException(
+                FindingCode.TOO_LARGE,
+                "the frame needs " + deviceBytes + " bytes on the GPU and " + hostBytes
+                        + " pinned, and the driver has no such room: " + shortage);
+    }
+
+    /** No work that uses the buffer set may be pending. */
+    public synchronized void release(FrameBuffers buffers) {
+        idle.addFirst(buffers);
+        publish();
+    }
+
+    /**
+     * Frees the idle buffer sets, and returns whether more are worth waiting for, which those of the caller's own thread are
+     * not. It may leave this pool's context current.
+     */
+    synchronized boolean giveWay() {
+        if (!idle.isEmpty()) {
+            context.makeCurrent();
+            while (!idle.isEmpty()) {
+                free(idle.remove());
+            }
+            publish();
+        }
+        return !all.isEmpty() && !Thread.currentThread().equals(user);
+    }
+
+    public Usage usage() {
+        return usage;
+    }
+
+    /** Frees busy buffer sets too: no work may be pending. */
+    @Override
+    public synchronized void close() {
+        Resources resources = new Resources();
+        // Closed last, so that a slot that claims waits for the memory.
+        resources.add(() -> neighbours.remove(this));
+        all.keySet().forEach(resources::add);
+        all.clear();
+        idle.clear();
+        heldHost = 0;
+        heldDevice = 0;
+        publish();
+        resources.close();
+    }
+
+    private synchronized @Nullable FrameBuffers find(Kind kind, long hostBytes, long deviceBytes) {
+        if (neighbours.isClaimed()) {
+            return null;
+        }
+        user = Thread.currentThread();
+        // New buffer sets fit the largest recent frame, so that varying sizes soon stop allocating.
+        long roomyHost =
+                hostPeaks.computeIfAbsent(kind, unused -> new RecentPeak()).roomAfter(hostBytes);
+        long roomyDevice =
+                devicePeaks.computeIfAbsent(kind, unused -> new RecentPeak()).roomAfter(deviceBytes);
+        FrameBuffers buffers = takeIdle(each -> all.get(each) == kind
+                && each.hostBytes() >= hostBytes
+                && each.device().size() >= deviceBytes);
+        if (buffers == null) {
+            buffers = grow(kind, roomyHost, roomyDevice);
+        }
+        if (all.isEmpty()) {
+            buffers = tryAllocate(kind, hostBytes, deviceBytes);
+        }
+        if (buffers != null) {
+            buffers.nextGeneration(++uses);
+        }
+        publish();
+        return buffers;
+    }
+
+    /** A buffer set that has proved too small makes way for the new one, and more do if there is no room. */
+    private @Nullable FrameBuffers grow(Kind kind, long hostBytes, long deviceBytes) {
+        Predicate<FrameBuffers> own = each -> all.get(each) == kind;
+        freeIdle(own);
+        FrameBuffers buffers = tryAllocate(kind, hostBytes, deviceBytes);
+        // The other kind keeps what it uses, unless this one has nothing, or they would pass it back and forth for
+        // ever.
+        Predicate<FrameBuffers> spare = each -> uses - each.lastUse() > STALE_AFTER || !all.containsValue(kind);
+        while (buffers == null && (freeIdle(own) || freeIdle(spare))) {
+            buffers = tryAllocate(kind, hostBytes, deviceBytes);
+        }
+        return buffers;
+    }
+
+    private @Nullable FrameBuffers takeIdle(Predicate<FrameBuffers> wanted) {
+        for (Iterator<FrameBuffers> pool = idle.iterator(); pool.hasNext(); ) {
+            FrameBuffers buffers = pool.next();
+            if (wanted.test(buffers)) {
+                pool.remove();
+                return buffers;
+            }
+        }
+        return null;
+    }
+
+    private boolean freeIdle(Predicate<FrameBuffers> wanted) {
+        FrameBuffers buffers = takeIdle(wanted);
+        if (buffers != null) {
+            free(buffers);
+        }
+        return buffers != null;
+    }
+
+    private @Nullable FrameBuffers tryAllocate(Kind kind, long hostBytes, long deviceBytes) {
+        if (hostBytes + heldHost > cap || deviceBytes + heldDevice > cap) {
+            return null;
+        }
+        try {
+            FrameBuffers buffers = FrameBuffers.allocate(context, allocations + 1, (int) hostBytes, (int) deviceBytes);
+            all.put(buffers, kind);
+            allocations++;
+            heldHost += hostBytes;
+            heldDevice += deviceBytes;
+            return buffers;
+        } catch (OutOfGpuMemoryException e) {
+            shortage = String.valueOf(e.getMessage());
+            return null;
+        }
+    }
+
+    private void free(FrameBuffers buffers) {
+        all.remove(buffers);
+        heldHost -= buffers.hostBytes();
+        heldDevice -= buffers.device().size();
+        buffers.close();
+    }
+
+    private void publish() {
+        usage = new Usage(heldHost, heldDevice, all.size(), all.size() - idle.size(), allocations, uses);
+    }
+}

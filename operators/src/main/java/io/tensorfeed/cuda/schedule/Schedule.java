@@ -1,0 +1,187 @@
+package io.tensorfeed.cuda.schedule;
+
+import io.tensorfeed.cuda.driver.Kernel;
+import io.tensorfeed.cuda.driver.Launch;
+import io.tensorfeed.layout.Raster;
+import io.tensorfeed.layout.RawFrame;
+import io.tensorfeed.plan.Arithmetic;
+import io.tensorfeed.plan.Plan;
+import io.tensorfeed.plan.TensorTask;
+import io.tensorfeed.schemas.Rect;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.IntUnaryOperator;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Every copy and launch that turns frames of one shape into their tensors, worked out once. Immutable.
+ *
+ * <p>A frame has one pinned and one device buffer, laid out alike: header, tables, staged rows, outputs, and on the
+ * device alone scratch. Outputs are in the order of the chunks that make them, and hold no padding. The offsets mean
+ * something only if {@link #deviceBytes} fits an {@code int}.
+ */
+public final class Schedule {
+    /** The alignment of each part of a buffer. */
+    public static final int ALIGNMENT = 256;
+
+    private static final int TILE_ALIGNMENT = 16;
+
+    /** What runs once a chunk is on the device, and the bytes of the outputs that are then finished. */
+    record Step(List<Launch> launches, int outputFrom, int outputBytes) {}
+
+    private final List<TensorTask> tasks;
+    private final @Nullable Staging staging;
+    private final List<Step> steps = new ArrayList<>();
+    private final List<Tile> tiles = new ArrayList<>();
+    private final int[] rowTables;
+    private final byte[] tables;
+    private final long staged;
+    private final long outputs;
+    private final long scratch;
+    private final long deviceBytes;
+
+    private Schedule(List<TensorTask> tasks, boolean deep, @Nullable Staging staging, int planes) {
+        this.tasks = tasks;
+        this.staging = staging;
+        Tables writer = new Tables(tasks);
+        rowTables = new int[planes];
+        for (int plane = 0; staging != null && plane < planes; plane++) {
+            rowTables[plane] = writer.add(staging.rowTable(plane));
+        }
+        long scratchBytes = 0;
+        for (int index = 0; index < tasks.size(); index++) {
+            writer.addTask(index, deep, (int) scratchBytes);
+            scratchBytes += align(scratchBytes(tasks.get(index).plan(), deep), TILE_ALIGNMENT);
+        }
+        long outputBytes = staging == null
+                ? addSteps(writer, 1, row -> 0)
+                : addSteps(writer, staging.chunks(), staging::chunkCompleting);
+        tables = writer.toBytes();
+        staged = align(writer.end(), ALIGNMENT);
+        outputs = align(staged + (staging == null ? 0 : staging.bytes()), ALIGNMENT);
+        scratch = align(outputs + outputBytes, ALIGNMENT);
+        deviceBytes = align(scratch + scratchBytes, ALIGNMENT);
+    }
+
+    /** For a frame on the heap, which is uploaded in chunks. */
+    public static Schedule ofRaw(Raster raster, List<TensorTask> tasks, int chunkBytes) {
+        return new Schedule(
+                tasks, raster.sampling().isDeep(), new Staging(raster, tasks, chunkBytes), raster.planeCount());
+    }
+
+    /** For a frame that a decoder leaves on the device, whole. */
+    public static Schedule ofDecoded(boolean deep, List<TensorTask> tasks) {
+        return new Schedule(tasks, deep, null, 0);
+    }
+
+    public static long align(long bytes, int alignment) {
+        return (bytes + alignment - 1) / alignment * alignment;
+    }
+
+    public long hostBytes() {
+        return scratch;
+    }
+
+    public long deviceBytes() {
+        return deviceBytes;
+    }
+
+    public long heapBytes() {
+        long plans = tasks.stream().mapToLong(task -> task.plan().heapBytes()).sum();
+        return tables.length
+                + plans
+                + 128L * (tiles.size() + steps.size())
+                + (staging == null ? 0 : staging.heapBytes());
+    }
+
+    public List<Step> steps() {
+        return steps;
+    }
+
+    int outputs() {
+        return (int) outputs;
+    }
+
+    /** Where a raw frame's rows are once they are staged and uploaded. */
+    public SurfaceLayout stagedSurface(Raster raster) {
+        return new SurfaceLayout(
+                raster,
+                Arrays.stream(rowTables)
+                        .mapToObj(table -> new SurfaceLayout.Placement(table, (int) staged, 0))
+                        .toList());
+    }
+
+    public void writeTables(ByteBuffer host, SurfaceLayout surface) {
+        Tables.writeHeader(host, surface, (int) outputs, (int) scratch);
+        host.put(Tables.HEADER_BYTES, tables);
+    }
+
+    /** Copies what a step needs of a raw frame. */
+    public void stage(int step, RawFrame frame, ByteBuffer host) {
+        Objects.requireNonNull(staging).copy(step, frame, host, (int) staged);
+    }
+
+    /** The offset up to which the buffer is uploaded for a step. */
+    int uploadEnd(int step) {
+        return (int) (staged + (staging == null ? 0 : staging.start(step + 1)));
+    }
+
+    /** Puts the downloaded outputs into the tensors' arrays. */
+    public void collect(ByteBuffer host, List<byte[]> tensors) {
+        for (Tile tile : tiles) {
+            tile.copyOut(host, (int) outputs, tasks.get(tile.task()).plan(), tensors.get(tile.task()));
+        }
+    }
+
+    public static long scratchBytes(Plan plan, boolean deep) {
+        int pixelBytes = plan.arithmetic(deep) == Arithmetic.FLOAT ? 3 * Float.BYTES : 4;
+        return plan.hasTwoTaps()
+                ? 0
+                : (long) Bands.firstPassRows(plan) * plan.across().outputs() * pixelBytes;
+    }
+
+    /** Returns the bytes of all outputs. */
+    private long addSteps(Tables writer, int chunks, IntUnaryOperator chunkCompletingRow) {
+        record Part(Kernel kernel, int task, Rect area) {}
+        List<List<Part>> partsByChunk =
+                Stream.<List<Part>>generate(ArrayList::new).limit(chunks).toList();
+        for (int index = 0; index < tasks.size(); index++) {
+            TensorTask task = tasks.get(index);
+            Kernel last = task.plan().hasTwoTaps() ? Kernel.FUSED : Kernel.DOWN;
+            for (Bands.Band band : Bands.ofOutput(task, chunkCompletingRow)) {
+                partsByChunk.get(band.chunk()).add(new Part(last, index, band.area()));
+            }
+            if (last == Kernel.DOWN) {
+                for (Bands.Band band : Bands.ofFirstPass(task, chunkCompletingRow)) {
+                    partsByChunk.get(band.chunk()).add(new Part(Kernel.ACROSS, index, band.area()));
+                }
+            }
+        }
+        long end = 0;
+        for (List<Part> parts : partsByChunk) {
+            long start = end;
+            // In the kernels' order, which has the first pass before the second.
+            Map<Kernel, List<Tile>> byKernel = new EnumMap<>(Kernel.class);
+            for (Part part : parts) {
+                Plan plan = tasks.get(part.task).plan();
+                Tile tile = Tile.packed(part.task, plan, part.area, (int) end);
+                byKernel.computeIfAbsent(part.kernel, kernel -> new ArrayList<>())
+                        .add(tile);
+                if (part.kernel != Kernel.ACROSS) {
+                    tiles.add(tile);
+                    end += align((long) tile.rowBytes() * part.area.height() * plan.planes(), TILE_ALIGNMENT);
+                }
+            }
+            List<Launch> launches = new ArrayList<>();
+            byKernel.forEach((kernel, ofKernel) -> launches.addAll(writer.addTiles(kernel, ofKernel)));
+            steps.add(new Step(launches, (int) start, (int) (end - start)));
+        }
+        return end;
+    }
+}

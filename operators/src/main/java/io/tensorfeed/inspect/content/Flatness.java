@@ -1,0 +1,97 @@
+package io.tensorfeed.inspect.content;
+
+import io.tensorfeed.image.JpegFile;
+import io.tensorfeed.inspect.sampling.RowSamples;
+import io.tensorfeed.inspect.sampling.Spread;
+import io.tensorfeed.layout.Component;
+import io.tensorfeed.layout.Family;
+import io.tensorfeed.layout.ImageFrame;
+import io.tensorfeed.layout.RawFrame;
+import io.tensorfeed.layout.Sampling;
+import io.tensorfeed.layout.ValidFrame;
+
+/** Whether a frame is one colour. It stops at the first sample that differs, so a picture costs next to nothing. */
+public final class Flatness {
+    /** In stored steps at any depth: a thermal camera's whole scene may lie within one 8-bit level. */
+    private static final int TOLERANCE = 2;
+
+    private static final int LEAST_PIXELS = 16;
+    private static final int DIM = 24;
+    private static final int SPOTS_IN_A_ROW = 12;
+
+    /** A spot is two samples, so far apart. */
+    private static final int PAIR_DISTANCE = 7;
+
+    private Flatness() {}
+
+    public static boolean isFlat(ValidFrame frame) {
+        if (frame instanceof RawFrame raw) {
+            return isLargeEnough(raw.raster().width(), raw.raster().height())
+                    && isWithin(raw, isPacked(raw) ? 0 : TOLERANCE);
+        }
+        ImageFrame image = (ImageFrame) frame;
+        return isLargeEnough(image.file().width(), image.file().height())
+                && (image.file() instanceof JpegFile jpeg ? FlatJpeg.isFlat(jpeg) : FlatPng.isFlat(image));
+    }
+
+    private static boolean isLargeEnough(long width, long height) {
+        return width * height >= LEAST_PIXELS;
+    }
+
+    /** Of a tightly packed sample only the high 8 bits are read, of which one step is already more than the tolerance. */
+    private static boolean isPacked(RawFrame frame) {
+        Sampling sampling = frame.raster().sampling();
+        return sampling.isDeep()
+                && RowSamples.of(sampling, sampling.components().get(0)).size() == 1;
+    }
+
+    /** Whether the frame has too little contrast for a check's silence to mean anything. */
+    public static boolean isDim(RawFrame frame) {
+        return isWithin(frame, DIM);
+    }
+
+    private static boolean isWithin(RawFrame frame, int range) {
+        Sampling sampling = frame.raster().sampling();
+        for (Component component : sampling.components()) {
+            boolean flat = sampling.family() == Family.BAYER
+                    ? isWithin(frame, range, component, 0, 2) && isWithin(frame, range, component, 1, 2)
+                    : isWithin(frame, range, component, 0, 1);
+            if (!flat) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    private static boolean isWithin(RawFrame frame, int range, Component component, int firstRow, int rowStep) {
+        int plane = component.plane();
+        RowSamples samples = RowSamples.of(frame.raster().sampling(), component);
+        // A row of 4:2:2 with an odd width ends in a sample that is no pixel's.
+        int count = Math.min(
+                samples.count(frame.raster().rowBytes(plane)), frame.raster().width());
+        if (count < 1) {
+            return false;
+        }
+        byte[] data = frame.array();
+        int rows = (frame.raster().rows(plane) - firstRow + rowStep - 1) / rowStep;
+        int top = frame.rowStart(plane, firstRow);
+        int pitch = frame.planes().get(plane).pitch() * rowStep;
+        int last = Math.min(PAIR_DISTANCE, count / 2);
+        int least = Integer.MAX_VALUE;
+        int most = 0;
+        for (int line = 0; line < Spread.sampledRows(plane); line++) {
+            int row = top + Spread.down(line, rows) * pitch;
+            for (int spot = line * SPOTS_IN_A_ROW; spot < (line + 1) * SPOTS_IN_A_ROW; spot++) {
+                int first = Spread.across(spot, count - last);
+                int one = samples.read(data, row, first);
+                int other = samples.read(data, row, first + last);
+                least = Math.min(least, Math.min(one, other));
+                most = Math.max(most, Math.max(one, other));
+                if (most - least > range) {
+                    return false;
+                }
+            }
+        }
+        return true;
+    }
+}

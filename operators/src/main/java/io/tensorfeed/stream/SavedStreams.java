@@ -1,0 +1,120 @@
+package io.tensorfeed.stream;
+
+import io.tensorfeed.schemas.Plane;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.DataInputStream;
+import java.io.DataOutputStream;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Streams of one partition as a savepoint holds them. Every version that was released must stay readable. */
+record SavedStreams(Partition partition, Map<String, StreamState> streams) {
+    private static final int VERSION = 2;
+
+    /** It does not name its saver. */
+    private static final int FIRST_VERSION = 1;
+
+    byte[] encode(Saver saver) throws IOException {
+        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+        DataOutputStream out = new DataOutputStream(bytes);
+        out.writeByte(VERSION);
+        out.writeInt(saver.index());
+        out.writeInt(saver.count());
+        writeText(partition.topic(), out);
+        out.writeInt(partition.index());
+        out.writeInt(streams.size());
+        for (Map.Entry<String, StreamState> stream : streams.entrySet()) {
+            writeText(stream.getKey(), out);
+            writeState(stream.getValue(), out);
+        }
+        return bytes.toByteArray();
+    }
+
+    static SavedStreams decode(byte[] bytes) throws IOException {
+        DataInputStream in = new DataInputStream(new ByteArrayInputStream(bytes));
+        int version = in.readUnsignedByte();
+        if (version < FIRST_VERSION || version > VERSION) {
+            throw new IOException("the streams' state has version " + version + ", and this release reads up to "
+                    + VERSION + "; restore with the Tensorfeed release that wrote it, or a later one");
+        }
+        Saver saver = version == FIRST_VERSION ? Saver.UNKNOWN : new Saver(in.readInt(), in.readInt());
+        Partition partition = new Partition(readText(in), in.readInt());
+        Map<String, StreamState> streams = new LinkedHashMap<>();
+        for (int left = in.readInt(); left > 0; left--) {
+            streams.put(readText(in), readState(saver, in));
+        }
+        return new SavedStreams(partition, streams);
+    }
+
+    private static void writeState(StreamState state, DataOutputStream out) throws IOException {
+        out.writeLong(state.offset);
+        out.writeLong(state.revision);
+        out.writeLong(state.generation);
+        out.writeLong(state.sequence);
+        out.writeLong(state.unread);
+        out.writeBoolean(state.colorAssumed);
+        out.writeBoolean(state.silent);
+        out.writeBoolean(state.fingerprint != null);
+        if (state.fingerprint != null) {
+            out.writeLong(state.fingerprint);
+        }
+        out.writeBoolean(state.layout != null);
+        if (state.layout != null) {
+            writeLayout(state.layout, out);
+        }
+    }
+
+    private static StreamState readState(Saver saver, DataInputStream in) throws IOException {
+        StreamState state = new StreamState();
+        state.saver = saver;
+        state.offset = in.readLong();
+        state.revision = in.readLong();
+        state.generation = in.readLong();
+        state.sequence = in.readLong();
+        state.unread = in.readLong();
+        state.colorAssumed = in.readBoolean();
+        state.silent = in.readBoolean();
+        state.fingerprint = in.readBoolean() ? in.readLong() : null;
+        state.layout = in.readBoolean() ? readLayout(in) : null;
+        return state;
+    }
+
+    private static void writeLayout(StreamLayout layout, DataOutputStream out) throws IOException {
+        writeText(layout.format(), out);
+        out.writeInt(layout.width());
+        out.writeInt(layout.height());
+        out.writeByte(layout.planes().size());
+        for (Plane plane : layout.planes()) {
+            out.writeLong(plane.offset());
+            out.writeInt(plane.pitch());
+            out.writeByte(plane.pixelStride());
+        }
+    }
+
+    private static StreamLayout readLayout(DataInputStream in) throws IOException {
+        String format = readText(in);
+        int width = in.readInt();
+        int height = in.readInt();
+        List<Plane> planes = new ArrayList<>();
+        for (int left = in.readByte(); left > 0; left--) {
+            planes.add(new Plane(in.readLong(), in.readInt(), in.readByte(), null));
+        }
+        return new StreamLayout(format, width, height, planes);
+    }
+
+    /** Not {@code writeUTF}, whose limit a stream id may pass. */
+    private static void writeText(String text, DataOutputStream out) throws IOException {
+        byte[] bytes = text.getBytes(StandardCharsets.UTF_8);
+        out.writeInt(bytes.length);
+        out.write(bytes);
+    }
+
+    private static String readText(DataInputStream in) throws IOException {
+        return new String(in.readNBytes(in.readInt()), StandardCharsets.UTF_8);
+    }
+}

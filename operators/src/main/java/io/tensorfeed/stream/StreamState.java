@@ -1,0 +1,47 @@
+package io.tensorfeed.stream;
+
+import java.util.Comparator;
+import org.jspecify.annotations.Nullable;
+
+/** What is remembered of one stream on one partition. It holds no pixels. */
+public final class StreamState {
+    /** Of two copies, the later is the greater. A stream changes without a new offset when it falls silent. */
+    static final Comparator<StreamState> AGE =
+            Comparator.<StreamState>comparingLong(state -> state.offset).thenComparingLong(state -> state.revision);
+
+    /** The highest seen, which need not be the last: a frame in segments has the offset of its first. */
+    long offset;
+
+    long revision;
+    long generation;
+    long sequence;
+
+    /** Records since the last frame that may have been this stream's, but could not be read. */
+    long unread;
+
+    @Nullable
+    StreamLayout layout;
+
+    @Nullable
+    Long fingerprint;
+
+    boolean colorAssumed;
+    boolean silent;
+
+    /** Not saved, so that the time for which a job was down is nobody's silence. */
+    long heardAtMillis;
+
+    /** Not saved: a few frames bring it back. */
+    final Freezes.Evidence evidence = new Freezes.Evidence();
+
+    /** Who saved the copy from which this one was restored. */
+    Saver saver = Saver.UNKNOWN;
+
+    /** Not saved: whether this copy has changed since it was restored. */
+    boolean changed;
+
+    void change() {
+        revision++;
+        changed = true;
+    }
+}
