@@ -1,2 +1,3 @@
 /** Internal: the benchmark. */
+@io.tensorfeed.schemas.Internal
 package io.tensorfeed.bench;

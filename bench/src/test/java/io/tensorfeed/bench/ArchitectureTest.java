@@ -81,6 +81,15 @@ class ArchitectureTest {
         slices().matching("io.tensorfeed.(**)").should().beFreeOfCycles().check(PRODUCT);
     }
 
+    @Test
+    void noTwoSourceClassesShareAName() throws IOException {
+        assertThat(SourceFiles.byName().values())
+                .extracting(file -> file.getFileName().toString())
+                .filteredOn(name -> !name.equals("package-info.java"))
+                .isNotEmpty()
+                .doesNotHaveDuplicates();
+    }
+
     /** Flink and Kafka both bring lz4-java, which is published under two group ids with the same classes. */
     @Test
     void theClassPathHasExactlyOneLz4() throws IOException {

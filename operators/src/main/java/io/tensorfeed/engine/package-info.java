@@ -1,2 +1,2 @@
-/** Internal: the interface that both backends implement. Its two exceptions are public API. */
+/** Public API: two exceptions and the statistics. The interface that both backends implement is internal. */
 package io.tensorfeed.engine;

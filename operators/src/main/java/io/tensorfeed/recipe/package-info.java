@@ -1,5 +1,2 @@
-/**
- * What a model needs, and the geometry and arithmetic that follow from it. {@code Recipe} and the types of its
- * settings are public API; plans, taps and value tables are internal.
- */
+/** Public API: a recipe, which says what tensors a model needs, and the types of its settings. */
 package io.tensorfeed.recipe;

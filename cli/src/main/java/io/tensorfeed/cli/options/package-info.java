@@ -1,2 +1,3 @@
 /** Internal: options that several commands share. */
+@io.tensorfeed.schemas.Internal
 package io.tensorfeed.cli.options;
