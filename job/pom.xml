@@ -80,6 +80,7 @@
                 <excludes>
                   <exclude>org.jcuda:*</exclude>
                   <exclude>org.bytedeco:*</exclude>
+                  <exclude>net.java.dev.jna:*</exclude>
                   <exclude>org.slf4j:*</exclude>
                 </excludes>
               </artifactSet>
@@ -118,7 +119,7 @@
               <goal>copy-dependencies</goal>
             </goals>
             <configuration>
-              <includeGroupIds>org.jcuda,org.bytedeco</includeGroupIds>
+              <includeGroupIds>org.jcuda,org.bytedeco,net.java.dev.jna</includeGroupIds>
               <outputDirectory>${project.build.directory}/flink-lib</outputDirectory>
             </configuration>
           </execution>

@@ -31,6 +31,11 @@
       <classifier>linux-x86_64</classifier>
     </dependency>
     <dependency>
+      <groupId>net.java.dev.jna</groupId>
+      <artifactId>jna</artifactId>
+      <version>5.19.1</version>
+    </dependency>
+    <dependency>
       <groupId>org.bytedeco</groupId>
       <artifactId>cuda</artifactId>
       <version>${nvjpeg.binding.version}</version>

@@ -72,6 +72,7 @@
                 <excludes>
                   <exclude>org.jcuda:*</exclude>
                   <exclude>org.bytedeco:*</exclude>
+                  <exclude>net.java.dev.jna:*</exclude>
                   <exclude>org.slf4j:*</exclude>
                 </excludes>
               </artifactSet>

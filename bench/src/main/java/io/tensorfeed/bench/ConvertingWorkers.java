@@ -2,14 +2,20 @@ package io.tensorfeed.bench;
 
 import io.tensorfeed.convert.Converter;
 import io.tensorfeed.convert.ConverterSettings;
+import io.tensorfeed.convert.Envelope;
 import io.tensorfeed.convert.FrameInput;
 import io.tensorfeed.convert.FrameResult;
+import io.tensorfeed.convert.Publisher;
+import io.tensorfeed.convert.Ticket;
 import io.tensorfeed.cuda.NaiveBaseline;
 import io.tensorfeed.engine.EngineStats;
+import io.tensorfeed.output.TensorBuffers;
+import io.tensorfeed.plan.Plan;
 import io.tensorfeed.schemas.ByteSlice;
 import io.tensorfeed.schemas.Frame;
 import io.tensorfeed.schemas.FrameCodec;
 import io.tensorfeed.schemas.FrameEventCodec;
+import io.tensorfeed.schemas.Framing;
 import io.tensorfeed.schemas.Tensor;
 import io.tensorfeed.schemas.TensorCodec;
 import io.tensorfeed.schemas.UnreadableRecordException;
@@ -28,18 +34,7 @@ final class ConvertingWorkers {
     /** All that the job does between its source and its sink; or, without recycling, what the public operator does. */
     static Worker.Factory tensorfeed(ConverterSettings settings, boolean recycling) {
         return (thread, done) -> {
-            Consumer<FrameResult> publish = result -> {
-                if (result.tensors().isEmpty()) {
-                    throw new IllegalStateException(
-                            "a frame was rejected: " + result.event().findings());
-                }
-                FrameEventCodec.encode(result.event());
-                Tensor tensor = result.tensors().get(0);
-                done.accept(dataOf(recycling ? TensorCodec.encodeInPlace(tensor) : TensorCodec.encode(tensor), tensor));
-            };
-            Converter converter = recycling
-                    ? Converter.openRecycling(settings, slot(thread), publish)
-                    : Converter.open(settings, slot(thread), publish);
+            Converter converter = Converter.publishingTo(new Encoder(recycling, done), settings, slot(thread));
             return new Worker() {
                 @Override
                 public void submit(byte[] record) throws UnreadableRecordException {
@@ -100,5 +95,31 @@ final class ConvertingWorkers {
     private static ByteSlice dataOf(byte[] record, Tensor tensor) {
         return ByteSlice.of(
                 record, record.length - tensor.data().length(), tensor.data().length());
+    }
+
+    /** Encodes each result. With {@code inPlace} a tensor is converted straight into its record, as in the job. */
+    private record Encoder(boolean inPlace, TensorBuffers buffers, Consumer<ByteSlice> done) implements Publisher {
+        Encoder(boolean inPlace, Consumer<ByteSlice> done) {
+            this(inPlace, inPlace ? TensorBuffers.recycled() : TensorBuffers.fresh(), done);
+        }
+
+        @Override
+        public TensorBuffers.Claim claim(Tensor tensor, Plan plan, Envelope envelope) {
+            return inPlace
+                    ? buffers.claim(plan, TensorCodec.header(tensor, Framing.SINGLE_OBJECT, plan.tensorBytes()))
+                    : buffers.claim(plan);
+        }
+
+        @Override
+        public FrameResult commit(Ticket ticket, FrameResult result) {
+            if (result.tensors().isEmpty()) {
+                throw new IllegalStateException(
+                        "a frame was rejected: " + result.event().findings());
+            }
+            FrameEventCodec.encode(result.event());
+            Tensor tensor = result.tensors().get(0);
+            done.accept(inPlace ? tensor.data() : dataOf(TensorCodec.encode(tensor), tensor));
+            return result;
+        }
     }
 }

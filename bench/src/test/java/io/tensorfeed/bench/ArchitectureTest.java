@@ -37,7 +37,7 @@ class ArchitectureTest {
 
     @Test
     void onlyTheCudaPackageSeesTheNativeBindings() {
-        onlyTheseMaySee(packages("io.tensorfeed.cuda.."), "jcuda..", "org.bytedeco..");
+        onlyTheseMaySee(packages("io.tensorfeed.cuda.."), "jcuda..", "org.bytedeco..", "com.sun.jna..");
     }
 
     @Test

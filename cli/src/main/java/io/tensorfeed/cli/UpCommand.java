@@ -2,9 +2,9 @@ package io.tensorfeed.cli;
 
 import io.tensorfeed.cli.embedded.LocalJob;
 import io.tensorfeed.cli.embedded.RunningJob;
-import io.tensorfeed.job.TensorfeedJob;
 import io.tensorfeed.job.config.ConfigLoader;
 import io.tensorfeed.job.config.JobConfig;
+import io.tensorfeed.job.sink.OutputTopics;
 import io.tensorfeed.recipe.Preset;
 import io.tensorfeed.recipe.Recipe;
 import java.io.PrintWriter;
@@ -72,7 +72,7 @@ final class UpCommand implements Callable<Integer> {
             out.println("Tensorfeed is ready at " + local.broker().bootstrap() + " (backend " + local.backend() + ", "
                     + local.slots() + " slot(s)). Ctrl-C stops it.");
             out.println("  reads   " + String.join(", ", config.topics().frames()));
-            out.println("  writes  " + String.join(", ", TensorfeedJob.outputTopics(config)));
+            out.println("  writes  " + String.join(", ", OutputTopics.of(config).all()));
             out.flush();
             while (!stack.isClosing()) {
                 job.requireAlive();

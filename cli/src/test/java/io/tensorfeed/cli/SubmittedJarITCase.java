@@ -33,7 +33,7 @@ class SubmittedJarITCase extends DeploymentTestBase {
 
     /** What is on the tests' class path and not in a Flink distribution. */
     private static final Pattern NOT_FLINKS =
-            Pattern.compile("(tensorfeed|kafka|flink-connector-kafka|avro|jackson|jcuda|cuda|javacpp|jspecify).*");
+            Pattern.compile("(tensorfeed|kafka|flink-connector-kafka|avro|jackson|jcuda|cuda|javacpp|jna|jspecify).*");
 
     @TempDir
     Path directory;
@@ -53,13 +53,14 @@ class SubmittedJarITCase extends DeploymentTestBase {
             assertThat(names)
                     .filteredOn(
                             name -> name.matches(
-                                    "(kafka/.*class|scala/.*|jcuda/.*|org/bytedeco/.*|org/slf4j/.*"
+                                    "(kafka/.*class|scala/.*|jcuda/.*|org/bytedeco/.*|com/sun/jna/.*|org/slf4j/.*"
                                             + "|io/tensorfeed/cli/.*|org/apache/flink/(runtime|api|core|streaming/api)/.*|.*JCuda.*so)"))
                     .isEmpty();
         }
         assertThat(libraries())
                 .extracting(library -> Path.of(library).getFileName().toString().replaceAll("-[0-9][0-9.-]*[0-9]", ""))
                 .containsExactlyInAnyOrder(
+                        "jna.jar",
                         "jcuda.jar",
                         "jcuda-natives-linux-x86_64.jar",
                         "cuda.jar",

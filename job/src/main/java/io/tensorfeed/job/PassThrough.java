@@ -3,10 +3,11 @@ package io.tensorfeed.job;
 import io.tensorfeed.convert.FrameInput;
 import io.tensorfeed.job.config.ConfigException;
 import io.tensorfeed.job.config.JobConfig;
-import io.tensorfeed.job.sink.Outlets;
+import io.tensorfeed.job.sink.OutputTopics;
 import io.tensorfeed.job.sink.OutputType;
 import io.tensorfeed.job.sink.OutputType.Output;
 import io.tensorfeed.schemas.ByteSlice;
+import io.tensorfeed.schemas.client.segments.Segments;
 import io.tensorfeed.schemas.client.segments.SizeLimit;
 import java.io.IOException;
 import java.io.Serializable;
@@ -37,27 +38,27 @@ public final class PassThrough {
     public static StreamGraph graph(StreamExecutionEnvironment flink, JobConfig config, StandIn standIn)
             throws ConfigException {
         Forward forward = new Forward(
-                Outlets.of(config), config.topicOf(config.recipes().get(0).name()), standIn);
+                OutputTopics.of(config), config.topicOf(config.recipes().get(0).name()), standIn);
         return TensorfeedJob.around(flink, config, frames -> frames.flatMap(forward, new OutputType()));
     }
 
     private static final class Forward extends RichFlatMapFunction<FrameInput, Output> {
         private static final long serialVersionUID = 1L;
 
-        private final Outlets outlets;
+        private final OutputTopics topics;
         private final String tensorTopic;
         private final StandIn standIn;
         private transient @Nullable SizeLimit limit;
 
-        Forward(Outlets outlets, String tensorTopic, StandIn standIn) {
-            this.outlets = outlets;
+        Forward(OutputTopics topics, String tensorTopic, StandIn standIn) {
+            this.topics = topics;
             this.tensorTopic = tensorTopic;
             this.standIn = standIn;
         }
 
         @Override
         public void open(OpenContext context) throws ConfigException, IOException {
-            limit = outlets.askLimits().get(tensorTopic);
+            limit = topics.askLimits().get(tensorTopic);
         }
 
         @Override
@@ -65,8 +66,9 @@ public final class PassThrough {
             ByteSlice slice = input.envelope().key();
             byte[] key = slice == null ? null : slice.toArray();
             Values values = standIn.valuesOf(input);
-            Outlets.emit(new ProducerRecord<>(tensorTopic, key, values.tensor()), Objects.requireNonNull(limit), out);
-            out.collect(new Output(new ProducerRecord<>(outlets.routes().eventTopic(), key, values.event())));
+            Segments.split(new ProducerRecord<>(tensorTopic, key, values.tensor()), Objects.requireNonNull(limit))
+                    .forEach(piece -> out.collect(new Output(piece)));
+            out.collect(new Output(new ProducerRecord<>(topics.eventTopic(), key, values.event())));
         }
     }
 }

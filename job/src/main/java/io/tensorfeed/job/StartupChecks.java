@@ -6,9 +6,8 @@ import io.tensorfeed.job.config.JobConfig;
 import io.tensorfeed.job.kafka.BrokerProbe;
 import io.tensorfeed.job.kafka.ClientProperties;
 import io.tensorfeed.job.kafka.MissingTopicException;
-import io.tensorfeed.job.sink.Outlets;
-import io.tensorfeed.job.sink.Routes;
-import io.tensorfeed.job.sink.SizeGuard;
+import io.tensorfeed.job.sink.EventFitter;
+import io.tensorfeed.job.sink.OutputTopics;
 import io.tensorfeed.recipe.Recipe;
 import io.tensorfeed.schemas.Text;
 import io.tensorfeed.schemas.client.segments.SizeLimit;
@@ -33,12 +32,12 @@ public final class StartupChecks {
     private static final int TENSOR_OVERHEAD = 1024;
 
     private final JobConfig config;
-    private final Outlets outlets;
+    private final OutputTopics topics;
     private final List<String> errors = new ArrayList<>();
     private final List<String> warnings = new ArrayList<>();
 
     private StartupChecks(JobConfig config) throws ConfigException {
-        this.outlets = Outlets.of(config);
+        this.topics = OutputTopics.of(config);
         this.config = config;
     }
 
@@ -60,7 +59,7 @@ public final class StartupChecks {
         try (BrokerProbe probe = BrokerProbe.open(producer)) {
             ProducerConfig parsed = ClientProperties.parse(producer);
             checks.broker(probe.brokerSettings(), parsed);
-            for (String topic : Routes.of(config).topics()) {
+            for (String topic : checks.topics.all()) {
                 checks.output(probe, topic, parsed);
             }
         }
@@ -78,7 +77,7 @@ public final class StartupChecks {
             new SchemaRegistry(settings).check();
             // A mistyped topic must not leave a subject behind.
             if (errors.isEmpty()) {
-                outlets.routes().framings(settings);
+                topics.askFramings(settings);
             }
         } catch (RegistryException e) {
             if (e.isOutage()) {
@@ -158,20 +157,20 @@ public final class StartupChecks {
         if (settings.isEmpty()) {
             warnings.add("not authorised to read the settings of the topic " + topic + " (DescribeConfigs), so its size"
                     + " limit and cleanup policy are not checked; "
-                    + (outlets.guess()
+                    + (topics.guess()
                             ? "its records are kept within " + SizeLimit.USUAL_BYTES + " bytes, unless"
                                     + " max.request.size under kafka.producer gives its max.message.bytes"
                             : "set max.request.size under kafka.producer to no more than its max.message.bytes, or a"
                                     + " record that it refuses will stop the job"));
         }
-        SizeLimit limit = outlets.limitOf(topic, settings);
-        for (Recipe recipe : outlets.split() ? List.<Recipe>of() : recipes) {
+        SizeLimit limit = topics.limitOf(topic, settings);
+        for (Recipe recipe : topics.split() ? List.<Recipe>of() : recipes) {
             recipe.largestTensorBytes()
                     .ifPresent(bytes -> requireRoom(
                             "a tensor of recipe " + Text.quote(recipe.name()), bytes + TENSOR_OVERHEAD, limit));
         }
         if (events) {
-            requireRoom("an event", SizeGuard.LEAST_EVENT_LIMIT, limit);
+            requireRoom("an event", EventFitter.LEAST_EVENT_LIMIT, limit);
         }
         requireRoom("a full batch (batch.size under kafka.producer)", producer.getInt("batch.size"), limit);
         if (BrokerProbe.value(settings, "cleanup.policy").orElse("").contains("compact")) {

@@ -1,19 +1,20 @@
 package io.tensorfeed.job;
 
+import io.tensorfeed.convert.ConverterSettings;
 import io.tensorfeed.convert.FrameInput;
-import io.tensorfeed.flink.Tensorfeed;
+import io.tensorfeed.flink.ConvertOperator;
 import io.tensorfeed.job.config.ConfigException;
 import io.tensorfeed.job.config.JobConfig;
 import io.tensorfeed.job.kafka.ClientProperties;
-import io.tensorfeed.job.sink.Outlets;
+import io.tensorfeed.job.sink.KafkaPublisher;
 import io.tensorfeed.job.sink.OutputSink;
+import io.tensorfeed.job.sink.OutputTopics;
 import io.tensorfeed.job.sink.OutputType;
 import io.tensorfeed.job.sink.OutputType.Output;
-import io.tensorfeed.job.sink.RecordSplitter;
-import io.tensorfeed.job.sink.Routes;
 import io.tensorfeed.job.source.FrameSource;
+import io.tensorfeed.schemas.Text;
 import io.tensorfeed.settings.Backend;
-import java.util.List;
+import io.tensorfeed.settings.Spelling;
 import java.util.function.Function;
 import org.apache.flink.api.common.eventtime.WatermarkStrategy;
 import org.apache.flink.configuration.CheckpointingOptions;
@@ -25,13 +26,17 @@ import org.apache.flink.streaming.api.graph.StreamEdge;
 import org.apache.flink.streaming.api.graph.StreamGraph;
 import org.apache.flink.streaming.api.graph.StreamNode;
 import org.apache.flink.streaming.api.graph.StreamingJobGraphGenerator;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Builds the job: one chain from the frame topics to the tensor and event topics. */
 public final class TensorfeedJob {
+    private static final Logger LOG = LoggerFactory.getLogger(TensorfeedJob.class);
+
     // Savepoints find their state by these. They name roles, not classes, and must never change.
     private static final String SOURCE_UID = "tensorfeed-source";
     private static final String CONVERT_UID = "tensorfeed-convert";
-    private static final String SPLIT_UID = "tensorfeed-split";
+
     private static final String SINK_UID = "tensorfeed-sink";
 
     private TensorfeedJob() {}
@@ -39,16 +44,24 @@ public final class TensorfeedJob {
     /** The job, ready to submit. Kafka is not contacted: {@link StartupChecks} does that. */
     public static StreamGraph graph(StreamExecutionEnvironment flink, JobConfig config, Backend whenUnset)
             throws ConfigException {
-        RecordSplitter splitter = new RecordSplitter(Outlets.of(config), config.registry());
+        ConverterSettings settings = config.converterSettings(whenUnset);
+        OutputTopics topics = OutputTopics.of(config);
+        LOG.info(
+                "Starting {} {}, from {} to {}, with the recipes {} on the backend {}",
+                Text.quote(config.name()),
+                Spelling.of(config.delivery()),
+                config.topics().frames(),
+                topics.all(),
+                config.recipes().stream()
+                        .map(recipe -> Text.quote(recipe.name()) + " (" + recipe.hash() + ")")
+                        .toList(),
+                Spelling.of(settings.backend()));
+        ConvertOperator<Output> convert =
+                new ConvertOperator<>(settings, KafkaPublisher.opener(topics, config.registry()));
         return around(
                 flink,
                 config,
-                frames -> Tensorfeed.convertRecycling(frames, config.converterSettings(whenUnset))
-                        .name("convert")
-                        .uid(CONVERT_UID)
-                        .flatMap(splitter, new OutputType())
-                        .name("split")
-                        .uid(SPLIT_UID));
+                frames -> frames.transform("convert", new OutputType(), convert).uid(CONVERT_UID));
     }
 
     /** The source and the sink, with {@code work} between them. */
@@ -81,11 +94,6 @@ public final class TensorfeedJob {
         StreamGraph graph = flink.getStreamGraph();
         graph.setJobName(config.name());
         return graph;
-    }
-
-    /** Every topic that the job writes. */
-    public static List<String> outputTopics(JobConfig config) {
-        return Routes.of(config).topics();
     }
 
     /** Across a break, pixels would be serialised, and a barrier could part a frame's tensors from its event. */

@@ -8,7 +8,7 @@ import io.tensorfeed.job.config.ConfigLoader;
 import io.tensorfeed.job.config.JobConfig;
 import io.tensorfeed.job.kafka.BrokerProbe;
 import io.tensorfeed.job.kafka.ClientProperties;
-import io.tensorfeed.job.sink.Outlets;
+import io.tensorfeed.job.sink.OutputTopics;
 import io.tensorfeed.settings.Backend;
 import java.nio.file.Path;
 import java.util.Map;
@@ -51,7 +51,6 @@ class TensorfeedJobTest {
                 .containsExactlyInAnyOrder(
                         "tensorfeed-source",
                         "tensorfeed-convert",
-                        "tensorfeed-split",
                         "tensorfeed-sink",
                         "Sink Committer: tensorfeed-sink");
         assertThat(graph.getCheckpointConfig().getCheckpointInterval()).isEqualTo(10_000);
@@ -120,7 +119,7 @@ class TensorfeedJobTest {
 
     @Test
     void whatTheSinkCarriesDoesNotPrintAPassword() throws Exception {
-        assertThat(Outlets.of(config("producer: {ssl.key.password: walrus}", "")))
+        assertThat(OutputTopics.of(config("producer: {ssl.key.password: walrus}", "")))
                 .asString()
                 .contains("frame-events")
                 .doesNotContain("walrus");

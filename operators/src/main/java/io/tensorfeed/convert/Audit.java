@@ -1,22 +1,23 @@
 package io.tensorfeed.convert;
 
 import io.tensorfeed.cpu.CpuEngine;
-import io.tensorfeed.engine.Engine;
+import io.tensorfeed.engine.EngineRun;
+import io.tensorfeed.engine.Micros;
 import io.tensorfeed.engine.Outcome;
-import io.tensorfeed.engine.TensorArrays;
 import io.tensorfeed.engine.Work;
 import io.tensorfeed.layout.RawFrame;
 import io.tensorfeed.layout.RejectedFrameException;
 import io.tensorfeed.layout.Validator;
-import io.tensorfeed.plan.Target;
+import io.tensorfeed.output.TensorBuffers;
 import io.tensorfeed.schemas.ByteSlice;
 import io.tensorfeed.schemas.Finding;
 import io.tensorfeed.schemas.FindingCode;
 import io.tensorfeed.schemas.Frame;
+import io.tensorfeed.schemas.Tensor;
 import io.tensorfeed.schemas.Text;
-import java.nio.ByteBuffer;
+import java.util.Arrays;
 import java.util.List;
-import java.util.Optional;
+import java.util.Objects;
 import java.util.SplittableRandom;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -39,50 +40,49 @@ final class Audit {
 
     /** The same work on a copy of the pixels, if this frame is to be audited. Call it before an engine has the frame. */
     @Nullable
-    Work copyIfDue(Admitted admitted) throws RejectedFrameException {
-        if (every == 0 || !(admitted.work().frame() instanceof RawFrame) || !isDue()) {
+    Work copyIfDue(Frame frame, Work work) throws RejectedFrameException {
+        if (every == 0 || !(work.frame() instanceof RawFrame) || !isDue()) {
             return null;
         }
-        Frame copy = withOwnData(admitted.input().frame());
-        return new Work(validator.validate(copy, picture -> {}), admitted.work().tasks());
+        Frame copy = withOwnData(frame);
+        return new Work(validator.validate(copy, picture -> {}), work.tasks(), work.source());
     }
 
-    /** The error for the first tensor that differs from the CPU's, or for the want of heap to make those. */
-    static Optional<Finding> check(Admitted admitted, Work copy, List<byte[]> tensors, String engine) {
-        Outcome again;
-        try (Engine cpu = new CpuEngine(new TensorArrays())) {
-            cpu.offer(copy);
-            again = cpu.take();
+    /** Rejects a converted frame that has a copy, if a tensor differs from the CPU's or there is no heap to make those. */
+    static void check(Passage passage, String engine) {
+        Work copy = passage.auditCopy;
+        if (copy == null) {
+            return;
         }
+        long start = System.nanoTime();
+        Outcome again = Objects.requireNonNull(EngineRun.start(new CpuEngine(), copy))
+                .finish(copy.tasks().stream()
+                        .map(task -> TensorBuffers.fresh().claim(task.plan()))
+                        .toList());
         if (again instanceof Outcome.Rejected rejected) {
-            return Optional.of(Finding.of(
+            passage.reject(Finding.of(
                     FindingCode.TOO_LARGE,
                     "the audit makes the tensors a second time, and "
                             + rejected.error().message()));
+            return;
         }
-        List<byte[]> converted = ((Outcome.Converted) again).tensors();
-        for (int index = 0; index < converted.size(); index++) {
-            ByteBuffer expected = ByteBuffer.wrap(converted.get(index));
-            byte[] array = tensors.get(index);
-            ByteBuffer actual = ByteBuffer.wrap(array)
-                    .position(TensorArrays.start(copy.tasks().get(index).plan(), array))
-                    .slice();
-            if (!expected.equals(actual)) {
-                Finding error = mismatch(admitted.targets().get(index), expected, actual, engine);
-                Frame frame = admitted.input().frame();
+        List<ByteSlice> expected = ((Outcome.Converted) again).tensors();
+        for (int index = 0; index < expected.size(); index++) {
+            Tensor actual = passage.outputs.get(index).finished();
+            if (!expected.get(index).equals(actual.data())) {
+                Finding error = mismatch(expected.get(index).array(), actual, engine);
                 LOG.error(
                         "{} in frame {} of stream {} ({}): {}",
                         error.code(),
-                        frame.sequence(),
-                        Text.quote(frame.streamId()),
-                        admitted.work().source() == null
-                                ? "no source"
-                                : admitted.work().source(),
+                        actual.sequence(),
+                        Text.quote(actual.streamId()),
+                        copy.source() == null ? "no source" : copy.source(),
                         error.message());
-                return Optional.of(error);
+                passage.reject(error);
+                return;
             }
         }
-        return Optional.empty();
+        passage.timings.put("audit", Micros.since(start));
     }
 
     /** The first frame, and then any one of each N: a fixed step would only ever meet one of N cameras in turn. */
@@ -95,18 +95,19 @@ final class Audit {
         return due;
     }
 
-    private static Finding mismatch(Target target, ByteBuffer expected, ByteBuffer actual, String engine) {
+    private static Finding mismatch(byte[] expected, Tensor tensor, String engine) {
+        byte[] actual = tensor.data().toArray();
         int differing = 0;
-        for (int at = 0; at < expected.limit(); at++) {
-            differing += expected.get(at) == actual.get(at) ? 0 : 1;
+        for (int at = 0; at < expected.length; at++) {
+            differing += expected[at] == actual[at] ? 0 : 1;
         }
         return Finding.of(
                         FindingCode.AUDIT_MISMATCH,
                         "the tensor from " + engine + " differs from the audit's in " + differing + " of "
-                                + expected.limit() + " bytes, first at byte " + expected.mismatch(actual)
+                                + expected.length + " bytes, first at byte " + Arrays.mismatch(expected, actual)
                                 + "; frames that were not audited may be wrong too, so take the device out of"
                                 + " service, and report a fault of Tensorfeed if another device does the same")
-                .withRecipe(target.recipe().name(), target.region());
+                .withRecipe(tensor.recipe(), tensor.region());
     }
 
     private static Frame withOwnData(Frame frame) {

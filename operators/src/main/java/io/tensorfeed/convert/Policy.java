@@ -3,6 +3,7 @@ package io.tensorfeed.convert;
 import io.tensorfeed.layout.RejectedFrameException;
 import io.tensorfeed.schemas.Finding;
 import io.tensorfeed.schemas.FindingCode;
+import io.tensorfeed.schemas.Frame;
 import io.tensorfeed.schemas.Source;
 import io.tensorfeed.settings.AgeClock;
 import io.tensorfeed.settings.Checks;
@@ -53,6 +54,12 @@ final class Policy {
         return findings;
     }
 
+    /** Whether one of the warnings is set to reject its frame. */
+    boolean rejects(List<Finding> warnings) {
+        return warnings.stream()
+                .anyMatch(warning -> checks.action(FindingCode.valueOf(warning.code())) == WarningAction.REJECT);
+    }
+
     void requireNotQuarantined(@Nullable Source source) throws RejectedFrameException {
         for (OffsetRange range : checks.quarantine()) {
             if (source != null && range.contains(source)) {
@@ -65,13 +72,13 @@ final class Policy {
     }
 
     /** A frame that bears no time has no age. */
-    Optional<Finding> tooOld(FrameInput.Parsed input) {
+    Optional<Finding> tooOld(Frame frame, Envelope envelope) {
         Duration maxAge = checks.maxAge();
         if (maxAge == null) {
             return Optional.empty();
         }
-        Long captured = checks.maxAgeClock() == AgeClock.CAMERA ? input.frame().captureTimeMicros() : null;
-        Long micros = captured != null ? captured : input.envelope().timestampMicros();
+        Long captured = checks.maxAgeClock() == AgeClock.CAMERA ? frame.captureTimeMicros() : null;
+        Long micros = captured != null ? captured : envelope.timestampMicros();
         if (micros == null) {
             return Optional.empty();
         }

@@ -1,31 +1,22 @@
 package io.tensorfeed.cpu;
 
+import io.tensorfeed.engine.Conversion;
 import io.tensorfeed.engine.DecoderKind;
 import io.tensorfeed.engine.Engine;
 import io.tensorfeed.engine.EngineStats;
+import io.tensorfeed.engine.ImageDecoder;
 import io.tensorfeed.engine.Micros;
-import io.tensorfeed.engine.Outcome;
-import io.tensorfeed.engine.TensorArrays;
+import io.tensorfeed.engine.Surface;
 import io.tensorfeed.engine.Work;
-import io.tensorfeed.layout.ImageFrame;
 import io.tensorfeed.layout.RawFrame;
-import io.tensorfeed.layout.RejectedFrameException;
+import io.tensorfeed.schemas.ByteSlice;
 import io.tensorfeed.settings.Backend;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** Converts each frame on the calling thread, as it is offered. */
+/** Does a frame's work on the calling thread, in the call that finishes it. */
 public final class CpuEngine implements Engine {
-    private final TensorArrays arrays;
-    private @Nullable Outcome ready;
-
-    public CpuEngine(TensorArrays arrays) {
-        this.arrays = arrays;
-    }
-
     @Override
     public Backend backend() {
         return Backend.CPU;
@@ -37,30 +28,27 @@ public final class CpuEngine implements Engine {
     }
 
     @Override
-    public boolean offer(Work work) {
-        if (ready != null) {
-            return false;
-        }
-        try {
-            ready = convert(work);
-        } catch (RejectedFrameException e) {
-            ready = new Outcome.Rejected(e.finding());
-        } catch (OutOfMemoryError e) {
-            ready = Outcome.noHeapFor(work, e);
-        }
-        return true;
+    public ImageDecoder images() {
+        return (image, work) -> () -> {
+            long start = System.nanoTime();
+            return new ImageDecoder.Decoded(
+                    new Surface.OnHost(image.decodeOnHost()), DecoderKind.HOST, Micros.since(start));
+        };
     }
 
     @Override
-    public @Nullable Outcome poll() {
-        Outcome outcome = ready;
-        ready = null;
-        return outcome;
-    }
-
-    @Override
-    public Outcome take() {
-        return Objects.requireNonNull(poll(), "no frame is in flight");
+    public Conversion start(Surface surface, Work work) {
+        RawFrame frame = ((Surface.OnHost) surface).frame();
+        return buffers -> {
+            long start = System.nanoTime();
+            PixelReader reader = new PixelReader(frame.raster(), frame.array(), frame::rowStart);
+            List<ByteSlice> tensors = buffers.get();
+            for (int task = 0; task < tensors.size(); task++) {
+                Strip.render(
+                        reader, frame.raster().sampling().isDeep(), work.tasks().get(task), tensors.get(task));
+            }
+            return Map.of("convert", Micros.since(start));
+        };
     }
 
     @Override
@@ -69,30 +57,5 @@ public final class CpuEngine implements Engine {
     }
 
     @Override
-    public void close() {
-        ready = null;
-    }
-
-    private Outcome convert(Work work) throws RejectedFrameException {
-        Map<String, Long> timings = new LinkedHashMap<>();
-        RawFrame frame;
-        DecoderKind decoder = null;
-        if (work.frame() instanceof ImageFrame image) {
-            long start = System.nanoTime();
-            frame = image.decodeOnHost();
-            decoder = DecoderKind.HOST;
-            timings.put("decode", Micros.since(start));
-        } else {
-            frame = (RawFrame) work.frame();
-        }
-        long start = System.nanoTime();
-        PixelReader reader = new PixelReader(frame.raster(), frame.array(), frame::rowStart);
-        List<byte[]> tensors = arrays.take(work);
-        for (int task = 0; task < tensors.size(); task++) {
-            Strip.render(
-                    reader, frame.raster().sampling().isDeep(), work.tasks().get(task), tensors.get(task));
-        }
-        timings.put("convert", Micros.since(start));
-        return new Outcome.Converted(tensors, decoder, timings);
-    }
+    public void close() {}
 }

@@ -1,11 +1,11 @@
 package io.tensorfeed.cpu;
 
-import io.tensorfeed.engine.TensorArrays;
 import io.tensorfeed.layout.View;
 import io.tensorfeed.plan.Arithmetic;
 import io.tensorfeed.plan.Plan;
 import io.tensorfeed.plan.Taps;
 import io.tensorfeed.plan.TensorTask;
+import io.tensorfeed.schemas.ByteSlice;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
@@ -43,7 +43,7 @@ abstract sealed class Strip permits TwoTapStrip, PillowStrip, FloatStrip {
     }
 
     /** Writes every element of the tensor that is not padding. */
-    static void render(PixelReader reader, boolean deep, TensorTask task, byte[] tensor) {
+    static void render(PixelReader reader, boolean deep, TensorTask task, ByteSlice tensor) {
         int columns = task.plan().across().outputs();
         int most = Math.max(1, MAX_RING_PIXELS / task.plan().down().stride());
         Arithmetic arithmetic = task.plan().arithmetic(deep);
@@ -80,7 +80,7 @@ abstract sealed class Strip permits TwoTapStrip, PillowStrip, FloatStrip {
                 .toArray();
     }
 
-    private void renderRows(byte[] tensor) {
+    private void renderRows(ByteSlice tensor) {
         Taps taps = plan.down();
         int[] rowInSlot = new int[taps.stride()];
         Arrays.fill(rowInSlot, -1);
@@ -94,7 +94,7 @@ abstract sealed class Strip permits TwoTapStrip, PillowStrip, FloatStrip {
             }
             for (int channel = 0; channel < channels; channel++) {
                 down(y, channel, elements);
-                store(elements, tensor, TensorArrays.start(plan, tensor) + plan.indexOf(channel, left, y));
+                store(elements, tensor.array(), tensor.offset() + plan.indexOf(channel, left, y));
             }
         }
     }

@@ -1,102 +1,66 @@
 package io.tensorfeed.cuda;
 
 import io.tensorfeed.cuda.driver.Context;
-import io.tensorfeed.cuda.driver.DriverException;
-import io.tensorfeed.cuda.driver.OutOfGpuMemoryException;
 import io.tensorfeed.cuda.driver.Resources;
-import io.tensorfeed.cuda.jpeg.DecodeThread;
-import io.tensorfeed.cuda.jpeg.DecoderChain;
-import io.tensorfeed.cuda.jpeg.Decoding;
-import io.tensorfeed.cuda.jpeg.ImageRoom;
-import io.tensorfeed.cuda.jpeg.ScanFilter;
+import io.tensorfeed.cuda.jpeg.DeviceImageDecoder;
 import io.tensorfeed.cuda.memory.BufferPool;
 import io.tensorfeed.cuda.memory.FrameBuffers;
 import io.tensorfeed.cuda.schedule.Schedule;
 import io.tensorfeed.cuda.schedule.ScheduleRunner;
+import io.tensorfeed.cuda.schedule.Schedules;
+import io.tensorfeed.cuda.schedule.SurfaceLayout;
 import io.tensorfeed.cuda.schedule.Traffic;
 import io.tensorfeed.engine.BackendUnavailableException;
-import io.tensorfeed.engine.DecoderKind;
+import io.tensorfeed.engine.Conversion;
 import io.tensorfeed.engine.Engine;
 import io.tensorfeed.engine.EngineStats;
-import io.tensorfeed.engine.FatalDeviceException;
+import io.tensorfeed.engine.ImageDecoder;
 import io.tensorfeed.engine.Micros;
-import io.tensorfeed.engine.Outcome;
-import io.tensorfeed.engine.TensorArrays;
+import io.tensorfeed.engine.Surface;
 import io.tensorfeed.engine.Work;
-import io.tensorfeed.image.CorruptImageException;
-import io.tensorfeed.layout.ImageFrame;
-import io.tensorfeed.layout.Raster;
 import io.tensorfeed.layout.RawFrame;
 import io.tensorfeed.layout.RejectedFrameException;
-import io.tensorfeed.plan.BoundedCache;
-import io.tensorfeed.plan.TensorTask;
-import io.tensorfeed.schemas.Finding;
+import io.tensorfeed.schemas.ByteSlice;
 import io.tensorfeed.settings.Backend;
 import io.tensorfeed.settings.GpuSettings;
 import io.tensorfeed.settings.Slot;
 import java.nio.ByteBuffer;
-import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
-import java.util.concurrent.locks.Lock;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Converts on a GPU, in its slot's context, which it makes current on whichever thread calls. */
 public final class CudaEngine implements Engine {
-    private static final long SCHEDULE_CACHE_BYTES = 32 << 20;
-
-    /** A raw frame's schedule depends on its raster; a decoded frame's only on its depth. */
-    private record Shape(@Nullable Raster raster, boolean deep, List<TensorTask> tasks) {}
-
-    /** A frame from {@link #offer} until its outcome is taken. */
-    private sealed interface Flight {}
-
-    private record Refused(Finding error) implements Flight {}
-
-    private record AtDecoder(Work work, Decoding decoding, Schedule schedule) implements Flight {}
-
-    private record OnStreams(
-            Work work,
-            FrameBuffers buffers,
-            Schedule schedule,
-            @Nullable DecoderKind decoder,
-            Map<String, Long> timings)
-            implements Flight {}
-
     private final GpuSettings settings;
-    private final TensorArrays arrays;
     private final Resources resources;
     private final Context context;
     private final Traffic traffic = new Traffic();
-    private final ScanFilter filter = new ScanFilter();
+    private final Schedules schedules;
     private final BufferPool pool;
     private final ScheduleRunner runner;
-    private final DecoderChain decoders;
-    private final DecodeThread decodeThread;
-    private final BoundedCache<Shape, Schedule> schedules =
-            new BoundedCache<>(SCHEDULE_CACHE_BYTES, Schedule::heapBytes);
-    private final List<Flight> flights = new ArrayList<>();
-    private boolean closed;
+    private final CompletionThread completions;
+    private final DeviceImageDecoder images;
+    private final DeviceGuard guard;
 
-    /** Closing goes backwards: the decoding thread stops and the streams finish before any buffer set is freed. */
-    private CudaEngine(
-            SlotContexts contexts, GpuSettings settings, Slot slot, TensorArrays arrays, Resources resources) {
+    /** Closing goes backwards: the other threads stop and the streams finish before any buffer is freed. */
+    CudaEngine(SlotContexts contexts, GpuSettings settings, Slot slot, Resources resources) {
         this.settings = settings;
-        this.arrays = arrays;
         this.resources = resources;
-        context = contexts.acquire(slot, resources);
+        schedules = new Schedules(settings.chunkBytes());
+        context = contexts.acquire(slot, settings.context(), resources);
         pool = resources.add(new BufferPool(context, settings.maxMemoryBytes(), contexts.pools(slot)));
         runner = new ScheduleRunner(
                 context,
                 settings.diagnostics() ? ScheduleRunner.Mode.STEPWISE : ScheduleRunner.Mode.OVERLAPPED,
                 traffic,
                 resources);
-        decoders = resources.add(new DecoderChain(context, settings.jpegBatch(), traffic));
-        decodeThread = resources.add(new DecodeThread(decoders, settings.jpegBatch()));
+        resources.add(context::makeCurrent);
+        completions = new CompletionThread(context, resources);
+        images = new DeviceImageDecoder(context.shared(), pool, schedules, settings.jpegBatch(), traffic, resources);
+        guard = new DeviceGuard(
+                context, pool, runner, contexts.failures(), settings.diagnostics() ? contexts.turn() : null);
     }
 
     /**
@@ -104,53 +68,8 @@ public final class CudaEngine implements Engine {
      *
      * @throws BackendUnavailableException saying why there is none to use
      */
-    public static Engine open(GpuSettings settings, Slot slot, TensorArrays arrays) {
-        return open(SlotContexts.ofThisMachine(), settings, slot, arrays);
-    }
-
-    static Engine open(SlotContexts contexts, GpuSettings settings, Slot slot, TensorArrays arrays) {
-        Lock turn = settings.diagnostics() ? contexts.turn() : null;
-        if (turn != null) {
-            turn.lock();
-        }
-        try {
-            return new GuardedEngine(openMakingRoom(contexts, settings, slot, arrays), contexts.failures(), turn);
-        } catch (FatalDeviceException e) {
-            throw contexts.failures().report(e, null, List.of(), false);
-        } catch (OutOfGpuMemoryException e) {
-            throw new BackendUnavailableException(
-                    "the GPU has no room for another slot's context: " + e.getMessage(), e);
-        } catch (DriverException e) {
-            throw new BackendUnavailableException("CUDA cannot be used: " + e.getMessage(), e);
-        } finally {
-            if (turn != null) {
-                turn.unlock();
-            }
-        }
-    }
-
-    /** While a slot restarts, its neighbours' pools can grow into the room that its context had. */
-    private static CudaEngine openMakingRoom(
-            SlotContexts contexts, GpuSettings settings, Slot slot, TensorArrays arrays) {
-        Supplier<CudaEngine> open = () -> {
-            Resources resources = new Resources();
-            return resources.orClose(() -> new CudaEngine(contexts, settings, slot, arrays, resources));
-        };
-        try {
-            return open.get();
-        } catch (OutOfGpuMemoryException first) {
-            CudaEngine engine = contexts.pools(slot).claim(() -> {
-                try {
-                    return open.get();
-                } catch (OutOfGpuMemoryException again) {
-                    return null;
-                }
-            });
-            if (engine == null) {
-                throw first;
-            }
-            return engine;
-        }
+    public static Engine open(GpuSettings settings, Slot slot) {
+        return CudaStart.open(SlotContexts.ofThisMachine(), settings, slot);
     }
 
     @Override
@@ -164,39 +83,18 @@ public final class CudaEngine implements Engine {
     }
 
     @Override
-    public boolean offer(Work work) {
-        context.makeCurrent();
-        try {
-            return work.frame() instanceof RawFrame raw
-                    ? startRaw(work, raw)
-                    : startImage(work, (ImageFrame) work.frame());
-        } catch (RejectedFrameException e) {
-            return flights.add(new Refused(e.finding()));
-        }
+    public ImageDecoder images() {
+        return (image, work) -> guard.call(() -> {
+            ImageDecoder.Decoding decoding = isTakenByDiagnosis() ? null : images.start(image, work);
+            return decoding == null ? null : guard.watch(decoding);
+        });
     }
 
     @Override
-    public @Nullable Outcome poll() {
-        context.makeCurrent();
-        startDecoded();
-        Flight oldest = flights.isEmpty() ? null : flights.get(0);
-        boolean ready = oldest instanceof Refused
-                || (oldest instanceof OnStreams running
-                        && running.buffers.done().isComplete());
-        return ready ? finishOldest() : null;
-    }
-
-    @Override
-    public Outcome take() {
-        context.makeCurrent();
-        if (flights.get(0) instanceof AtDecoder waiting) {
-            resultOf(waiting.decoding);
-        }
-        startDecoded();
-        if (flights.get(0) instanceof OnStreams running) {
-            running.buffers.done().await();
-        }
-        return finishOldest();
+    public @Nullable Conversion start(Surface surface, Work work) throws RejectedFrameException {
+        return guard.call(() -> surface instanceof DeviceImageDecoder.DecodedImageBuffers image
+                ? startDecoded(image)
+                : startRaw(((Surface.OnHost) surface).frame(), work));
     }
 
     @Override
@@ -205,7 +103,7 @@ public final class CudaEngine implements Engine {
         return new EngineStats(
                 traffic.up(),
                 traffic.down(),
-                decoders.fallbacks(),
+                images.fallbacks(),
                 usage.pinnedBytes(),
                 usage.deviceBytes(),
                 usage.buffers(),
@@ -216,143 +114,79 @@ public final class CudaEngine implements Engine {
 
     @Override
     public void close() {
-        if (!closed) {
-            closed = true;
-            flights.clear();
-            try (resources) {
-                context.makeCurrent();
-            }
-        }
+        guard.close(resources);
     }
 
-    /** The frames that hold buffers, oldest first. */
-    List<FailureRecord.Suspect> suspects() {
-        List<FailureRecord.Suspect> suspects = new ArrayList<>();
-        for (Flight flight : flights) {
-            if (flight instanceof AtDecoder waiting) {
-                suspects.add(new FailureRecord.Suspect(waiting.work.source(), waiting.decoding.buffers()));
-            } else if (flight instanceof OnStreams running) {
-                suspects.add(new FailureRecord.Suspect(running.work.source(), running.buffers));
-            }
-        }
-        return suspects;
+    /** The diagnostic mode takes one frame at a time, so that a failure has one suspect. */
+    private boolean isTakenByDiagnosis() {
+        return settings.diagnostics() && pool.usage().buffersInUse() > 0;
     }
 
-    /** The stage at which a lone frame stopped, in the diagnostic mode. */
-    @Nullable
-    String place() {
-        return !flights.isEmpty() && flights.get(0) instanceof AtDecoder ? "the decoding" : runner.place();
-    }
-
-    private boolean startRaw(Work work, RawFrame frame) throws RejectedFrameException {
-        if (flights.size() - imagesInFlight() >= settings.depth()) {
-            return false;
+    private @Nullable Conversion startRaw(RawFrame frame, Work work) throws RejectedFrameException {
+        if (pool.inUse(BufferPool.Kind.RAW) >= settings.depth() || isTakenByDiagnosis()) {
+            return null;
         }
         long start = System.nanoTime();
-        Raster raster = frame.raster();
-        Schedule schedule = schedules.get(
-                new Shape(raster, raster.sampling().isDeep(), work.tasks()),
-                () -> Schedule.ofRaw(raster, work.tasks(), settings.chunkBytes()));
+        Schedule schedule = schedules.ofRaw(frame.raster(), work.tasks());
         FrameBuffers buffers = pool.acquire(BufferPool.Kind.RAW, schedule.hostBytes(), schedule.deviceBytes());
         if (buffers == null) {
-            return false;
+            return null;
         }
-        Map<String, Long> timings = new LinkedHashMap<>();
-        flights.add(new OnStreams(work, buffers, schedule, null, timings));
+        buffers.serve(work.source());
         ByteBuffer host = buffers.host().bytes();
-        schedule.writeTables(host, schedule.stagedSurface(raster));
-        runner.run(schedule, buffers, step -> schedule.stage(step, frame, host), timings);
-        timings.put("stage", Micros.since(start));
-        return true;
+        OnStreams running = new OnStreams(schedule, buffers);
+        running.start(schedule.stagedSurface(frame.raster()), step -> schedule.stage(step, frame, host));
+        running.timings.put("stage", Micros.since(start));
+        return running;
     }
 
-    private boolean startImage(Work work, ImageFrame frame) throws RejectedFrameException {
-        // One batch is decoded while the next gathers.
-        if (imagesInFlight() >= 2 * settings.jpegBatch()) {
-            return false;
-        }
-        boolean deep = frame.file().isDeep();
-        Schedule schedule =
-                schedules.get(new Shape(null, deep, work.tasks()), () -> Schedule.ofDecoded(deep, work.tasks()));
-        ImageRoom room = ImageRoom.of(frame.file(), schedule);
-        FrameBuffers buffers = pool.acquire(BufferPool.Kind.IMAGE, room.hostBytes(), room.deviceBytes());
-        if (buffers == null) {
-            return false;
-        }
-        int filterBytes;
-        try {
-            // Here, where validation has just brought the file into the cache; the decoding thread is the busier.
-            filterBytes = filter.prepare(room, buffers);
-        } catch (CorruptImageException e) {
-            pool.release(buffers);
-            throw RejectedFrameException.corrupt(e);
-        }
-        Decoding decoding = new Decoding(frame, room, buffers, filterBytes, new CompletableFuture<>());
-        flights.add(new AtDecoder(work, decoding, schedule));
-        decodeThread.submit(decoding);
-        return true;
+    private Conversion startDecoded(DeviceImageDecoder.DecodedImageBuffers image) {
+        OnStreams running = new OnStreams(image.schedule(), image.buffers());
+        running.start(image.layout(), step -> {});
+        return running;
     }
 
-    private int imagesInFlight() {
-        int count = 0;
-        for (Flight flight : flights) {
-            if (flight instanceof AtDecoder || (flight instanceof OnStreams running && running.decoder != null)) {
-                count++;
+    /** A frame whose copies and launches are queued. */
+    private final class OnStreams implements Conversion {
+        private final Schedule schedule;
+        private final FrameBuffers buffers;
+        private final Map<String, Long> timings = new LinkedHashMap<>();
+
+        OnStreams(Schedule schedule, FrameBuffers buffers) {
+            this.schedule = schedule;
+            this.buffers = buffers;
+        }
+
+        void start(SurfaceLayout layout, ScheduleRunner.Stager stager) {
+            schedule.writeTables(buffers.host().bytes(), layout);
+            runner.run(schedule, buffers, stager, timings);
+        }
+
+        @Override
+        public boolean isDone() {
+            return guard.holds(buffers.done()::isComplete);
+        }
+
+        @Override
+        public void await() {
+            guard.run(buffers.done()::await);
+        }
+
+        @Override
+        public void whenDone(Runnable wake) {
+            guard.run(() -> completions.after(buffers.done(), wake));
+        }
+
+        @Override
+        public Map<String, Long> finish(Supplier<List<ByteSlice>> tensors) {
+            long start = System.nanoTime();
+            try {
+                schedule.collect(buffers.host().bytes(), tensors.get());
+            } finally {
+                pool.release(buffers);
             }
-        }
-        return count;
-    }
-
-    /** Puts each frame that the decoder has finished on the streams. */
-    private void startDecoded() {
-        for (int index = 0; index < flights.size(); index++) {
-            if (flights.get(index) instanceof AtDecoder waiting
-                    && waiting.decoding.result().isDone()) {
-                FrameBuffers buffers = waiting.decoding.buffers();
-                Decoding.Result result = resultOf(waiting.decoding);
-                if (result instanceof Decoding.Decoded decoded) {
-                    Map<String, Long> timings = new LinkedHashMap<>(Map.of("decode", decoded.micros()));
-                    flights.set(
-                            index, new OnStreams(waiting.work, buffers, waiting.schedule, decoded.decoder(), timings));
-                    waiting.schedule.writeTables(buffers.host().bytes(), decoded.surface());
-                    runner.run(waiting.schedule, buffers, step -> {}, timings);
-                } else {
-                    pool.release(buffers);
-                    flights.set(index, new Refused(((Decoding.Corrupt) result).error()));
-                }
-            }
-        }
-    }
-
-    /** Waits, and throws what the decoding thread met as itself: callers tell a lost device by its type. */
-    private static Decoding.Result resultOf(Decoding decoding) {
-        try {
-            return decoding.result().join();
-        } catch (CompletionException e) {
-            if (e.getCause() instanceof Error error) {
-                throw error;
-            }
-            throw e.getCause() instanceof RuntimeException cause ? cause : e;
-        }
-    }
-
-    /** The oldest frame must be refused, or complete. */
-    private Outcome finishOldest() {
-        Flight oldest = flights.remove(0);
-        if (oldest instanceof Refused refused) {
-            return new Outcome.Rejected(refused.error);
-        }
-        OnStreams done = (OnStreams) oldest;
-        long start = System.nanoTime();
-        try {
-            List<byte[]> tensors = arrays.take(done.work);
-            done.schedule.collect(done.buffers.host().bytes(), tensors);
-            done.timings.put("collect", Micros.since(start));
-            return new Outcome.Converted(tensors, done.decoder, done.timings);
-        } catch (OutOfMemoryError e) {
-            return Outcome.noHeapFor(done.work, e);
-        } finally {
-            pool.release(done.buffers);
+            timings.put("collect", Micros.since(start));
+            return timings;
         }
     }
 }

@@ -14,14 +14,6 @@ import org.jspecify.annotations.Nullable;
 final class FailureRecord {
     private static final int MOST_NAMED = 8;
 
-    /** A frame that had buffers when the device failed. */
-    record Suspect(@Nullable Source source, FrameBuffers buffers) {
-        @Override
-        public String toString() {
-            return (source == null ? "a frame" : "frame " + offset(source)) + " (" + buffers + ")";
-        }
-    }
-
     private @Nullable String first;
     private boolean namesFrames;
 
@@ -29,10 +21,11 @@ final class FailureRecord {
      * Returns what to throw for a failure.
      *
      * @param place the stage, where the diagnostic mode knows it
+     * @param suspects the buffers of the frames in flight
      * @param pinned whether nothing but the suspects can have been on the device
      */
     synchronized FatalDeviceException report(
-            FatalDeviceException failure, @Nullable String place, List<Suspect> suspects, boolean pinned) {
+            FatalDeviceException failure, @Nullable String place, List<FrameBuffers> suspects, boolean pinned) {
         // A slot that was only opening or closing may notice first, and has less to tell.
         if (first == null || (!namesFrames && !suspects.isEmpty())) {
             namesFrames = !suspects.isEmpty();
@@ -43,17 +36,17 @@ final class FailureRecord {
         return reported;
     }
 
-    static String describe(RuntimeException failure, @Nullable String place, List<Suspect> suspects) {
+    static String describe(RuntimeException failure, @Nullable String place, List<FrameBuffers> suspects) {
         String frames =
-                suspects.stream().limit(MOST_NAMED).map(Suspect::toString).collect(Collectors.joining(", "))
+                suspects.stream().limit(MOST_NAMED).map(FailureRecord::name).collect(Collectors.joining(", "))
                         + (suspects.size() > MOST_NAMED ? " and " + (suspects.size() - MOST_NAMED) + " more" : "");
         return failure.getMessage()
                 + (place == null ? "" : ", in " + place)
                 + (suspects.isEmpty() ? ", with no frame of this slot in flight" : ", with " + frames + " in flight");
     }
 
-    private static String cure(List<Suspect> suspects, boolean pinned) {
-        Source oldest = suspects.isEmpty() ? null : suspects.get(0).source;
+    private static String cure(List<FrameBuffers> suspects, boolean pinned) {
+        Source oldest = suspects.isEmpty() ? null : suspects.get(0).source();
         String cure = ". This process cannot use the GPU again, and must be replaced.";
         if (!pinned) {
             cure += " The cause may be any frame of any slot: gpu.diagnostics: true finds which.";
@@ -63,6 +56,11 @@ final class FailureRecord {
                     + " in the configuration, as in quarantine: [\"" + offset(oldest) + "\"].";
         }
         return cure;
+    }
+
+    private static String name(FrameBuffers suspect) {
+        Source source = suspect.source();
+        return (source == null ? "a frame" : "frame " + offset(source)) + " (" + suspect + ")";
     }
 
     private static String offset(Source source) {

@@ -11,12 +11,12 @@ import io.tensorfeed.cuda.schedule.Schedule;
 import io.tensorfeed.cuda.schedule.SurfaceLayout;
 import io.tensorfeed.cuda.schedule.Tables;
 import io.tensorfeed.cuda.schedule.Tile;
-import io.tensorfeed.engine.TensorArrays;
 import io.tensorfeed.engine.Work;
 import io.tensorfeed.layout.RawFrame;
 import io.tensorfeed.layout.RejectedFrameException;
 import io.tensorfeed.layout.ValidFrame;
 import io.tensorfeed.layout.Validator;
+import io.tensorfeed.output.TensorBuffers;
 import io.tensorfeed.plan.Plan;
 import io.tensorfeed.plan.Planner;
 import io.tensorfeed.plan.Selection;
@@ -26,6 +26,7 @@ import io.tensorfeed.recipe.Recipe;
 import io.tensorfeed.schemas.ByteSlice;
 import io.tensorfeed.schemas.Frame;
 import io.tensorfeed.schemas.Rect;
+import io.tensorfeed.settings.GpuSettings;
 import io.tensorfeed.settings.Limits;
 import io.tensorfeed.settings.Slot;
 import java.nio.ByteBuffer;
@@ -75,12 +76,12 @@ public final class NaiveBaseline implements AutoCloseable {
         ByteBuffer head = ByteBuffer.allocate(tables.end()).put(Tables.HEADER_BYTES, tables.toBytes());
         Tables.writeHeader(head, new SurfaceLayout(layout.raster(), planes), tensorOffset, scratch);
 
-        context = SlotContexts.ofThisMachine().acquire(slot, resources);
+        context = SlotContexts.ofThisMachine().acquire(slot, GpuSettings.DEFAULT.context(), resources);
         buffer = resources.add(context.allocateDevice(scratch
                 + (int) Schedule.scratchBytes(plan, layout.raster().sampling().isDeep())));
         stream = resources.add(context.createStream());
         buffer.write(0, ByteSlice.of(head.array()));
-        buffer.write(tensorOffset, ByteSlice.of(new TensorArrays().take(plan, 0)));
+        buffer.write(tensorOffset, TensorBuffers.fresh().claim(plan).buffer());
     }
 
     /** Prepares for raw frames laid out like {@code sample}, and a recipe of the whole picture. */
@@ -93,14 +94,14 @@ public final class NaiveBaseline implements AutoCloseable {
 
     /** The slot's context, for measuring the GPU's own limits. Closing {@code owner} gives it up. */
     public static Context contextOf(Slot slot, Resources owner) {
-        return SlotContexts.ofThisMachine().acquire(slot, owner);
+        return SlotContexts.ofThisMachine().acquire(slot, GpuSettings.DEFAULT.context(), owner);
     }
 
     static Work workOf(Frame frame, Recipe recipe) throws RejectedFrameException {
         ValidFrame valid = new Validator(Limits.DEFAULT).validate(frame, picture -> {});
         Target target =
                 Selection.of(List.of(recipe), frame, valid.picture()).targets().get(0);
-        return new Work(valid, List.of(new Planner().task(valid.picture(), target)));
+        return new Work(valid, List.of(new Planner().task(valid.picture(), target)), null);
     }
 
     /** {@code tensor} is a window of the tensor's size, which is written. */

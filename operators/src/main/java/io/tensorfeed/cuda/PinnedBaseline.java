@@ -6,11 +6,12 @@ import io.tensorfeed.cuda.memory.FrameBuffers;
 import io.tensorfeed.cuda.schedule.Schedule;
 import io.tensorfeed.cuda.schedule.ScheduleRunner;
 import io.tensorfeed.cuda.schedule.Traffic;
-import io.tensorfeed.engine.TensorArrays;
 import io.tensorfeed.engine.Work;
 import io.tensorfeed.layout.RawFrame;
 import io.tensorfeed.layout.RejectedFrameException;
+import io.tensorfeed.output.TensorBuffers;
 import io.tensorfeed.recipe.Recipe;
+import io.tensorfeed.schemas.ByteSlice;
 import io.tensorfeed.schemas.Frame;
 import io.tensorfeed.settings.GpuSettings;
 import io.tensorfeed.settings.Slot;
@@ -39,7 +40,7 @@ public final class PinnedBaseline implements AutoCloseable {
         depth = settings.depth();
         RawFrame frame = (RawFrame) work.frame();
         schedule = Schedule.ofRaw(frame.raster(), work.tasks(), overlapped ? settings.chunkBytes() : Integer.MAX_VALUE);
-        context = SlotContexts.ofThisMachine().acquire(Slot.named("pinned"), resources);
+        context = SlotContexts.ofThisMachine().acquire(Slot.named("pinned"), GpuSettings.DEFAULT.context(), resources);
         while (pool.size() < depth || pool.size() * schedule.hostBytes() < ringBytes) {
             FrameBuffers buffers = resources.add(FrameBuffers.allocate(
                     context, pool.size(), (int) schedule.hostBytes(), (int) schedule.deviceBytes()));
@@ -80,9 +81,10 @@ public final class PinnedBaseline implements AutoCloseable {
 
     /** The tensor of the last frame, after {@link #drain}. */
     public byte[] lastTensor() {
-        List<byte[]> tensors = new TensorArrays().take(work);
-        schedule.collect(buffers(started - 1).host().bytes(), tensors);
-        return tensors.get(0);
+        ByteSlice tensor =
+                TensorBuffers.fresh().claim(work.tasks().get(0).plan()).buffer();
+        schedule.collect(buffers(started - 1).host().bytes(), List.of(tensor));
+        return tensor.array();
     }
 
     public long bytesUploaded() {

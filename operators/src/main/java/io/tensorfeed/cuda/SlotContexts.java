@@ -6,6 +6,7 @@ import io.tensorfeed.cuda.driver.DriverException;
 import io.tensorfeed.cuda.driver.Resources;
 import io.tensorfeed.cuda.jcuda.NativeLibrary;
 import io.tensorfeed.cuda.memory.PoolGroup;
+import io.tensorfeed.settings.ContextKind;
 import io.tensorfeed.settings.Slot;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -60,14 +61,13 @@ final class SlotContexts {
         return turn;
     }
 
-    /** Returns the slot's context, made current. Closing {@code owner} gives up this use of it. */
-    synchronized Context acquire(Slot slot, Resources owner) {
+    /** Returns a context of the slot's for the calling thread, made current. Closing {@code owner} gives up this use of it. */
+    synchronized Context acquire(Slot slot, ContextKind kind, Resources owner) {
         int ordinal = ordinalOf(slot);
-        Entry entry = entries.computeIfAbsent(slot.id(), id -> new Entry(driver.createContext(ordinal), ordinal));
+        Entry entry = entries.computeIfAbsent(slot.id(), id -> new Entry(driver.createContext(ordinal, kind), ordinal));
         entry.users++;
         owner.add(() -> release(slot.id(), entry));
-        entry.context.makeCurrent();
-        return entry.context;
+        return entry.context.forOneThread(owner);
     }
 
     private int ordinalOf(Slot slot) {

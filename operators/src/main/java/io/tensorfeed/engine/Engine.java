@@ -1,24 +1,27 @@
 package io.tensorfeed.engine;
 
+import io.tensorfeed.layout.RejectedFrameException;
 import io.tensorfeed.settings.Backend;
 import org.jspecify.annotations.Nullable;
 
-/** Carries out plans, with several frames in flight, and hands back outcomes in order. For one thread at a time. */
+/** A backend: it converts several frames at a time, and finishes them in any order. For one thread at a time. */
 public interface Engine extends AutoCloseable {
     Backend backend();
 
     @Nullable
     String device();
 
-    /** Starts the work, or returns false if an outcome must be taken first. With nothing in flight it never refuses. */
-    boolean offer(Work work);
+    /** The decoder whose surfaces this engine reads fastest. */
+    ImageDecoder images();
 
-    /** The oldest frame's outcome, or null if it is not ready. Never waits. */
+    /**
+     * Starts to make a frame's tensors. Returns null if an earlier frame must be finished first, which is never so when
+     * none is in flight, or for a surface from {@link #images}.
+     *
+     * @throws RejectedFrameException if the frame could never fit
+     */
     @Nullable
-    Outcome poll();
-
-    /** Waits for the oldest frame's outcome. A frame must be in flight. */
-    Outcome take();
+    Conversion start(Surface surface, Work work) throws RejectedFrameException;
 
     /** Any thread may ask. */
     EngineStats stats();

@@ -1,5 +1,6 @@
 package io.tensorfeed.engine;
 
+import io.tensorfeed.schemas.ByteSlice;
 import io.tensorfeed.schemas.Finding;
 import io.tensorfeed.schemas.FindingCode;
 import java.util.List;
@@ -9,12 +10,12 @@ import org.jspecify.annotations.Nullable;
 /** What an engine made of a frame. */
 public sealed interface Outcome {
     /**
-     * One array for each task, in order, each with the work's headroom in front of its tensor.
+     * A tensor for each task, in order.
      *
      * @param decoder null for a raw frame
      * @param timings microseconds by stage
      */
-    record Converted(List<byte[]> tensors, @Nullable DecoderKind decoder, Map<String, Long> timings)
+    record Converted(List<ByteSlice> tensors, @Nullable DecoderKind decoder, Map<String, Long> timings)
             implements Outcome {}
 
     /** The frame turned out to be corrupt, or too large for this engine. */

@@ -1,15 +1,28 @@
 package io.tensorfeed.flink;
 
+import io.tensorfeed.convert.Converter;
+import io.tensorfeed.convert.ConverterSettings;
+import io.tensorfeed.convert.Envelope;
 import io.tensorfeed.convert.FrameInput;
 import io.tensorfeed.convert.FrameResult;
+import io.tensorfeed.convert.OpenEngine;
+import io.tensorfeed.convert.Publisher;
+import io.tensorfeed.convert.Ticket;
 import io.tensorfeed.engine.BackendUnavailableException;
 import io.tensorfeed.engine.FatalDeviceException;
-import io.tensorfeed.schemas.FrameEvent;
-import java.util.ArrayDeque;
-import java.util.ArrayList;
-import java.util.Deque;
+import io.tensorfeed.layout.RejectedFrameException;
+import io.tensorfeed.output.TensorBuffers;
+import io.tensorfeed.plan.Plan;
+import io.tensorfeed.schemas.Internal;
+import io.tensorfeed.schemas.Tensor;
+import io.tensorfeed.settings.Slot;
+import java.io.Serializable;
+import java.time.InstantSource;
 import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.RejectedExecutionException;
 import org.apache.flink.api.common.TaskInfo;
+import org.apache.flink.api.common.operators.MailboxExecutor;
 import org.apache.flink.api.common.state.ListState;
 import org.apache.flink.api.common.state.ListStateDescriptor;
 import org.apache.flink.api.common.typeutils.base.array.BytePrimitiveArraySerializer;
@@ -19,37 +32,39 @@ import org.apache.flink.runtime.state.StateInitializationContext;
 import org.apache.flink.runtime.state.StateSnapshotContext;
 import org.apache.flink.streaming.api.operators.AbstractStreamOperator;
 import org.apache.flink.streaming.api.operators.OneInputStreamOperator;
+import org.apache.flink.streaming.api.operators.TimestampedCollector;
 import org.apache.flink.streaming.api.watermark.Watermark;
 import org.apache.flink.streaming.runtime.streamrecord.LatencyMarker;
 import org.apache.flink.streaming.runtime.streamrecord.RecordAttributes;
 import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
 import org.apache.flink.streaming.runtime.watermarkstatus.WatermarkStatus;
-import org.apache.flink.util.ExceptionUtils;
-import org.apache.flink.util.function.ThrowingRunnable;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Keeps several frames in flight, and yet looks to the rest of the job like a map. All of it runs on the task thread:
- * the pipeline delivers only inside our calls to it, and Flink runs timers through the mailbox. Its only state is the
- * streams' continuity, as nothing is in flight when a checkpoint barrier passes.
+ * the converter publishes only inside our calls to it, and asks for such a call through Flink's mailbox. Its only state
+ * is the streams', as nothing is in flight when a checkpoint barrier passes.
  */
+@Internal
 @SuppressWarnings("NullAway.Init") // Flink ships the operator serialized; open() makes the transient fields.
-final class ConvertOperator extends AbstractStreamOperator<FrameResult>
-        implements OneInputStreamOperator<FrameInput, FrameResult> {
+public final class ConvertOperator<T> extends AbstractStreamOperator<T>
+        implements OneInputStreamOperator<FrameInput, T> {
     private static final long serialVersionUID = 1L;
-    private static final long POLL_MILLIS = 1;
 
     /** Savepoints find the state by this name. */
     private static final String STREAMS = "streams";
 
-    /** A frame in flight, and the watermarks and the like that came after it and before the next. */
-    private record Pending(@Nullable Long timestamp, List<ThrowingRunnable<Exception>> followers) {}
+    /** Opens the backend in each task. Tests give one whose work ends when they say. */
+    interface EngineOpener extends Serializable {
+        OpenEngine open(ConverterSettings settings, Slot slot);
+    }
 
-    private final Pipeline.Opener opener;
-    private transient Deque<Pending> pending;
-    private transient Pipeline pipeline;
+    private final ConverterSettings settings;
+    private final EngineOpener engines;
+    private final PublisherOpener<T> publishers;
+
+    private transient InputOrder order;
+    private transient Converter converter;
     private transient ConvertMetrics counts;
-    private transient boolean pollScheduled;
     private transient boolean released;
 
     /**
@@ -58,19 +73,27 @@ final class ConvertOperator extends AbstractStreamOperator<FrameResult>
      */
     private transient boolean recovering;
 
-    ConvertOperator(Pipeline.Opener opener) {
-        this.opener = opener;
+    public ConvertOperator(ConverterSettings settings, PublisherOpener<T> publishers) {
+        this(settings, OpenEngine::of, publishers);
+    }
+
+    ConvertOperator(ConverterSettings settings, EngineOpener engines, PublisherOpener<T> publishers) {
+        this.settings = settings;
+        this.engines = engines;
+        this.publishers = publishers;
     }
 
     @Override
     public void initializeState(StateInitializationContext context) {
         recovering = context.isRestored() && getRuntimeContext().getTaskInfo().getAttemptNumber() > 0;
+        context.getRestoredCheckpointId()
+                .ifPresent(id -> LOG.info("Restoring the streams' state from checkpoint {}", id));
     }
 
     @Override
     public void snapshotState(StateSnapshotContext context) throws Exception {
         TaskInfo task = getRuntimeContext().getTaskInfo();
-        List<byte[]> saved = pipeline.saveStreams(task.getIndexOfThisSubtask(), task.getNumberOfParallelSubtasks());
+        List<byte[]> saved = converter.saveStreams(task.getIndexOfThisSubtask(), task.getNumberOfParallelSubtasks());
         if (!saved.isEmpty() || hasStreams()) {
             streams().update(saved);
         }
@@ -79,59 +102,72 @@ final class ConvertOperator extends AbstractStreamOperator<FrameResult>
     @Override
     public void open() throws Exception {
         super.open();
-        pending = new ArrayDeque<>();
-        guarded(() -> pipeline = opener.open(TaskSlots.of(getRuntimeContext()), this::emit));
+        order = new InputOrder();
+        TimestampedCollector<T> out = new TimestampedCollector<>(output);
+        Publisher publisher = new Tracked(publishers.open(getMetricGroup(), out), out);
+        MailboxExecutor mailbox =
+                getContainingTask().getMailboxExecutorFactory().createExecutor(config.getChainIndex());
+        guarded(() -> {
+            Slot slot = TaskSlots.of(getRuntimeContext());
+            converter = new Converter(
+                    settings, engines.open(settings, slot), publisher, () -> wake(mailbox), InstantSource.system());
+            if (converter.cudaProblem() == null) {
+                LOG.info(
+                        "Slot {} converts on {}", slot.id(), Objects.requireNonNullElse(converter.device(), "the CPU"));
+            } else {
+                LOG.warn("Slot {} converts on the CPU, since CUDA cannot run: {}", slot.id(), converter.cudaProblem());
+            }
+        });
         if (hasStreams()) {
-            pipeline.restoreStreams(streams().get());
+            converter.restoreStreams(streams().get());
         }
-        counts = new ConvertMetrics(getMetricGroup(), pipeline::stats);
+        counts = new ConvertMetrics(getMetricGroup(), converter::stats);
     }
 
     @Override
     public void processElement(StreamRecord<FrameInput> record) {
         FrameInput input = record.getValue();
-        if (!(input instanceof FrameInput.CaughtUp)) {
-            // Flink may reuse the StreamRecord, so only its timestamp is kept.
-            pending.add(new Pending(record.hasTimestamp() ? record.getTimestamp() : null, new ArrayList<>()));
+        if (input instanceof FrameInput.CaughtUp) {
+            guarded(() -> converter.submit(input));
+        } else {
             counts.submitted(input);
+            guarded(() -> converter.accept(input, order.issue(record.hasTimestamp() ? record.getTimestamp() : null)));
         }
-        guarded(() -> pipeline.submit(input));
-        schedulePoll();
     }
 
     @Override
-    public void processWatermark(Watermark mark) throws Exception {
-        inOrder(() -> super.processWatermark(mark));
+    public void processWatermark(Watermark mark) {
+        order.follow(() -> super.processWatermark(mark));
     }
 
     @Override
-    public void processWatermark(WatermarkEvent mark) throws Exception {
-        inOrder(() -> super.processWatermark(mark));
+    public void processWatermark(WatermarkEvent mark) {
+        order.follow(() -> super.processWatermark(mark));
     }
 
     @Override
-    public void processWatermarkStatus(WatermarkStatus status) throws Exception {
-        inOrder(() -> super.processWatermarkStatus(status));
+    public void processWatermarkStatus(WatermarkStatus status) {
+        order.follow(() -> super.processWatermarkStatus(status));
     }
 
     @Override
-    public void processLatencyMarker(LatencyMarker marker) throws Exception {
-        inOrder(() -> super.processLatencyMarker(marker));
+    public void processLatencyMarker(LatencyMarker marker) {
+        order.follow(() -> super.processLatencyMarker(marker));
     }
 
     @Override
-    public void processRecordAttributes(RecordAttributes attributes) throws Exception {
-        inOrder(() -> super.processRecordAttributes(attributes));
+    public void processRecordAttributes(RecordAttributes attributes) {
+        order.follow(() -> super.processRecordAttributes(attributes));
     }
 
     @Override
     public void prepareSnapshotPreBarrier(long checkpointId) {
-        guarded(pipeline::drain);
+        guarded(converter::drain);
     }
 
     @Override
     public void finish() {
-        guarded(pipeline::drain);
+        guarded(converter::drain);
     }
 
     /** Abandons what is in flight: after a failure or a cancellation, the last checkpoint replays it. */
@@ -159,54 +195,18 @@ final class ConvertOperator extends AbstractStreamOperator<FrameResult>
 
     private void release() {
         // Flink also closes an operator whose open() failed or never ran.
-        if (pipeline != null && !released) {
+        if (converter != null && !released) {
             released = true;
-            pending.clear();
-            pipeline.close();
+            converter.close();
         }
     }
 
-    private void inOrder(ThrowingRunnable<Exception> forward) throws Exception {
-        if (pending.isEmpty()) {
-            forward.run();
-        } else {
-            pending.getLast().followers().add(forward);
-        }
-    }
-
-    private void emit(FrameResult result) {
-        counts.delivered(result, processingTimeService.getCurrentProcessingTime());
-        if (result.event().kind().equals(FrameEvent.KIND_STREAM)) {
-            output.collect(new StreamRecord<>(result));
-            return;
-        }
-        Pending frame = pending.remove();
-        Long timestamp = frame.timestamp();
-        output.collect(timestamp == null ? new StreamRecord<>(result) : new StreamRecord<>(result, timestamp));
+    /** For any thread. */
+    private void wake(MailboxExecutor mailbox) {
         try {
-            for (ThrowingRunnable<Exception> follower : frame.followers()) {
-                follower.run();
-            }
-        } catch (Exception e) {
-            ExceptionUtils.rethrow(e);
-        }
-    }
-
-    /** With no further input, nothing else would collect the last frames. An empty pipeline sets no timer. */
-    @SuppressWarnings("FutureReturnValueIgnored") // A timer's failure fails the task.
-    private void schedulePoll() {
-        if (!pollScheduled && !pending.isEmpty()) {
-            pollScheduled = true;
-            processingTimeService.registerTimer(
-                    processingTimeService.getCurrentProcessingTime() + POLL_MILLIS, time -> poll());
-        }
-    }
-
-    private void poll() {
-        pollScheduled = false;
-        if (!pending.isEmpty()) {
-            guarded(pipeline::poll);
-            schedulePoll();
+            mailbox.execute(() -> guarded(converter::poll), "collect finished frames");
+        } catch (RejectedExecutionException e) {
+            LOG.debug("The task is ending, and has drained or abandoned its frames.", e);
         }
     }
 
@@ -218,6 +218,36 @@ final class ConvertOperator extends AbstractStreamOperator<FrameResult>
             throw recovering ? e : new SuppressRestartsException(e);
         } catch (FatalDeviceException e) {
             throw DeviceLoss.handle(e, this::release, getContainingTask().getEnvironment());
+        }
+    }
+
+    /** Gives each result its input's timestamp, counts it, and lets go what waited behind it. */
+    private final class Tracked implements Publisher {
+        private final Publisher publisher;
+        private final TimestampedCollector<T> out;
+
+        Tracked(Publisher publisher, TimestampedCollector<T> out) {
+            this.publisher = publisher;
+            this.out = out;
+        }
+
+        @Override
+        public TensorBuffers.Claim claim(Tensor tensor, Plan plan, Envelope envelope) throws RejectedFrameException {
+            return publisher.claim(tensor, plan, envelope);
+        }
+
+        @Override
+        public FrameResult commit(Ticket ticket, FrameResult result) {
+            Long timestamp = ticket.stamp();
+            if (timestamp == null) {
+                out.eraseTimestamp();
+            } else {
+                out.setAbsoluteTimestamp(timestamp);
+            }
+            FrameResult published = publisher.commit(ticket, result);
+            counts.delivered(published, processingTimeService.getCurrentProcessingTime());
+            order.redeem(ticket);
+            return published;
         }
     }
 }

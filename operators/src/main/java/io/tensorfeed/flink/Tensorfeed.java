@@ -3,19 +3,26 @@ package io.tensorfeed.flink;
 import io.tensorfeed.convert.ConverterSettings;
 import io.tensorfeed.convert.FrameInput;
 import io.tensorfeed.convert.FrameResult;
+import io.tensorfeed.convert.Publisher;
+import io.tensorfeed.output.TensorBuffers;
 import io.tensorfeed.schemas.Frame;
-import org.apache.flink.annotation.Internal;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.streaming.api.datastream.SingleOutputStreamOperator;
 
-/** Adds the conversion to a Flink job. */
+/** Adds the conversion to a Flink job. Call it on the thread that builds the job. */
 public final class Tensorfeed {
+    /** Emits each result as it is, with arrays of its own. */
+    static final PublisherOpener<FrameResult> RESULTS =
+            (metrics, out) -> Publisher.to(TensorBuffers.fresh(), (ticket, result) -> out.collect(result));
+
     private Tensorfeed() {}
 
     /**
      * As {@link #convert}, for frames that come with no envelope. It gives the stream the type
      * {@link TensorfeedTypes#FRAME}, unless the job has already used it with another.
+     *
+     * @throws IllegalArgumentException if it has
      */
     public static SingleOutputStreamOperator<FrameResult> convertFrames(
             DataStream<Frame> frames, ConverterSettings settings) {
@@ -35,27 +42,14 @@ public final class Tensorfeed {
      * Gives one result for each record, in order and with its timestamp. Results are immutable and may be kept. The
      * operator chains with its neighbours. It keeps the streams' continuity in its state, so give it a uid.
      *
-     * @param frames of the type {@link TensorfeedTypes#FRAME_INPUT}
+     * @param frames of the type {@link TensorfeedTypes#FRAME_INPUT}, whose arrays must not change once they are emitted
+     * @throws IllegalArgumentException if they have another type
      */
     public static SingleOutputStreamOperator<FrameResult> convert(
             DataStream<FrameInput> frames, ConverterSettings settings) {
-        return transform(frames, new ConverterPipeline.Opener(settings, false));
-    }
-
-    /**
-     * As {@link #convert}, but a tensor's data is overwritten once {@code collect} returns. Only for Tensorfeed's own
-     * job, whose chained sink has copied it by then.
-     */
-    @Internal
-    public static SingleOutputStreamOperator<FrameResult> convertRecycling(
-            DataStream<FrameInput> frames, ConverterSettings settings) {
-        return transform(frames, new ConverterPipeline.Opener(settings, true));
-    }
-
-    private static SingleOutputStreamOperator<FrameResult> transform(
-            DataStream<FrameInput> frames, Pipeline.Opener opener) {
         requireType(frames, TensorfeedTypes.FRAME_INPUT, "FRAME_INPUT");
-        return frames.transform("Convert frames", TensorfeedTypes.FRAME_RESULT, new ConvertOperator(opener));
+        return frames.transform(
+                "Convert frames", TensorfeedTypes.FRAME_RESULT, new ConvertOperator<>(settings, RESULTS));
     }
 
     /** Left to itself Flink picks Kryo, which would copy every frame on a chained edge. */

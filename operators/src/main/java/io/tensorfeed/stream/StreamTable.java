@@ -1,6 +1,7 @@
 package io.tensorfeed.stream;
 
 import java.io.IOException;
+import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -15,7 +16,7 @@ import java.util.function.BinaryOperator;
  * again only if it has changed it, or is its {@link Saver#keeper}. So a stream is saved at least once and at most twice,
  * however often tasks restart or are rescaled, and the next restore takes the later copy.
  */
-final class StreamTable {
+public final class StreamTable {
     static final int MAX_STREAMS_OF_A_PARTITION = 10_000;
 
     /** Every converter must choose the same copy, to agree on its keeper. */
@@ -24,6 +25,16 @@ final class StreamTable {
 
     /** Each partition's streams, the one heard longest ago first. */
     private final Map<Partition, Map<String, StreamState>> partitions = new HashMap<>();
+
+    private final InstantSource clock;
+
+    public StreamTable(InstantSource clock) {
+        this.clock = clock;
+    }
+
+    long nowMillis() {
+        return clock.millis();
+    }
 
     Map<String, StreamState> streams(Partition partition) {
         return partitions.getOrDefault(partition, Map.of());
@@ -40,7 +51,7 @@ final class StreamTable {
     }
 
     /** Frames with no source have no offset to tell a later copy by, so their streams start afresh. */
-    List<byte[]> save(int index, int count) throws IOException {
+    public List<byte[]> save(int index, int count) throws IOException {
         List<byte[]> saved = new ArrayList<>();
         for (Map.Entry<Partition, Map<String, StreamState>> entry : partitions.entrySet()) {
             Partition partition = entry.getKey();
@@ -53,7 +64,7 @@ final class StreamTable {
         return saved;
     }
 
-    void restore(Iterable<byte[]> saved, long nowMillis) throws IOException {
+    public void restore(Iterable<byte[]> saved) throws IOException {
         Map<Partition, Map<String, StreamState>> latest = new HashMap<>();
         for (byte[] bytes : saved) {
             SavedStreams copy = SavedStreams.decode(bytes);
@@ -64,7 +75,7 @@ final class StreamTable {
         latest.forEach((partition, streams) -> streams.entrySet().stream()
                 .sorted(Map.Entry.comparingByValue(StreamState.AGE))
                 .forEachOrdered(stream -> {
-                    stream.getValue().heardAtMillis = nowMillis;
+                    stream.getValue().heardAtMillis = clock.millis();
                     put(partition, stream.getKey(), stream.getValue());
                 }));
     }

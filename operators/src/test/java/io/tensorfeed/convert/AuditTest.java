@@ -7,6 +7,7 @@ import io.tensorfeed.layout.RawFrame;
 import io.tensorfeed.schemas.Frame;
 import io.tensorfeed.schemas.FrameEvent;
 import io.tensorfeed.settings.Checks;
+import io.tensorfeed.testing.PlantedEngine;
 import java.awt.image.BufferedImage;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -17,7 +18,7 @@ import javax.imageio.ImageIO;
 import org.junit.jupiter.api.Test;
 
 class AuditTest {
-    private final PlantedEngine.Faults faults = new PlantedEngine.Faults();
+    private final PlantedEngine faults = new PlantedEngine();
 
     @Test
     void oneWrongBitRejectsTheFrameLoudly() {
@@ -88,6 +89,6 @@ class AuditTest {
     }
 
     private Rig rig(int every) {
-        return new Rig(Checks.DEFAULT.withAudit(every), real -> new PlantedEngine(real, faults));
+        return new Rig(Checks.DEFAULT.withAudit(every), faults);
     }
 }

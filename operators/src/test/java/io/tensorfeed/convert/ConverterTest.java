@@ -3,11 +3,9 @@ package io.tensorfeed.convert;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
-import io.tensorfeed.engine.Engine;
-import io.tensorfeed.engine.EngineStats;
-import io.tensorfeed.engine.Outcome;
-import io.tensorfeed.engine.TensorArrays;
-import io.tensorfeed.engine.Work;
+import io.tensorfeed.layout.RejectedFrameException;
+import io.tensorfeed.output.TensorBuffers;
+import io.tensorfeed.plan.Plan;
 import io.tensorfeed.recipe.Border;
 import io.tensorfeed.recipe.Dtype;
 import io.tensorfeed.recipe.Each;
@@ -17,23 +15,24 @@ import io.tensorfeed.recipe.Preset;
 import io.tensorfeed.recipe.Recipe;
 import io.tensorfeed.schemas.ByteSlice;
 import io.tensorfeed.schemas.Finding;
+import io.tensorfeed.schemas.FindingCode;
 import io.tensorfeed.schemas.Frame;
 import io.tensorfeed.schemas.FrameEvent;
 import io.tensorfeed.schemas.FrameEventCodec;
 import io.tensorfeed.schemas.Region;
 import io.tensorfeed.schemas.Source;
 import io.tensorfeed.schemas.Tensor;
-import io.tensorfeed.schemas.TensorCodec;
 import io.tensorfeed.schemas.TensorSummary;
 import io.tensorfeed.settings.Backend;
-import io.tensorfeed.settings.Checks;
 import io.tensorfeed.settings.Limits;
 import io.tensorfeed.settings.Slot;
+import io.tensorfeed.testing.PlantedEngine;
 import io.tensorfeed.testing.RandomFrames;
 import io.tensorfeed.testing.Works;
 import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -187,31 +186,48 @@ class ConverterTest {
     }
 
     @Test
-    void aRecycledTensorHasRoomForItsRecordAndAKeptOneHasItsArrayToItself() {
-        Frame.Builder frame = gray("dock", 300, 8, 4).attributes(Map.of("site", "north"));
-        Tensor recycled = new Rig(Checks.DEFAULT).send(frame).tensors().get(0);
-        byte[] expected = TensorCodec.encode(recycled);
-        Tensor kept =
-                convert(onCpu(BOXED), FrameInput.of(frame.build())).tensors().get(0);
+    void aKeptTensorHasItsArrayToItself() {
+        Frame frame = gray("dock", 300, 8, 4).build();
+        assertThat(convert(onCpu(BOXED), FrameInput.of(frame))
+                        .tensors()
+                        .get(0)
+                        .data()
+                        .array())
+                .isEqualTo(Works.tensor(frame, BOXED));
+    }
 
-        assertThat(TensorCodec.encodeInPlace(recycled))
-                .isSameAs(recycled.data().array())
-                .isEqualTo(expected);
-        assertThat(kept.data().array()).isEqualTo(recycled.data().toArray());
+    @Test
+    void aFrameThatThePublisherRefusesNeverReachesTheEngineAndGetsItsTicketBack() {
+        PlantedEngine engine = new PlantedEngine();
+        Map<Ticket, FrameResult> published = new HashMap<>();
+        Publisher full = new Publisher() {
+            @Override
+            public TensorBuffers.Claim claim(Tensor tensor, Plan plan, Envelope envelope)
+                    throws RejectedFrameException {
+                throw new RejectedFrameException(FindingCode.TOO_LARGE, "no room");
+            }
+
+            @Override
+            public FrameResult commit(Ticket ticket, FrameResult result) {
+                published.put(ticket, result);
+                return result;
+            }
+        };
+        try (Converter converter =
+                new Converter(onCpu(BOXED), new OpenEngine(engine, null), full, null, InstantSource.system())) {
+            converter.accept(FrameInput.of(gray("dock", 0, 4, 4).build()), new Ticket(7, 8L));
+        }
+        assertThat(engine.offered()).isZero();
+        assertThat(Rig.codes(published.get(new Ticket(7, 8L)))).containsExactly("TOO_LARGE");
     }
 
     @Test
     void resultsThatNeedNoEngineWaitTheirTurnInBoundedNumbers() {
         Recipe sampled = Recipe.builder("sampled").size(2, 2).every(400).build();
-        List<Work> offered = new ArrayList<>();
-        try (Converter converter = new Converter(
-                onCpu(sampled),
-                new LateEngine(offered),
-                new TensorArrays(),
-                false,
-                null,
-                InstantSource.system(),
-                results::add)) {
+        PlantedEngine engine = new PlantedEngine();
+        engine.late = true;
+        Rig rig = new Rig(onCpu(sampled), engine);
+        try (Converter converter = rig.converter) {
             for (int sequence = 0; sequence < 1000; sequence++) {
                 converter.submit(FrameInput.of(
                         gray("a", sequence, 4, 4).rotation(sequence % 2).build()));
@@ -220,45 +236,9 @@ class ConverterTest {
             assertThat(converter.inFlight()).isEqualTo(200);
             converter.drain();
         }
-        assertThat(offered).hasSize(3);
-        assertThat(results)
+        assertThat(engine.offered()).isEqualTo(3);
+        assertThat(rig.results)
                 .extracting(result -> result.event().sequence().intValue())
                 .isEqualTo(IntStream.range(0, 1000).boxed().toList());
-    }
-
-    /** Is never ready until it is waited for. */
-    private record LateEngine(List<Work> offered) implements Engine {
-        @Override
-        public Backend backend() {
-            return Backend.CPU;
-        }
-
-        @Override
-        public String device() {
-            return null;
-        }
-
-        @Override
-        public boolean offer(Work work) {
-            return offered.add(work);
-        }
-
-        @Override
-        public Outcome poll() {
-            return null;
-        }
-
-        @Override
-        public Outcome take() {
-            return Works.onCpu(offered).get(offered.size() - 1);
-        }
-
-        @Override
-        public EngineStats stats() {
-            return EngineStats.NONE;
-        }
-
-        @Override
-        public void close() {}
     }
 }

@@ -11,6 +11,7 @@ import io.tensorfeed.settings.AgeClock;
 import io.tensorfeed.settings.Checks;
 import io.tensorfeed.settings.OffsetRange;
 import io.tensorfeed.settings.WarningAction;
+import io.tensorfeed.testing.PlantedEngine;
 import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -18,7 +19,7 @@ import org.junit.jupiter.api.Test;
 class PolicyTest {
     private static final Duration TWO_SECONDS = Duration.ofSeconds(2);
 
-    private final PlantedEngine.Faults engine = new PlantedEngine.Faults();
+    private final PlantedEngine engine = new PlantedEngine();
 
     @Test
     void aWarningThatRejectsComesFirstAsAnErrorAndOneThatIsOffIsGone() {
@@ -35,7 +36,7 @@ class PolicyTest {
                 .extracting(Finding::code, Finding::severity)
                 .containsExactly(tuple("KEY_MISMATCH", "error"), tuple("SEQUENCE_GAP", "warning"));
         assertThat(result.tensors()).isEmpty();
-        assertThat(engine.offered).isOne();
+        assertThat(engine.offered()).isOne();
         assertThat(rig.codes(gray("a", 3))).isEmpty();
     }
 
@@ -53,7 +54,7 @@ class PolicyTest {
                 .extracting(Rig::codes)
                 .containsExactly(List.of(), List.of("QUARANTINED"), List.of("QUARANTINED"), List.of());
         assertThat(rig.results.get(2).event().findings().get(0).message()).contains("offset 2", "frames:0:1-2");
-        assertThat(engine.offered).isEqualTo(2);
+        assertThat(engine.offered()).isEqualTo(2);
     }
 
     @Test
@@ -73,7 +74,7 @@ class PolicyTest {
         assertThat(event.findings())
                 .extracting(Finding::code, Finding::expected, Finding::actual)
                 .containsExactly(tuple("TOO_OLD", 2000L, 2001L));
-        assertThat(engine.offered).isOne();
+        assertThat(engine.offered()).isOne();
         assertThat(rig.codes(gray("a", 2).captureTimeMicros(0L))).isEmpty();
     }
 
@@ -92,6 +93,6 @@ class PolicyTest {
     }
 
     private Rig rig(Checks checks) {
-        return new Rig(checks, real -> new PlantedEngine(real, engine));
+        return new Rig(checks, engine);
     }
 }

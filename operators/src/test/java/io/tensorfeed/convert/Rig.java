@@ -2,7 +2,7 @@ package io.tensorfeed.convert;
 
 import io.tensorfeed.cpu.CpuEngine;
 import io.tensorfeed.engine.Engine;
-import io.tensorfeed.engine.TensorArrays;
+import io.tensorfeed.output.TensorBuffers;
 import io.tensorfeed.recipe.Dtype;
 import io.tensorfeed.recipe.Preset;
 import io.tensorfeed.recipe.Recipe;
@@ -17,7 +17,6 @@ import java.nio.charset.StandardCharsets;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.UnaryOperator;
 
 /** A converter whose clock and offsets are the test's. */
 final class Rig {
@@ -34,19 +33,20 @@ final class Rig {
     long offset;
 
     Rig(Checks checks) {
-        this(checks, UnaryOperator.identity());
+        this(checks, new CpuEngine());
     }
 
-    Rig(Checks checks, UnaryOperator<Engine> tamper) {
-        TensorArrays arrays = new TensorArrays();
+    Rig(Checks checks, Engine engine) {
+        this(ConverterSettings.of(BOXED).withChecks(checks), engine);
+    }
+
+    Rig(ConverterSettings settings, Engine engine) {
         converter = new Converter(
-                ConverterSettings.of(BOXED).withChecks(checks),
-                tamper.apply(new CpuEngine(arrays)),
-                arrays,
-                true,
+                settings,
+                new OpenEngine(engine, null),
+                Publisher.to(TensorBuffers.recycled(), (ticket, result) -> results.add(result)),
                 null,
-                () -> Instant.ofEpochMilli(nowMillis),
-                results::add);
+                () -> Instant.ofEpochMilli(nowMillis));
     }
 
     /** Noise that differs from one sequence number to the next. */

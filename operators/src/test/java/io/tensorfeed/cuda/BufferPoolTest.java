@@ -9,6 +9,7 @@ import io.tensorfeed.cuda.memory.FrameBuffers;
 import io.tensorfeed.cuda.memory.PoolGroup;
 import io.tensorfeed.cuda.memory.RecentPeak;
 import io.tensorfeed.layout.RejectedFrameException;
+import io.tensorfeed.settings.ContextKind;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -31,7 +32,7 @@ class BufferPoolTest {
     @ValueSource(ints = {1 << 30, 1 << 20, 200_000})
     void changingSizesSoonStopAllocatingWhetherOrNotTheCapBinds(int cap) throws RejectedFrameException {
         SimulatedDriver driver = new SimulatedDriver(1);
-        try (Context context = driver.createContext(0);
+        try (Context context = driver.createContext(0, ContextKind.PLAIN);
                 BufferPool pool = new BufferPool(context, cap, new PoolGroup())) {
             feed(pool, 2000);
             BufferPool.Usage settled = pool.usage();
@@ -47,7 +48,7 @@ class BufferPoolTest {
 
     @Test
     void oneOutsizedFrameDoesNotKeepTheOthersWaitingForGood() throws RejectedFrameException {
-        try (Context context = new SimulatedDriver(1).createContext(0);
+        try (Context context = new SimulatedDriver(1).createContext(0, ContextKind.PLAIN);
                 BufferPool pool = new BufferPool(context, 100_000, new PoolGroup())) {
             pool.release(pool.acquire(BufferPool.Kind.RAW, 60_000, 60_000));
             for (int frame = 0; frame < RecentPeak.MEMORY; frame++) {
@@ -61,7 +62,7 @@ class BufferPoolTest {
 
     @Test
     void aBurstOfImagesDoesNotKeepRawFramesWaitingForGood() throws RejectedFrameException {
-        try (Context context = new SimulatedDriver(1).createContext(0);
+        try (Context context = new SimulatedDriver(1).createContext(0, ContextKind.PLAIN);
                 BufferPool pool = new BufferPool(context, 10_000, new PoolGroup())) {
             fill(pool, BufferPool.Kind.IMAGE, 1000).forEach(pool::release);
             for (int frame = 0; frame <= BufferPool.STALE_AFTER; frame++) {
@@ -79,7 +80,7 @@ class BufferPoolTest {
     void aFrameThatFindsNoRoomDoesNotSizeTheBuffersOfTheNext() throws RejectedFrameException {
         SimulatedDriver driver = new SimulatedDriver(1);
         driver.deviceRoom = 1000;
-        try (Context context = driver.createContext(0);
+        try (Context context = driver.createContext(0, ContextKind.PLAIN);
                 BufferPool pool = new BufferPool(context, 100_000, new PoolGroup())) {
             assertThatThrownBy(() -> pool.acquire(BufferPool.Kind.RAW, 2000, 2000))
                     .isInstanceOf(RejectedFrameException.class);

@@ -5,13 +5,12 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.tensorfeed.cuda.driver.JpegDecoder;
 import io.tensorfeed.engine.DecoderKind;
-import io.tensorfeed.engine.Engine;
 import io.tensorfeed.engine.FatalDeviceException;
 import io.tensorfeed.engine.Outcome;
-import io.tensorfeed.engine.TensorArrays;
 import io.tensorfeed.engine.Work;
 import io.tensorfeed.settings.GpuSettings;
 import io.tensorfeed.settings.Slot;
+import io.tensorfeed.testing.QueuedEngine;
 import io.tensorfeed.testing.RandomFrames;
 import io.tensorfeed.testing.TestImages;
 import io.tensorfeed.testing.Works;
@@ -29,10 +28,9 @@ class DecoderChainTest {
     private final SimulatedJpegDecoder hardware = new SimulatedJpegDecoder(DecoderKind.NVJPEG_HARDWARE);
     private final SimulatedJpegDecoder general = new SimulatedJpegDecoder(DecoderKind.NVJPEG);
 
-    private Engine open(JpegDecoder... decoders) {
+    private QueuedEngine open(JpegDecoder... decoders) {
         driver.decoders = () -> List.of(decoders);
-        return CudaEngine.open(
-                new SlotContexts(driver), new GpuSettings(512, 2, 4, 1 << 30), Slot.named("slot"), new TensorArrays());
+        return TestEngines.open(new SlotContexts(driver), new GpuSettings(512, 2, 4, 1 << 30), Slot.named("slot"));
     }
 
     private static byte[] jpeg(int width) {
@@ -70,7 +68,7 @@ class DecoderChainTest {
                 Works.of(new RandomFrames(1).frame(20), Works.AS_IS),
                 work(TestImages.png(TestImages.picture(9, 7, 0))),
                 work(jpeg(35)));
-        try (Engine engine = open(hardware, general)) {
+        try (QueuedEngine engine = open(hardware, general)) {
             List<Outcome> outcomes = Works.run(engine, works);
             assertThat(decoders(outcomes))
                     .containsExactly(
@@ -91,7 +89,7 @@ class DecoderChainTest {
     @Test
     void withoutNvjpegTheHostDecodesAndEachFrameCountsAsAFallback() {
         List<Work> works = List.of(work(jpeg(30)), work(TestImages.withGap(jpeg(34))), work(jpeg(31)));
-        try (Engine engine = open()) {
+        try (QueuedEngine engine = open()) {
             List<Outcome> outcomes = Works.run(engine, works);
             assertThat(decoders(outcomes)).containsExactly("HOST", "CORRUPT_IMAGE", "HOST");
             assertThat(Works.contents(outcomes)).isEqualTo(Works.contents(Works.onCpu(works)));
@@ -108,7 +106,7 @@ class DecoderChainTest {
             proceed.acquireUninterruptibly();
         };
         hardware.failsOn = jpeg -> jpeg.width() == 38;
-        try (Engine engine = open(hardware, general)) {
+        try (QueuedEngine engine = open(hardware, general)) {
             engine.offer(work(jpeg(30)));
             boolean startedAlone = started.tryAcquire(30, TimeUnit.SECONDS);
             List<Boolean> taken = IntStream.range(32, 40)
@@ -131,7 +129,7 @@ class DecoderChainTest {
         hardware.beforeBatch = () -> {
             throw new FatalDeviceException("lost");
         };
-        try (Engine engine = open(hardware)) {
+        try (QueuedEngine engine = open(hardware)) {
             assertThatThrownBy(() -> Works.run(engine, List.of(work(jpeg(30)))))
                     .isInstanceOf(FatalDeviceException.class);
         }

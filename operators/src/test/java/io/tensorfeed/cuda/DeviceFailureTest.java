@@ -3,15 +3,14 @@ package io.tensorfeed.cuda;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.tensorfeed.engine.Engine;
 import io.tensorfeed.engine.FatalDeviceException;
 import io.tensorfeed.engine.Outcome;
-import io.tensorfeed.engine.TensorArrays;
 import io.tensorfeed.engine.Work;
 import io.tensorfeed.schemas.Frame;
 import io.tensorfeed.schemas.Source;
 import io.tensorfeed.settings.GpuSettings;
 import io.tensorfeed.settings.Slot;
+import io.tensorfeed.testing.QueuedEngine;
 import io.tensorfeed.testing.RandomFrames;
 import io.tensorfeed.testing.TestImages;
 import io.tensorfeed.testing.Works;
@@ -34,8 +33,8 @@ class DeviceFailureTest {
         return new Work(work.frame(), work.tasks(), new Source("frames", 3, offset));
     }
 
-    private static Engine open(SlotContexts contexts, GpuSettings settings, String slot) {
-        return CudaEngine.open(contexts, settings, Slot.named(slot), new TensorArrays());
+    private static QueuedEngine open(SlotContexts contexts, GpuSettings settings, String slot) {
+        return TestEngines.open(contexts, settings, Slot.named(slot));
     }
 
     private static void loseAfter(SimulatedDriver driver, int calls) {
@@ -47,8 +46,8 @@ class DeviceFailureTest {
     void theFirstFailureNamesItsFramesAndEveryLaterOneStandsBehindIt() {
         SimulatedDriver driver = new SimulatedDriver(4096);
         SlotContexts contexts = new SlotContexts(driver);
-        Engine engine = open(contexts, USUAL, "a");
-        Engine bystander = open(contexts, USUAL, "b");
+        QueuedEngine engine = open(contexts, USUAL, "a");
+        QueuedEngine bystander = open(contexts, USUAL, "b");
         Works.run(engine, List.of(gray(1233)));
         engine.offer(gray(1234));
         loseAfter(driver, 2);
@@ -76,7 +75,7 @@ class DeviceFailureTest {
     void aSlotThatWasOnlyOpeningDoesNotHideTheFrames() {
         SimulatedDriver driver = new SimulatedDriver(4096);
         SlotContexts contexts = new SlotContexts(driver);
-        Engine engine = open(contexts, USUAL, "a");
+        QueuedEngine engine = open(contexts, USUAL, "a");
         engine.offer(gray(5));
         loseAfter(driver, 0);
 
@@ -89,7 +88,7 @@ class DeviceFailureTest {
         List<String> places = new ArrayList<>();
         for (int call = 0; ; call++) {
             SimulatedDriver driver = new SimulatedDriver(4096);
-            Engine engine = open(new SlotContexts(driver), DIAGNOSTIC, "a");
+            QueuedEngine engine = open(new SlotContexts(driver), DIAGNOSTIC, "a");
             Works.run(engine, List.of(gray(1), gray(2)));
             loseAfter(driver, call);
             try {
@@ -122,7 +121,7 @@ class DeviceFailureTest {
                                 .build(),
                         Works.AS_IS),
                 gray(2));
-        try (Engine engine = open(new SlotContexts(driver), DIAGNOSTIC, "a")) {
+        try (QueuedEngine engine = open(new SlotContexts(driver), DIAGNOSTIC, "a")) {
             List<Outcome> outcomes = Works.run(engine, works);
             assertThat(Works.contents(outcomes)).isEqualTo(Works.contents(Works.onCpu(works)));
             assertThat(((Outcome.Converted) outcomes.get(0)).timings()).containsKeys("upload", "kernel", "download");
@@ -134,7 +133,7 @@ class DeviceFailureTest {
     void aGpuWithNoRoomRejectsTheFrameAndSaysWhatRanOut() {
         SimulatedDriver driver = new SimulatedDriver(1);
         driver.deviceRoom = 100;
-        try (Engine engine = open(new SlotContexts(driver), USUAL, "a")) {
+        try (QueuedEngine engine = open(new SlotContexts(driver), USUAL, "a")) {
             assertThat(((Outcome.Rejected) Works.run(engine, List.of(gray(1))).get(0))
                             .error()
                             .message())

@@ -2,8 +2,6 @@ package io.tensorfeed.cuda;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.tensorfeed.engine.Engine;
-import io.tensorfeed.engine.TensorArrays;
 import io.tensorfeed.engine.Work;
 import io.tensorfeed.layout.Formats;
 import io.tensorfeed.layout.PixelFormat;
@@ -13,6 +11,7 @@ import io.tensorfeed.recipe.Recipe;
 import io.tensorfeed.schemas.Frame;
 import io.tensorfeed.settings.GpuSettings;
 import io.tensorfeed.settings.Slot;
+import io.tensorfeed.testing.QueuedEngine;
 import io.tensorfeed.testing.RandomFrames;
 import io.tensorfeed.testing.Works;
 import java.util.List;
@@ -47,7 +46,7 @@ class EqualityGpuTest {
     }
 
     private static void assertEqualsCpu(GpuSettings settings, List<Work> works) {
-        try (Engine engine = gpu.open(settings)) {
+        try (QueuedEngine engine = gpu.open(settings)) {
             List<Object> actual = Works.contents(Works.run(engine, works));
             List<Object> expected = Works.contents(Works.onCpu(works));
             assertThat(IntStream.range(0, works.size())
@@ -114,8 +113,7 @@ class EqualityGpuTest {
             List<Work> works = Stream.generate(() -> Works.of(random.frame(300), random.recipe("a", 200)))
                     .limit(30)
                     .toList();
-            try (Engine engine =
-                    CudaEngine.open(random.gpuSettings(), new Slot("slot " + slot, List.of(0)), new TensorArrays())) {
+            try (QueuedEngine engine = TestEngines.open(random.gpuSettings(), new Slot("slot " + slot, List.of(0)))) {
                 assertThat(Works.contents(Works.run(engine, works))).isEqualTo(Works.contents(Works.onCpu(works)));
             }
         });

@@ -7,12 +7,11 @@ import io.tensorfeed.cuda.driver.Context;
 import io.tensorfeed.cuda.driver.OutOfGpuMemoryException;
 import io.tensorfeed.cuda.driver.Resources;
 import io.tensorfeed.engine.BackendUnavailableException;
-import io.tensorfeed.engine.Engine;
 import io.tensorfeed.engine.Outcome;
-import io.tensorfeed.engine.TensorArrays;
 import io.tensorfeed.engine.Work;
 import io.tensorfeed.settings.GpuSettings;
 import io.tensorfeed.settings.Slot;
+import io.tensorfeed.testing.QueuedEngine;
 import io.tensorfeed.testing.Works;
 import java.util.Collections;
 import java.util.List;
@@ -34,9 +33,9 @@ class FullGpuTest {
     void slotsShareWhatIsLeftAndWhatCannotFitIsToldTheCure() {
         Work large = Works.gray(6000);
         try (Resources own = new Resources();
-                Engine early = open("early");
-                Engine late = open("late")) {
-            Context hog = SlotContexts.ofThisMachine().acquire(Slot.named("hog"), own);
+                QueuedEngine early = open("early");
+                QueuedEngine late = open("late")) {
+            Context hog = SlotContexts.ofThisMachine().acquire(Slot.named("hog"), TestEngines.CONTEXT, own);
             Works.run(late, List.of(Works.gray(16)));
             requireRight(early);
             try (Resources taken = fill(hog)) {
@@ -66,8 +65,8 @@ class FullGpuTest {
     @Test
     void aSlotsIdleBuffersMakeWayForAnothersContext() {
         try (Resources own = new Resources();
-                Engine early = open("early")) {
-            Context hog = SlotContexts.ofThisMachine().acquire(Slot.named("hog"), own);
+                QueuedEngine early = open("early")) {
+            Context hog = SlotContexts.ofThisMachine().acquire(Slot.named("hog"), TestEngines.CONTEXT, own);
             List<Work> burst = Collections.nCopies(GpuSettings.DEFAULT.depth(), Works.gray(7000));
             burst.forEach(early::offer);
             burst.forEach(work -> early.take());
@@ -75,7 +74,7 @@ class FullGpuTest {
                     .as("more than a context takes")
                     .isGreaterThan(700L << 20);
             try (Resources taken = fill(hog)) {
-                try (Engine late = open("late")) {
+                try (QueuedEngine late = open("late")) {
                     requireRight(late);
                 }
                 requireRight(early);
@@ -84,7 +83,7 @@ class FullGpuTest {
         }
     }
 
-    private void requireRight(Engine engine) {
+    private void requireRight(QueuedEngine engine) {
         assertThat(Works.contents(Works.run(engine, usual)).equals(expected))
                 .as("every frame is converted as on the CPU")
                 .isTrue();
@@ -103,7 +102,7 @@ class FullGpuTest {
         return taken;
     }
 
-    private static Engine open(String slot) {
-        return CudaEngine.open(GpuSettings.DEFAULT, Slot.named(slot), new TensorArrays());
+    private static QueuedEngine open(String slot) {
+        return TestEngines.open(GpuSettings.DEFAULT, Slot.named(slot));
     }
 }

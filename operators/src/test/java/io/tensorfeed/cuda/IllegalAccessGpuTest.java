@@ -8,14 +8,13 @@ import io.tensorfeed.cuda.driver.GpuStream;
 import io.tensorfeed.cuda.driver.Kernel;
 import io.tensorfeed.cuda.driver.Launch;
 import io.tensorfeed.cuda.jcuda.NativeLibrary;
-import io.tensorfeed.engine.Engine;
 import io.tensorfeed.engine.FatalDeviceException;
-import io.tensorfeed.engine.TensorArrays;
 import io.tensorfeed.engine.Work;
 import io.tensorfeed.schemas.Frame;
 import io.tensorfeed.schemas.Source;
 import io.tensorfeed.settings.GpuSettings;
 import io.tensorfeed.settings.Slot;
+import io.tensorfeed.testing.QueuedEngine;
 import io.tensorfeed.testing.Works;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
@@ -34,6 +33,7 @@ class IllegalAccessGpuTest {
     void theDiagnosticModeNamesTheKernelTheChunkAndTheFrame() throws IOException {
         Process child = new ProcessBuilder(
                         Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                        "-Dtensorfeed.test.context=" + TestEngines.CONTEXT,
                         "-cp",
                         System.getProperty("java.class.path"),
                         getClass().getName())
@@ -60,24 +60,15 @@ class IllegalAccessGpuTest {
             }
             return real.call();
         };
-        WatchedGpu.Around context = (method, arguments, real) -> {
-            Object made = real.call();
-            return made instanceof GpuStream queue ? WatchedGpu.proxy(GpuStream.class, queue, stream) : made;
-        };
-        Driver driver = WatchedGpu.proxy(Driver.class, NativeLibrary.load(), (method, arguments, real) -> {
-            Object made = real.call();
-            return made instanceof Context own ? WatchedGpu.proxy(Context.class, own, context) : made;
-        });
+        Driver driver = WatchedGpu.proxy(
+                Driver.class, NativeLibrary.load(), (method, arguments, real) -> plant(real.call(), stream));
         Work work = Works.of(
                 Frame.builder("camera", 0, "gray8", 32, 24)
                         .data(new byte[32 * 24])
                         .build(),
                 Works.AS_IS);
-        try (Engine engine = CudaEngine.open(
-                new SlotContexts(driver),
-                new GpuSettings(256, 3, 1, 1 << 30, true),
-                Slot.named("slot"),
-                new TensorArrays())) {
+        try (QueuedEngine engine = TestEngines.open(
+                new SlotContexts(driver), new GpuSettings(256, 3, 1, 1 << 30, true), Slot.named("slot"))) {
             Works.run(
                     engine,
                     LongStream.range(10, 13)
@@ -86,5 +77,13 @@ class IllegalAccessGpuTest {
         } catch (FatalDeviceException e) {
             System.out.println(e.getMessage());
         }
+    }
+
+    /** Puts {@code stream} around every stream that can be made from this. */
+    private static Object plant(Object made, WatchedGpu.Around stream) {
+        if (made instanceof Context context) {
+            return WatchedGpu.proxy(Context.class, context, (method, arguments, real) -> plant(real.call(), stream));
+        }
+        return made instanceof GpuStream queue ? WatchedGpu.proxy(GpuStream.class, queue, stream) : made;
     }
 }

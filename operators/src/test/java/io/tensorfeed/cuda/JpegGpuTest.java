@@ -9,9 +9,7 @@ import io.tensorfeed.cuda.jpeg.ImageRoom;
 import io.tensorfeed.cuda.jpeg.ScanFilter;
 import io.tensorfeed.cuda.memory.FrameBuffers;
 import io.tensorfeed.engine.DecoderKind;
-import io.tensorfeed.engine.Engine;
 import io.tensorfeed.engine.Outcome;
-import io.tensorfeed.engine.TensorArrays;
 import io.tensorfeed.engine.Work;
 import io.tensorfeed.image.CorruptImageException;
 import io.tensorfeed.image.ImageCodec;
@@ -25,6 +23,7 @@ import io.tensorfeed.schemas.Frame;
 import io.tensorfeed.settings.GpuSettings;
 import io.tensorfeed.settings.Slot;
 import io.tensorfeed.testing.JpegQuirk;
+import io.tensorfeed.testing.QueuedEngine;
 import io.tensorfeed.testing.RandomFrames;
 import io.tensorfeed.testing.TestImages;
 import io.tensorfeed.testing.Works;
@@ -54,14 +53,14 @@ class JpegGpuTest {
     private static Context context;
 
     private static List<Outcome> onGpu(List<Work> works) {
-        try (Engine engine = CudaEngine.open(GpuSettings.DEFAULT, SLOT, new TensorArrays())) {
+        try (QueuedEngine engine = TestEngines.open(GpuSettings.DEFAULT, SLOT)) {
             return Works.run(engine, works);
         }
     }
 
     @BeforeAll
     static void keepOneContext() {
-        context = SlotContexts.ofThisMachine().acquire(SLOT, KEPT);
+        context = SlotContexts.ofThisMachine().acquire(SLOT, TestEngines.CONTEXT, KEPT);
     }
 
     @AfterAll

@@ -3,7 +3,6 @@ package io.tensorfeed.cuda;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.tensorfeed.cuda.driver.Event;
-import io.tensorfeed.engine.Engine;
 import io.tensorfeed.engine.Work;
 import io.tensorfeed.recipe.Each;
 import io.tensorfeed.recipe.Interpolation;
@@ -11,6 +10,7 @@ import io.tensorfeed.recipe.Recipe;
 import io.tensorfeed.schemas.Frame;
 import io.tensorfeed.schemas.Region;
 import io.tensorfeed.settings.GpuSettings;
+import io.tensorfeed.testing.QueuedEngine;
 import io.tensorfeed.testing.RandomFrames;
 import io.tensorfeed.testing.Works;
 import java.util.Collections;
@@ -37,7 +37,7 @@ class OverlapGpuTest {
                 .build();
         Work work = Works.of(frame, recipe);
         try (WatchedGpu gpu = new WatchedGpu(true);
-                Engine engine = gpu.open(GpuSettings.DEFAULT)) {
+                QueuedEngine engine = gpu.open(GpuSettings.DEFAULT)) {
             for (int round = 0; round < 5; round++) {
                 gpu.timeline.clear();
                 Works.run(engine, List.of(work));

@@ -10,13 +10,13 @@ import io.tensorfeed.cuda.memory.BufferPool;
 import io.tensorfeed.cuda.memory.FrameBuffers;
 import io.tensorfeed.cuda.memory.PoolGroup;
 import io.tensorfeed.engine.BackendUnavailableException;
-import io.tensorfeed.engine.Engine;
 import io.tensorfeed.engine.Outcome;
-import io.tensorfeed.engine.TensorArrays;
 import io.tensorfeed.engine.Work;
 import io.tensorfeed.layout.RejectedFrameException;
+import io.tensorfeed.settings.ContextKind;
 import io.tensorfeed.settings.GpuSettings;
 import io.tensorfeed.settings.Slot;
+import io.tensorfeed.testing.QueuedEngine;
 import io.tensorfeed.testing.Works;
 import java.time.Duration;
 import java.util.ArrayDeque;
@@ -44,7 +44,7 @@ class PoolGroupTest {
     private PoolGroup pools = new PoolGroup(Duration.ofHours(1));
 
     private final class TestSlot implements AutoCloseable {
-        final Context context = driver.createContext(0);
+        final Context context = driver.createContext(0, ContextKind.PLAIN);
         final BufferPool pool = new BufferPool(context, CAP, pools);
 
         List<FrameBuffers> takeAll() throws RejectedFrameException {
@@ -139,12 +139,12 @@ class PoolGroupTest {
         SlotContexts contexts = new SlotContexts(driver);
         List<Work> works = List.of(Works.gray(64));
         driver.deviceRoom = Long.MAX_VALUE;
-        try (Engine early = open(contexts, "early")) {
+        try (QueuedEngine early = open(contexts, "early")) {
             Works.run(early, works);
             driver.contextBytes = driver.deviceBytes;
             driver.deviceRoom = driver.deviceBytes;
 
-            try (Engine late = open(contexts, "late")) {
+            try (QueuedEngine late = open(contexts, "late")) {
                 assertThat(Works.contents(Works.run(late, works))).isEqualTo(Works.contents(Works.onCpu(works)));
             }
             driver.contextBytes++;
@@ -159,8 +159,8 @@ class PoolGroupTest {
         SlotContexts contexts = new SlotContexts(driver);
         driver.gpus = 2;
         driver.deviceRoom = Long.MAX_VALUE;
-        try (Engine first = open(contexts, "first");
-                Engine second = open(contexts, "second")) {
+        try (QueuedEngine first = open(contexts, "first");
+                QueuedEngine second = open(contexts, "second")) {
             Works.run(first, List.of(Works.gray(64)));
             driver.deviceRoom = driver.deviceBytes;
 
@@ -206,7 +206,7 @@ class PoolGroupTest {
         }
     }
 
-    private static Engine open(SlotContexts contexts, String slot) {
-        return CudaEngine.open(contexts, GpuSettings.DEFAULT, Slot.named(slot), new TensorArrays());
+    private static QueuedEngine open(SlotContexts contexts, String slot) {
+        return TestEngines.open(contexts, GpuSettings.DEFAULT, Slot.named(slot));
     }
 }

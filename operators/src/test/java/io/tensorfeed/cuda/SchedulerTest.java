@@ -3,16 +3,15 @@ package io.tensorfeed.cuda;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.tensorfeed.cpu.CpuEngine;
 import io.tensorfeed.cuda.driver.Context;
 import io.tensorfeed.cuda.driver.DeviceBuffer;
 import io.tensorfeed.cuda.driver.DriverException;
 import io.tensorfeed.cuda.driver.GpuStream;
 import io.tensorfeed.cuda.driver.HostBuffer;
-import io.tensorfeed.engine.Engine;
 import io.tensorfeed.engine.EngineStats;
 import io.tensorfeed.engine.FatalDeviceException;
 import io.tensorfeed.engine.Outcome;
-import io.tensorfeed.engine.TensorArrays;
 import io.tensorfeed.engine.Work;
 import io.tensorfeed.recipe.Channels;
 import io.tensorfeed.recipe.Dtype;
@@ -23,15 +22,18 @@ import io.tensorfeed.recipe.Recipe;
 import io.tensorfeed.schemas.Finding;
 import io.tensorfeed.schemas.Frame;
 import io.tensorfeed.schemas.Region;
+import io.tensorfeed.settings.ContextKind;
 import io.tensorfeed.settings.GpuSettings;
 import io.tensorfeed.settings.Slot;
+import io.tensorfeed.testing.QueuedEngine;
 import io.tensorfeed.testing.RandomFrames;
 import io.tensorfeed.testing.TestImages;
 import io.tensorfeed.testing.Works;
-import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import net.jqwik.api.Assume;
@@ -47,8 +49,8 @@ class SchedulerTest {
     private static final Recipe YOLO =
             Recipe.builder("yolo").preset(Preset.YOLO).dtype(Dtype.FLOAT16).build();
 
-    private static Engine open(SimulatedDriver driver, GpuSettings settings) {
-        return CudaEngine.open(new SlotContexts(driver), settings, Slot.named("slot"), new TensorArrays());
+    private static QueuedEngine open(SimulatedDriver driver, GpuSettings settings) {
+        return TestEngines.open(new SlotContexts(driver), settings, Slot.named("slot"));
     }
 
     private static List<Work> randomWorks(RandomFrames random, int count) {
@@ -58,7 +60,7 @@ class SchedulerTest {
     }
 
     private static void assertEqualsCpu(SimulatedDriver driver, GpuSettings settings, List<Work> works) {
-        try (Engine engine = open(driver, settings)) {
+        try (QueuedEngine engine = open(driver, settings)) {
             assertThat(Works.contents(Works.run(engine, works))).isEqualTo(Works.contents(Works.onCpu(works)));
         }
         driver.assertClean();
@@ -82,7 +84,7 @@ class SchedulerTest {
     @Test
     void theSimulationNoticesReuseEarlyReleaseDoubleReleaseAndLeaks() {
         SimulatedDriver driver = new SimulatedDriver(4096);
-        Context context = driver.createContext(0);
+        Context context = driver.createContext(0, ContextKind.PLAIN);
         HostBuffer host = context.allocateHost(8);
         DeviceBuffer device = context.allocateDevice(8);
         GpuStream stream = context.createStream();
@@ -143,24 +145,52 @@ class SchedulerTest {
     }
 
     @Property(tries = 30, seed = "3")
-    void headroomMovesATensorToTheEndOfItsArrayOnBothBackends(@ForAll long seed) {
+    void aHeaderStandsBeforeItsTensorUntouchedOnBothBackends(@ForAll long seed) {
         RandomFrames random = new RandomFrames(seed);
-        Work plain = Works.of(random.frame(48), random.recipe("a", 24));
-        Assume.that(!plain.tasks().isEmpty());
-        int headroom = random.between(1, 300);
-        List<Work> roomy =
-                List.of(plain.withHeadroom(Collections.nCopies(plain.tasks().size(), headroom)));
+        List<Work> works = List.of(Works.of(random.frame(48), random.recipe("a", 24)));
+        Assume.that(!works.get(0).tasks().isEmpty());
+        byte[] header = random.bytes(random.between(1, 300));
+        byte[] tensor = Works.tensor(Works.onCpu(works).get(0));
+        for (QueuedEngine engine :
+                List.of(open(new SimulatedDriver(seed), random.gpuSettings()), new QueuedEngine(new CpuEngine()))) {
+            try (engine) {
+                engine.header = header;
+                assertThat(((Outcome.Converted) Works.run(engine, works).get(0))
+                                .tensors()
+                                .get(0)
+                                .array())
+                        .startsWith(header)
+                        .endsWith(tensor)
+                        .hasSize(header.length + tensor.length);
+            }
+        }
+    }
 
-        assertEqualsCpu(new SimulatedDriver(seed), random.gpuSettings(), roomy);
-        byte[] array = Works.tensor(Works.onCpu(roomy).get(0));
-        assertThat(Arrays.copyOfRange(array, headroom, array.length))
-                .isEqualTo(Works.tensor(Works.onCpu(List.of(plain)).get(0)));
+    @Test
+    void aFrameThatIsDoneWakesItsTaskAndSoDoesALostDevice() throws InterruptedException {
+        SimulatedDriver driver = new SimulatedDriver(4096);
+        Semaphore woken = new Semaphore(0);
+        QueuedEngine engine = open(driver, GpuSettings.DEFAULT);
+        engine.offer(Works.gray(9));
+        assertThat(engine.poll()).isNull();
+        engine.oldest().whenDone(woken::release);
+        assertThat(woken.tryAcquire(30, TimeUnit.SECONDS)).isTrue();
+        assertThat(engine.poll()).isInstanceOf(Outcome.Converted.class);
+
+        engine.offer(Works.gray(9));
+        driver.failingCall = driver.calls + 1;
+        driver.failure = new FatalDeviceException("planted");
+        engine.oldest().whenDone(woken::release);
+        assertThat(woken.tryAcquire(30, TimeUnit.SECONDS)).isTrue();
+        assertThatThrownBy(engine::poll).isInstanceOf(FatalDeviceException.class);
+        assertThatThrownBy(engine::close).isInstanceOf(FatalDeviceException.class);
+        driver.assertClean();
     }
 
     @Test
     void aSteadyStreamAllocatesNothingAndItsFiguresAreTheDrivers() {
         SimulatedDriver driver = new SimulatedDriver(4096);
-        try (Engine engine = open(driver, GpuSettings.DEFAULT)) {
+        try (QueuedEngine engine = open(driver, GpuSettings.DEFAULT)) {
             Works.run(engine, Collections.nCopies(40, Works.gray(50)));
             EngineStats stats = engine.stats();
             assertThat(stats.allocations()).isEqualTo(stats.buffers()).isBetween(1L, (long)
@@ -177,7 +207,7 @@ class SchedulerTest {
 
     @Test
     void aFullEngineRefusesWorkUntilAnOutcomeIsTaken() {
-        try (Engine engine = open(new SimulatedDriver(5), new GpuSettings(64, 3, 1, 1 << 30))) {
+        try (QueuedEngine engine = open(new SimulatedDriver(5), new GpuSettings(64, 3, 1, 1 << 30))) {
             assertThat(Stream.generate(() -> engine.offer(Works.gray(9))).limit(4))
                     .containsExactly(true, true, true, false);
             engine.take();
@@ -191,7 +221,7 @@ class SchedulerTest {
         List<Work> works = List.of(
                 Works.gray(100), Works.gray(300), Works.gray(480), Works.gray(700), Works.gray(300), Works.gray(480));
         List<Outcome> outcomes;
-        try (Engine engine = open(driver, new GpuSettings(1 << 16, 4, 1, 1 << 20))) {
+        try (QueuedEngine engine = open(driver, new GpuSettings(1 << 16, 4, 1, 1 << 20))) {
             outcomes = Works.run(engine, works);
         }
         Finding error = ((Outcome.Rejected) outcomes.get(3)).error();
@@ -215,7 +245,7 @@ class SchedulerTest {
     void closingWithFramesInFlightReleasesEverythingOnce(@ForAll long seed) {
         RandomFrames random = new RandomFrames(seed);
         SimulatedDriver driver = new SimulatedDriver(seed);
-        Engine engine = open(driver, random.gpuSettings());
+        QueuedEngine engine = open(driver, random.gpuSettings());
         randomWorks(random, 3).forEach(engine::offer);
         engine.offer(Works.of(
                 TestImages.frame(TestImages.jpeg(TestImages.picture(24, 16, seed)))
@@ -238,7 +268,7 @@ class SchedulerTest {
             driver.failingCall = call;
             driver.failure = fatal ? new FatalDeviceException("planted") : new DriverException("planted");
             assertThatThrownBy(() -> {
-                        try (Engine engine = open(driver, settings)) {
+                        try (QueuedEngine engine = open(driver, settings)) {
                             Works.run(engine, works);
                         }
                     })
@@ -253,9 +283,9 @@ class SchedulerTest {
         SimulatedDriver driver = new SimulatedDriver(9);
         driver.gpus = 4;
         SlotContexts contexts = new SlotContexts(driver);
-        Function<String, Engine> open = slot ->
-                CudaEngine.open(contexts, GpuSettings.DEFAULT, new Slot(slot, List.of(1, 3)), new TensorArrays());
-        List<Engine> engines = Stream.of("a", "a", "b", "c").map(open).toList();
+        Function<String, QueuedEngine> open =
+                slot -> TestEngines.open(contexts, GpuSettings.DEFAULT, new Slot(slot, List.of(1, 3)));
+        List<QueuedEngine> engines = Stream.of("a", "a", "b", "c").map(open).toList();
         assertThat(driver.contextOrdinals).containsExactly(1, 3, 1);
 
         engines.get(0).close();
@@ -266,7 +296,7 @@ class SchedulerTest {
                 .isEqualTo(Works.contents(Works.onCpu(works)));
         open.apply("d").close();
         assertThat(driver.contextOrdinals).containsExactly(1, 3, 1, 3);
-        engines.forEach(Engine::close);
+        engines.forEach(QueuedEngine::close);
         driver.assertClean();
     }
 }

@@ -14,6 +14,7 @@ import io.tensorfeed.cuda.driver.OutOfGpuMemoryException;
 import io.tensorfeed.cuda.driver.Resource;
 import io.tensorfeed.engine.FatalDeviceException;
 import io.tensorfeed.schemas.ByteSlice;
+import io.tensorfeed.settings.ContextKind;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.ArrayDeque;
@@ -80,7 +81,7 @@ final class SimulatedDriver implements Driver {
     }
 
     @Override
-    public synchronized Context createContext(int ordinal) {
+    public synchronized Context createContext(int ordinal, ContextKind kind) {
         if (deviceBytes + contextBytes > deviceRoom) {
             throw new OutOfGpuMemoryException("no room");
         }

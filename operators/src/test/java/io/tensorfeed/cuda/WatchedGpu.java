@@ -7,11 +7,11 @@ import io.tensorfeed.cuda.driver.Event;
 import io.tensorfeed.cuda.driver.GpuStream;
 import io.tensorfeed.cuda.driver.HostBuffer;
 import io.tensorfeed.cuda.driver.Resources;
-import io.tensorfeed.engine.Engine;
-import io.tensorfeed.engine.TensorArrays;
 import io.tensorfeed.schemas.ByteSlice;
+import io.tensorfeed.settings.ContextKind;
 import io.tensorfeed.settings.GpuSettings;
 import io.tensorfeed.settings.Slot;
+import io.tensorfeed.testing.QueuedEngine;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.lang.reflect.Proxy;
@@ -40,10 +40,10 @@ final class WatchedGpu implements AutoCloseable {
     /** Without timing it poisons: new buffers, and outputs on the device as soon as they are downloaded. */
     WatchedGpu(boolean timing) {
         this.timing = timing;
-        context = SlotContexts.ofThisMachine().acquire(Slot.named("watched"), resources);
+        context = SlotContexts.ofThisMachine().acquire(Slot.named("watched"), TestEngines.CONTEXT, resources);
         poison = resources.add(context.allocateHost(1 << 20));
         poison.bytes().put(0, poison(1 << 20));
-        Context watched = proxy(Context.class, context, this::aroundContext);
+        Context watched = watched(context);
         contexts = new SlotContexts(new Driver() {
             @Override
             public List<Integer> ordinals(List<Integer> indexes) {
@@ -51,14 +51,14 @@ final class WatchedGpu implements AutoCloseable {
             }
 
             @Override
-            public Context createContext(int ordinal) {
+            public Context createContext(int ordinal, ContextKind kind) {
                 return watched;
             }
         });
     }
 
-    Engine open(GpuSettings settings) {
-        return CudaEngine.open(contexts, settings, Slot.named("slot"), new TensorArrays());
+    QueuedEngine open(GpuSettings settings) {
+        return TestEngines.open(contexts, settings, Slot.named("slot"));
     }
 
     @Override
@@ -67,8 +67,15 @@ final class WatchedGpu implements AutoCloseable {
         resources.close();
     }
 
+    private Context watched(Context real) {
+        return proxy(Context.class, real, this::aroundContext);
+    }
+
     private Object aroundContext(Method method, Object[] arguments, Callable<Object> real) throws Exception {
         Object made = method.getName().equals("close") ? null : real.call();
+        if (made instanceof Context other) {
+            return watched(other);
+        }
         if (made instanceof GpuStream stream) {
             return proxy(
                     GpuStream.class,

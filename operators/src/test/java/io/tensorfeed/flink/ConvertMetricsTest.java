@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.tensorfeed.convert.ConverterSettings;
 import io.tensorfeed.convert.FrameInput;
 import io.tensorfeed.convert.FrameResult;
+import io.tensorfeed.convert.OpenEngine;
 import io.tensorfeed.recipe.Each;
 import io.tensorfeed.recipe.Recipe;
 import io.tensorfeed.schemas.FindingCode;
@@ -14,6 +15,7 @@ import io.tensorfeed.settings.AgeClock;
 import io.tensorfeed.settings.Backend;
 import io.tensorfeed.settings.Checks;
 import io.tensorfeed.settings.WarningAction;
+import io.tensorfeed.testing.PlantedEngine;
 import io.tensorfeed.testing.RandomFrames;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -84,7 +86,10 @@ class ConvertMetricsTest {
 
     @Test
     void eachOfTheEnginesFiguresHasItsGauge() throws Exception {
-        open(new LatePipeline()::open);
+        open(new ConvertOperator<>(
+                ConverterSettings.of(),
+                (settings, slot) -> new OpenEngine(new PlantedEngine(), null),
+                Tensorfeed.RESULTS));
 
         assertThat(List.of(
                         "bytesUploaded",
@@ -119,13 +124,12 @@ class ConvertMetricsTest {
 
     private void open(Checks checks) throws Exception {
         Recipe crops = Recipe.builder("crops").each(Each.REGION).size(2, 2).build();
-        open(new ConverterPipeline.Opener(
-                ConverterSettings.of(crops).withBackend(Backend.CPU).withChecks(checks), false));
+        open(new ConvertOperator<>(
+                ConverterSettings.of(crops).withBackend(Backend.CPU).withChecks(checks), Tensorfeed.RESULTS));
     }
 
-    private void open(Pipeline.Opener opener) throws Exception {
-        harness = new OneInputStreamOperatorTestHarness<>(
-                new ConvertOperator(opener), new FrameInputSerializer(), environment);
+    private void open(ConvertOperator<FrameResult> operator) throws Exception {
+        harness = new OneInputStreamOperatorTestHarness<>(operator, new FrameInputSerializer(), environment);
         harness.setup(new FrameResultSerializer());
         harness.open();
     }

@@ -7,6 +7,7 @@ import io.tensorfeed.convert.ConverterSettings;
 import io.tensorfeed.convert.Envelope;
 import io.tensorfeed.convert.FrameInput;
 import io.tensorfeed.convert.FrameResult;
+import io.tensorfeed.convert.OpenEngine;
 import io.tensorfeed.engine.BackendUnavailableException;
 import io.tensorfeed.engine.FatalDeviceException;
 import io.tensorfeed.recipe.Dtype;
@@ -17,6 +18,8 @@ import io.tensorfeed.schemas.Frame;
 import io.tensorfeed.settings.Backend;
 import io.tensorfeed.settings.Checks;
 import io.tensorfeed.settings.Slot;
+import io.tensorfeed.testing.PlantedEngine;
+import io.tensorfeed.testing.Works;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.HashSet;
@@ -34,6 +37,7 @@ import org.apache.flink.streaming.api.watermark.Watermark;
 import org.apache.flink.streaming.runtime.streamrecord.LatencyMarker;
 import org.apache.flink.streaming.runtime.streamrecord.RecordAttributes;
 import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
+import org.apache.flink.streaming.runtime.tasks.mailbox.Mail;
 import org.apache.flink.streaming.runtime.watermarkstatus.WatermarkStatus;
 import org.apache.flink.streaming.util.OneInputStreamOperatorTestHarness;
 import org.junit.jupiter.api.AfterEach;
@@ -43,7 +47,10 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class ConvertOperatorTest {
-    private final LatePipeline pipeline = new LatePipeline();
+    private static final int DEPTH = 3;
+
+    private final PlantedEngine engine = new PlantedEngine();
+    private Slot slot;
     private final Set<ExternalResourceInfo> gpus = new HashSet<>();
     private final WatchedEnvironment environment = new WatchedEnvironment(name -> name.equals("gpu") ? gpus : Set.of());
     private OneInputStreamOperatorTestHarness<FrameInput, FrameResult> harness;
@@ -57,37 +64,35 @@ class ConvertOperatorTest {
     }
 
     @Test
-    void aBusyInputKeepsSeveralFramesInFlightUnderOneTimer() throws Exception {
-        open(pipeline::open);
+    void aBusyInputKeepsSeveralFramesInFlight() throws Exception {
+        open(late());
 
         send(0, 1, 2, 3, 4);
 
         assertThat(output()).containsExactly(0L, 1L);
-        assertThat(environment.metric("framesInFlight")).isEqualTo(LatePipeline.DEPTH);
+        assertThat(environment.metric("framesInFlight")).isEqualTo(DEPTH);
         assertThat(environment.metric("decoderFallbacks")).isEqualTo(7);
-        assertThat(harness.getProcessingTimeService().getNumActiveTimers()).isOne();
     }
 
     @Test
-    void aLoneFrameComesOutAMillisecondAfterItIsDoneAndThenNoTimerRuns() throws Exception {
-        open(pipeline::open);
+    void aLoneFrameComesOutThroughTheMailboxWhenItIsDone() throws Exception {
+        open(late());
         for (long sequence = 0; sequence < 2; sequence++) {
             send(sequence);
-            harness.advanceTime(50);
+            assertThat(readMail()).isZero();
             assertThat(output()).doesNotContain(sequence);
 
-            pipeline.finish(1);
-            harness.advanceTime(1);
-
+            engine.complete();
+            assertThat(readMail()).isOne();
             assertThat(output()).endsWith(sequence);
             assertThat(harness.getProcessingTimeService().getNumActiveTimers()).isZero();
         }
-        assertThat(pipeline.drains).isZero();
+        assertThat(engine.waits).isZero();
     }
 
     @Test
     void watermarksAndTheLikeKeepTheirPlaceWithoutADrain() throws Exception {
-        open(pipeline::open);
+        open(late());
         LatencyMarker marker = new LatencyMarker(1, new OperatorID(), 0);
         RecordAttributes backlog = new RecordAttributes(true);
         WatermarkEvent event = new WatermarkEvent(new LongWatermark(1, "custom"), false);
@@ -102,19 +107,19 @@ class ConvertOperatorTest {
         harness.processWatermarkStatus(WatermarkStatus.IDLE);
         assertThat(output()).containsExactly(new Watermark(5));
 
-        pipeline.finish(1);
-        harness.advanceTime(1);
+        engine.complete();
+        readMail();
         assertThat(output()).containsExactly(new Watermark(5), 0L, new Watermark(6), marker);
 
-        pipeline.finish(1);
-        harness.advanceTime(1);
+        engine.complete();
+        readMail();
         assertThat(output()).endsWith(marker, 1L, backlog, event, WatermarkStatus.IDLE);
-        assertThat(pipeline.drains).isZero();
+        assertThat(engine.waits).isZero();
     }
 
     @Test
     void eachResultHasItsInputsTimestampOrNoneThoughTheRecordIsReused() throws Exception {
-        open(pipeline::open);
+        open(late());
         StreamRecord<FrameInput> reused = new StreamRecord<>(frame(0), 100);
         harness.processElement(reused);
         harness.processElement(reused.replace(frame(1), Long.MIN_VALUE));
@@ -130,7 +135,7 @@ class ConvertOperatorTest {
 
     @Test
     void nothingIsInFlightAtABarrierOrAtTheEnd() throws Exception {
-        open(pipeline::open);
+        open(late());
         send(0, 1);
         harness.prepareSnapshotPreBarrier(1);
         assertThat(output()).containsExactly(0L, 1L);
@@ -145,17 +150,17 @@ class ConvertOperatorTest {
     }
 
     @Test
-    void closeReleasesAndEmitsNothingEvenIfATimerFollows() throws Exception {
-        open(pipeline::open);
+    void closeReleasesAndEmitsNothingEvenIfMailFollows() throws Exception {
+        open(late());
         send(0);
         harness.processWatermark(1);
-        pipeline.finish(1);
+        engine.complete();
 
         harness.getOperator().close();
-        harness.advanceTime(10);
+        readMail();
 
         assertThat(output()).isEmpty();
-        assertThat(pipeline.closes).isOne();
+        assertThat(engine.closes).isOne();
     }
 
     @ParameterizedTest
@@ -163,11 +168,9 @@ class ConvertOperatorTest {
     void anUnavailableBackendFailsAJobThatHasNotRunForGood(int attempt, boolean restored) throws Exception {
         OperatorSubtaskState state = restored ? checkpoint() : null;
         environment.attempt = attempt;
-        pipeline.failure = new BackendUnavailableException("no driver", null);
+        engine.failure = new BackendUnavailableException("no driver", null);
 
-        assertThatThrownBy(() -> open(pipeline::open, state))
-                .hasCause(pipeline.failure)
-                .satisfies(ConvertOperatorTest::isFinal);
+        assertThatThrownBy(() -> open(late(), state)).hasCause(engine.failure).satisfies(ConvertOperatorTest::isFinal);
         assertThat(environment.fatalErrors).isEmpty();
     }
 
@@ -175,63 +178,66 @@ class ConvertOperatorTest {
     void aGpuThatIsGoneOrFullWhenATaskRecoversIsLeftToFlinksRestartStrategy() throws Exception {
         OperatorSubtaskState state = checkpoint();
         environment.attempt = 1;
-        pipeline.failure = new BackendUnavailableException("no room", null);
+        engine.failure = new BackendUnavailableException("no room", null);
 
-        assertThatThrownBy(() -> open(pipeline::open, state)).isSameAs(pipeline.failure);
+        assertThatThrownBy(() -> open(late(), state)).isSameAs(engine.failure);
     }
 
     @ParameterizedTest
     @ValueSource(strings = {"open", "submit", "poll", "barrier", "finish"})
     void outsideATaskManagersOwnProcessALostDeviceFailsTheJobForGoodWhereverItShows(String call) throws Exception {
-        open(pipeline::open);
+        open(late());
         send(0);
-        pipeline.failure = new FatalDeviceException("illegal address");
+        engine.failure = new FatalDeviceException("illegal address");
 
         assertThatThrownBy(() -> {
                     switch (call) {
-                        case "open" -> open(pipeline::open);
+                        case "open" -> open(late());
                         case "submit" -> send(1);
-                        case "poll" -> harness.advanceTime(1);
+                        case "poll" -> {
+                            engine.complete();
+                            readMail();
+                        }
                         case "barrier" -> harness.prepareSnapshotPreBarrier(1);
                         default -> harness.getOperator().finish();
                     }
                 })
-                .hasCause(pipeline.failure)
+                .hasCause(engine.failure)
                 .satisfies(ConvertOperatorTest::isFinal);
         assertThat(environment.fatalErrors).isEmpty();
     }
 
     @Test
     void whatFailsInCleaningUpStaysBehindTheFirstFailure() throws Exception {
-        open(pipeline::open);
-        pipeline.failure = new FatalDeviceException("illegal address");
-        pipeline.closeFailure = new FatalDeviceException("cannot free");
+        open(late());
+        engine.failure = new FatalDeviceException("illegal address");
+        engine.closeFailure = new FatalDeviceException("cannot free");
 
-        assertThatThrownBy(() -> send(0)).cause().isSameAs(pipeline.failure);
+        assertThatThrownBy(() -> send(0)).cause().isSameAs(engine.failure);
         harness.getOperator().close();
 
-        assertThat(pipeline.failure.getSuppressed()).containsExactly(pipeline.closeFailure);
-        assertThat(pipeline.closes).isOne();
+        assertThat(engine.failure.getSuppressed()).containsExactly(engine.closeFailure);
+        assertThat(engine.closes).isOne();
     }
 
     @Test
     void anyOtherFailureIsLeftToFlinksRestartStrategy() throws Exception {
-        open(pipeline::open);
-        pipeline.failure = new IllegalStateException("out of device memory");
+        open(late());
+        engine.failure = new IllegalStateException("out of device memory");
 
-        assertThatThrownBy(() -> send(0)).isSameAs(pipeline.failure);
+        assertThatThrownBy(() -> send(0)).isSameAs(engine.failure);
         assertThat(environment.fatalErrors).isEmpty();
     }
 
     @Test
     void theSlotHasFlinksGpusInOrderAndAnUnknownOneIsNeverShared() throws Exception {
         gpus.addAll(List.of(gpu("10"), gpu(" 2\n")));
-        open(pipeline::open);
-        Slot first = pipeline.slot;
-        open(pipeline::open);
+        open(late());
+        Slot first = slot;
+        open(late());
 
         assertThat(first.gpus()).containsExactly(2, 10);
-        assertThat(pipeline.slot.id()).isNotEqualTo(first.id());
+        assertThat(slot.id()).isNotEqualTo(first.id());
         assertThat(TaskSlots.of("a1b2", Set.of())).isEqualTo(Slot.named("a1b2"));
     }
 
@@ -239,7 +245,7 @@ class ConvertOperatorTest {
     void aGpuIndexThatIsNoNumberFailsTheJobForGood() {
         gpus.add(gpu("GPU-1f2e"));
 
-        assertThatThrownBy(() -> open(pipeline::open))
+        assertThatThrownBy(() -> open(late()))
                 .satisfies(ConvertOperatorTest::isFinal)
                 .rootCause()
                 .hasMessageContainingAll("GPU-1f2e", "discovery script");
@@ -248,12 +254,12 @@ class ConvertOperatorTest {
     @Test
     void theRealConverterGivesTensorsThatMayBeKeptAndIsCounted() throws Exception {
         Recipe copy = Recipe.builder("copy").fit(Fit.NONE).dtype(Dtype.UINT8).build();
-        open(new ConverterPipeline.Opener(ConverterSettings.of(copy).withBackend(Backend.CPU), false));
+        open(new ConvertOperator<>(ConverterSettings.of(copy).withBackend(Backend.CPU), Tensorfeed.RESULTS));
         Finding foreign = new Finding("my\ncode", Finding.ERROR, "no", null, null, null, null, null);
 
         send(5, 6);
         harness.processElement(
-                FrameInput.of(Frame.builder("cam", 7, "h264", 1, 1).build()), 0);
+                FrameInput.of(Frame.builder("cam", 7, "av1", 1, 1).build()), 0);
         harness.processElement(new FrameInput.Refused(foreign, Envelope.NONE), 0);
         harness.getOperator().finish();
 
@@ -277,7 +283,7 @@ class ConvertOperatorTest {
         ConverterSettings settings = ConverterSettings.of()
                 .withBackend(Backend.CPU)
                 .withChecks(Checks.DEFAULT.withSilence(Duration.ofHours(1)));
-        open(new ConverterPipeline.Opener(settings, false));
+        open(new ConvertOperator<>(settings, Tensorfeed.RESULTS));
 
         harness.processElement(frame(0), 10);
         harness.processElement(new FrameInput.CaughtUp(null, 0, 0, 0), 11);
@@ -291,18 +297,39 @@ class ConvertOperatorTest {
     }
 
     private OperatorSubtaskState checkpoint() throws Exception {
-        open(new ConverterPipeline.Opener(ConverterSettings.of().withBackend(Backend.CPU), false));
+        open(new ConvertOperator<>(ConverterSettings.of().withBackend(Backend.CPU), Tensorfeed.RESULTS));
         send(0);
         return harness.snapshot(1, 0);
     }
 
-    private void open(Pipeline.Opener opener) throws Exception {
-        open(opener, null);
+    /** An operator whose frames are done only when the test says so, or when they are waited for. */
+    private ConvertOperator<FrameResult> late() {
+        engine.late = true;
+        engine.depth = DEPTH;
+        return new ConvertOperator<>(
+                ConverterSettings.of(Works.AS_IS),
+                (settings, slot) -> {
+                    engine.failIfBroken();
+                    this.slot = slot;
+                    return new OpenEngine(engine, null);
+                },
+                Tensorfeed.RESULTS);
     }
 
-    private void open(Pipeline.Opener opener, OperatorSubtaskState state) throws Exception {
-        harness = new OneInputStreamOperatorTestHarness<>(
-                new ConvertOperator(opener), new FrameInputSerializer(), environment);
+    private int readMail() throws Exception {
+        List<Mail> mails = harness.getTaskMailbox().drain();
+        for (Mail mail : mails) {
+            mail.run();
+        }
+        return mails.size();
+    }
+
+    private void open(ConvertOperator<FrameResult> operator) throws Exception {
+        open(operator, null);
+    }
+
+    private void open(ConvertOperator<FrameResult> operator, OperatorSubtaskState state) throws Exception {
+        harness = new OneInputStreamOperatorTestHarness<>(operator, new FrameInputSerializer(), environment);
         harness.setup(new FrameResultSerializer());
         harness.setProcessingTime(0);
         harness.initializeState(state);

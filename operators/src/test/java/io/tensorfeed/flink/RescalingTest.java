@@ -47,10 +47,7 @@ class RescalingTest {
         for (int subtask = 0; subtask < subtasks; subtask++) {
             try (OneInputStreamOperatorTestHarness<FrameInput, FrameResult> harness =
                     new OneInputStreamOperatorTestHarness<>(
-                            new ConvertOperator(new ConverterPipeline.Opener(settings, false)),
-                            MAX_PARALLELISM,
-                            subtasks,
-                            subtask)) {
+                            new ConvertOperator<>(settings, Tensorfeed.RESULTS), MAX_PARALLELISM, subtasks, subtask)) {
                 harness.setup(new FrameResultSerializer());
                 if (state != null) {
                     harness.initializeState(AbstractStreamOperatorTestHarness.repartitionOperatorState(

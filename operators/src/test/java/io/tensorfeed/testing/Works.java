@@ -3,9 +3,7 @@ package io.tensorfeed.testing;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.tensorfeed.cpu.CpuEngine;
-import io.tensorfeed.engine.Engine;
 import io.tensorfeed.engine.Outcome;
-import io.tensorfeed.engine.TensorArrays;
 import io.tensorfeed.engine.Work;
 import io.tensorfeed.layout.RejectedFrameException;
 import io.tensorfeed.layout.ValidFrame;
@@ -16,7 +14,6 @@ import io.tensorfeed.recipe.Dtype;
 import io.tensorfeed.recipe.Fit;
 import io.tensorfeed.recipe.Recipe;
 import io.tensorfeed.recipe.TensorLayout;
-import io.tensorfeed.schemas.ByteSlice;
 import io.tensorfeed.schemas.Frame;
 import io.tensorfeed.settings.Limits;
 import java.util.ArrayList;
@@ -42,13 +39,14 @@ public final class Works {
                     valid,
                     Selection.of(List.of(recipes), frame, valid.picture()).targets().stream()
                             .map(target -> planner.task(valid.picture(), target))
-                            .toList());
+                            .toList(),
+                    null);
         } catch (RejectedFrameException e) {
             throw new AssertionError(e.finding().toString(), e);
         }
     }
 
-    public static List<Outcome> run(Engine engine, List<Work> works) {
+    public static List<Outcome> run(QueuedEngine engine, List<Work> works) {
         List<Outcome> outcomes = new ArrayList<>();
         for (Work work : works) {
             while (!engine.offer(work)) {
@@ -72,12 +70,12 @@ public final class Works {
     }
 
     public static List<Outcome> onCpu(List<Work> works) {
-        return run(new CpuEngine(new TensorArrays()), works);
+        return run(new QueuedEngine(new CpuEngine()), works);
     }
 
     public static byte[] tensor(Outcome outcome) {
         assertThat(outcome).isInstanceOf(Outcome.Converted.class);
-        return ((Outcome.Converted) outcome).tensors().get(0);
+        return ((Outcome.Converted) outcome).tensors().get(0).toArray();
     }
 
     public static byte[] tensor(Frame frame, Recipe recipe) {
@@ -87,9 +85,7 @@ public final class Works {
     /** Each outcome's tensors, or its error, in a form that compares by content and prints briefly. */
     public static List<Object> contents(List<Outcome> outcomes) {
         return outcomes.stream()
-                .<Object>map(outcome -> outcome instanceof Outcome.Converted converted
-                        ? converted.tensors().stream().map(ByteSlice::of).toList()
-                        : outcome)
+                .<Object>map(outcome -> outcome instanceof Outcome.Converted converted ? converted.tensors() : outcome)
                 .toList();
     }
 

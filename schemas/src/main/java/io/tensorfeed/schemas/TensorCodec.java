@@ -34,23 +34,10 @@ public final class TensorCodec {
         return fields(tensor, Framing.SINGLE_OBJECT).sizeWith(tensor.data());
     }
 
-    /** Internal: the bytes that single-object encoding has in front of {@code dataLength} bytes of this tensor's data. */
-    public static int headroom(Tensor tensor, int dataLength) {
-        return fields(tensor, Framing.SINGLE_OBJECT).head(dataLength).length;
-    }
-
-    /**
-     * Internal: as {@link #encode(Tensor)}, with no copy where the data ends its array and has exactly the {@link
-     * #headroom} in front of it. It then writes there and returns that array, so the caller must own all of it.
-     */
-    public static byte[] encodeInPlace(Tensor tensor) {
-        ByteSlice data = tensor.data();
-        byte[] head = fields(tensor, Framing.SINGLE_OBJECT).head(data.length());
-        if (data.offset() != head.length || data.array().length != head.length + data.length()) {
-            return encode(tensor);
-        }
-        System.arraycopy(head, 0, data.array(), 0, head.length);
-        return data.array();
+    /** All of the tensor's record that stands before {@code dataLength} bytes of data, whatever data it has now. */
+    @Internal
+    public static byte[] header(Tensor tensor, Framing framing, int dataLength) {
+        return fields(tensor, framing).head(dataLength);
     }
 
     /** The tensor's {@code data} is a window on {@code bytes}, which must not change while the tensor is in use. */

@@ -137,14 +137,14 @@ class FramingTest {
     }
 
     @Test
-    void aTensorIsEncodedInPlaceOnlyWithExactlyItsHeadroom() throws Exception {
-        byte[] encoded = TensorCodec.encode(Samples.TENSOR);
-        byte[] array = encoded.clone();
-        Tensor inPlace = TensorCodec.decode(array);
-        int headroom = TensorCodec.headroom(inPlace, inPlace.data().length());
-        Arrays.fill(array, 0, headroom, (byte) 0);
-
-        assertThat(TensorCodec.encodeInPlace(inPlace)).isSameAs(array).isEqualTo(encoded);
-        assertThat(TensorCodec.encodeInPlace(Samples.TENSOR)).isEqualTo(encoded);
+    void aTensorsRecordIsItsHeaderAndThenItsDataInEitherFraming() {
+        ByteSlice data = Samples.TENSOR.data();
+        for (Framing framing : List.of(Framing.SINGLE_OBJECT, Framing.confluent(7))) {
+            byte[] header = TensorCodec.header(Samples.TENSOR, framing, data.length());
+            assertThat(TensorCodec.encode(Samples.TENSOR, framing))
+                    .startsWith(header)
+                    .endsWith(data.toArray())
+                    .hasSize(header.length + data.length());
+        }
     }
 }

@@ -2,10 +2,10 @@ package io.tensorfeed.cli.embedded;
 
 import io.tensorfeed.convert.Converter;
 import io.tensorfeed.job.StartupChecks;
-import io.tensorfeed.job.TensorfeedJob;
 import io.tensorfeed.job.config.JobConfig;
 import io.tensorfeed.job.config.KafkaSettings;
 import io.tensorfeed.job.config.Start;
+import io.tensorfeed.job.sink.OutputTopics;
 import io.tensorfeed.recipe.Recipe;
 import io.tensorfeed.settings.Backend;
 import io.tensorfeed.settings.Slot;
@@ -48,7 +48,7 @@ public final class LocalJob {
         EmbeddedBroker broker = stack.startBroker(port);
         JobConfig local = pointedAt(broker.bootstrap(), config);
         Set<String> topics = new LinkedHashSet<>(local.topics().frames());
-        topics.addAll(TensorfeedJob.outputTopics(local));
+        topics.addAll(OutputTopics.of(local).all());
         broker.createTopics(topics, slots(local), topicSettings);
         StartupChecks.run(local, slots(local)).forEach(warning -> err.println("tensorfeed: warning: " + warning));
         return new LocalJob(stack, broker, local, backend);

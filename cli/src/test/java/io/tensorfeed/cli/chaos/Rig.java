@@ -80,6 +80,7 @@ final class Rig implements AutoCloseable {
         return """
                 name: %s
                 backend: %s
+                gpu: {context: %s}
                 delivery: %s
                 parallelism: %d
                 checkpointInterval: 700ms
@@ -88,6 +89,7 @@ final class Rig implements AutoCloseable {
                 """.formatted(
                                 NAME,
                                 TestBackend.NAME,
+                                TestBackend.CONTEXT,
                                 Spelling.of(delivery),
                                 parallelism,
                                 broker.bootstrap(),

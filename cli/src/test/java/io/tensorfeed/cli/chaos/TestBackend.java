@@ -9,6 +9,9 @@ final class TestBackend {
     static final String NAME =
             System.getProperty("tensorfeed.test.backend", "cpu").strip().toLowerCase(Locale.ROOT);
 
+    /** "green" or "plain". */
+    static final String CONTEXT = System.getProperty("tensorfeed.test.context", "green");
+
     static final boolean CUDA = NAME.equals("cuda");
 
     /** What the message of a lost device holds, once the agent has planted its fault. */

@@ -1,5 +1,6 @@
 package io.tensorfeed.job.config;
 
+import io.tensorfeed.settings.ContextKind;
 import io.tensorfeed.settings.GpuSettings;
 import io.tensorfeed.settings.InvalidSettingException;
 import java.util.List;
@@ -7,7 +8,7 @@ import java.util.List;
 /** The {@code gpu} section. */
 final class GpuSection {
     private static final List<String> KEYS =
-            List.of("chunkBytes", "depth", "jpegBatch", "maxMemoryBytes", "diagnostics");
+            List.of("chunkBytes", "depth", "jpegBatch", "maxMemoryBytes", "diagnostics", "context");
 
     private GpuSection() {}
 
@@ -20,7 +21,8 @@ final class GpuSection {
                     section.get("depth", Setting::integer, usual.depth()),
                     section.get("jpegBatch", Setting::integer, usual.jpegBatch()),
                     section.get("maxMemoryBytes", Setting::size, usual.maxMemoryBytes()),
-                    section.get("diagnostics", Setting::flag, usual.diagnostics()));
+                    section.get("diagnostics", Setting::flag, usual.diagnostics()),
+                    section.get("context", value -> value.choice(ContextKind.class), usual.context()));
         } catch (InvalidSettingException invalid) {
             throw section.error(invalid);
         }

@@ -10,11 +10,17 @@ import java.lang.reflect.Field;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
+import java.util.Optional;
 import org.apache.flink.api.connector.sink2.Committer;
 import org.apache.flink.api.connector.sink2.CommitterInitContext;
 import org.apache.flink.api.connector.sink2.WriterInitContext;
 import org.apache.flink.connector.base.DeliveryGuarantee;
+import org.apache.flink.connector.kafka.lineage.DefaultKafkaDatasetFacet;
+import org.apache.flink.connector.kafka.lineage.DefaultKafkaDatasetIdentifier;
+import org.apache.flink.connector.kafka.lineage.KafkaDatasetFacet;
+import org.apache.flink.connector.kafka.lineage.KafkaDatasetFacetProvider;
 import org.apache.flink.connector.kafka.sink.KafkaCommittable;
+import org.apache.flink.connector.kafka.sink.KafkaRecordSerializationSchema;
 import org.apache.flink.connector.kafka.sink.KafkaSink;
 import org.apache.flink.connector.kafka.sink.KafkaWriterState;
 import org.apache.flink.connector.kafka.sink.TransactionNamingStrategy;
@@ -24,6 +30,7 @@ import org.apache.flink.streaming.api.connector.sink2.CommittableMessage;
 import org.apache.flink.streaming.api.connector.sink2.SupportsPostCommitTopology;
 import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.producer.ProducerRecord;
 
 /**
  * One sink for every topic, since two would commit apart. It is the connector's, with one repair: the exactly-once
@@ -35,16 +42,16 @@ public final class OutputSink
                 SupportsPostCommitTopology<KafkaCommittable> {
     private static final long serialVersionUID = 1L;
 
-    private final Outlets outlets;
+    private final OutputTopics topics;
     private final boolean exactlyOnce;
     private final KafkaSink<Output> kafka;
 
     public OutputSink(JobConfig config) throws ConfigException {
-        outlets = Outlets.of(config);
+        topics = OutputTopics.of(config);
         exactlyOnce = config.delivery() == Delivery.EXACTLY_ONCE;
         kafka = KafkaSink.<Output>builder()
-                .setKafkaProducerConfig(outlets.producer())
-                .setRecordSerializer(new SinkSchema(outlets.routes()))
+                .setKafkaProducerConfig(topics.producer())
+                .setRecordSerializer(new AsTheyAre(topics.all()))
                 .setDeliveryGuarantee(exactlyOnce ? DeliveryGuarantee.EXACTLY_ONCE : DeliveryGuarantee.AT_LEAST_ONCE)
                 .setTransactionalIdPrefix(ClientProperties.transactionalIdPrefix(config.name()))
                 .setTransactionNamingStrategy(TransactionNamingStrategy.POOLING)
@@ -65,7 +72,7 @@ public final class OutputSink
         }
         try {
             // A writer that fails as it starts is out of reach, so brokers that are down must fail this first.
-            outlets.askLimits();
+            topics.askLimits();
             PrecommittingStatefulSinkWriter<Output, KafkaWriterState, KafkaCommittable> writer =
                     kafka.restoreWriter(context, state);
             Field field = writer.getClass().getDeclaredField("adminClient");
@@ -98,5 +105,19 @@ public final class OutputSink
     @Override
     public void addPostCommitTopology(DataStream<CommittableMessage<KafkaCommittable>> committed) {
         kafka.addPostCommitTopology(committed);
+    }
+
+    /** Hands finished records to the sink. After a failure, it looks in these topics for the transactions to abort. */
+    private record AsTheyAre(List<String> topics)
+            implements KafkaRecordSerializationSchema<Output>, KafkaDatasetFacetProvider {
+        @Override
+        public ProducerRecord<byte[], byte[]> serialize(Output output, KafkaSinkContext context, Long timestamp) {
+            return output.record();
+        }
+
+        @Override
+        public Optional<KafkaDatasetFacet> getKafkaDatasetFacet() {
+            return Optional.of(new DefaultKafkaDatasetFacet(DefaultKafkaDatasetIdentifier.ofTopics(topics)));
+        }
     }
 }

@@ -20,9 +20,13 @@ import java.util.function.Consumer;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.common.TopicPartition;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** What a reader does with its partitions' records, on the task thread. */
 final class RecordEmitter implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(RecordEmitter.class);
+
     /** Below this, the brokers would be asked many times a second. */
     private static final Duration SHORTEST_WATCH = Duration.ofSeconds(1);
 
@@ -52,6 +56,10 @@ final class RecordEmitter implements AutoCloseable {
     }
 
     void assign(TopicPartition partition, Progress from) {
+        LOG.info(
+                "Reading {} from {}",
+                partition,
+                from.resumeAt() < 0 ? "where the setting start says" : "offset " + from.resumeAt());
         partitions.put(partition, new Reassembler(settings.bounds(), from, InstantSource.system()));
         openFrames.addAndGet(from.open().size());
         moved(partition, from.resumeAt());

@@ -2,11 +2,25 @@ package io.tensorfeed.cuda.driver;
 
 import java.util.List;
 
-/** A CUDA context. It outlives everything that it makes: closing it frees their memory too. */
+/** A CUDA context. It must outlive everything that it makes. */
 public interface Context extends Resource {
     String deviceName();
 
     void makeCurrent();
+
+    /**
+     * Where this context has green ones, a new one for the calling thread's work, which shares its memory; otherwise this
+     * one. It is left current, and closing {@code owner} gives it up.
+     */
+    default Context forOneThread(Resources owner) {
+        makeCurrent();
+        return this;
+    }
+
+    /** The context for other threads that work on this one's memory: CUDA allows a green one on one thread at a time. */
+    default Context shared() {
+        return this;
+    }
 
     /** Throws {@link OutOfGpuMemoryException} if there is no room. */
     DeviceBuffer allocateDevice(int bytes);

@@ -14,7 +14,8 @@ final class Calls {
     private static final Set<Integer> STICKY =
             Set.of(214, 220, 226, 700, 702, 710, 714, 715, 716, 717, 718, 719, 721, 810, 911);
 
-    private static final Set<String> STARTING = Set.of("cuInit", "cuCtxCreate");
+    private static final Set<String> STARTING =
+            Set.of("cuInit", "cuCtxCreate", "cuDevicePrimaryCtxRetain", "cuGreenCtxCreate");
 
     private static final String NO_DEVICE_MEMORY =
             "; the GPU's memory is full: run fewer slots or other programs on it, or lower gpu.maxMemoryBytes";

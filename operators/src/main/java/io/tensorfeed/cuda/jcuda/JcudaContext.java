@@ -11,7 +11,9 @@ import io.tensorfeed.cuda.driver.HostBuffer;
 import io.tensorfeed.cuda.driver.JpegDecoder;
 import io.tensorfeed.cuda.driver.Kernel;
 import io.tensorfeed.cuda.driver.NativeUsage;
+import io.tensorfeed.cuda.driver.OutOfGpuMemoryException;
 import io.tensorfeed.cuda.driver.Resources;
+import io.tensorfeed.settings.ContextKind;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -23,44 +25,109 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Function;
 import jcuda.driver.CUcontext;
 import jcuda.driver.CUctx_flags;
 import jcuda.driver.CUdevice;
 import jcuda.driver.CUfunction;
 import jcuda.driver.CUmodule;
 import jcuda.driver.JCudaDriver;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** A context of its own, not the device's primary one, with the kernels' module. */
+/** A plain context, a GPU's primary one, or a green one within that, with the kernels' module. */
 final class JcudaContext implements Context {
     private static final Logger LOG = LoggerFactory.getLogger(JcudaContext.class);
     private static final AtomicBoolean WARNED_OF_NVJPEG = new AtomicBoolean();
 
     private final CUcontext context;
     private final String deviceName;
+    private final Resources resources;
     private final Map<Kernel, CUfunction> functions = new EnumMap<>(Kernel.class);
 
-    private JcudaContext(CUcontext context, String deviceName) {
+    /** Of a primary context, the GPU to make green ones on; otherwise null. */
+    private @Nullable Integer greenOrdinal;
+
+    private Context shared = this;
+
+    private JcudaContext(CUcontext context, String deviceName, Resources resources) {
         this.context = context;
         this.deviceName = deviceName;
+        this.resources = resources;
+        makeCurrent();
+        loadKernels();
     }
 
-    static Context create(CUdevice device, int ordinal) {
-        byte[] name = new byte[256];
-        check("cuDeviceGetName", JCudaDriver.cuDeviceGetName(name, name.length, device));
-        CUcontext handle = new CUcontext();
-        check("cuCtxCreate", JCudaDriver.cuCtxCreate(handle, CUctx_flags.CU_CTX_SCHED_BLOCKING_SYNC, device));
+    static Context create(CUdevice device, int ordinal, ContextKind kind) {
+        byte[] text = new byte[256];
+        check("cuDeviceGetName", JCudaDriver.cuDeviceGetName(text, text.length, device));
+        String name = new String(text, StandardCharsets.US_ASCII).trim() + " (GPU " + ordinal + ")";
+        if (kind == ContextKind.GREEN) {
+            try {
+                return counted(owner -> primary(device, ordinal, name, owner));
+            } catch (OutOfGpuMemoryException e) {
+                throw e;
+            } catch (LinkageError | DriverException e) {
+                LOG.warn("Slots will take turns on {}, since it gives no green context: {}", name, e.toString());
+            }
+        }
+        return counted(owner -> {
+            CUcontext handle = new CUcontext();
+            check("cuCtxCreate", JCudaDriver.cuCtxCreate(handle, CUctx_flags.CU_CTX_SCHED_BLOCKING_SYNC, device));
+            owner.add(() -> check("cuCtxDestroy", JCudaDriver.cuCtxDestroy(handle)));
+            return new JcudaContext(handle, name, owner);
+        });
+    }
+
+    private static Context counted(Function<Resources, Context> make) {
+        Resources owner = new Resources();
         NativeUsage.count(NativeUsage.Kind.CONTEXTS, 1);
-        Resources resources = new Resources();
-        JcudaContext context = resources.add(new JcudaContext(
-                handle, new String(name, StandardCharsets.US_ASCII).trim() + " (GPU " + ordinal + ")"));
-        return resources.orClose(context::loadKernels);
+        owner.add(() -> NativeUsage.count(NativeUsage.Kind.CONTEXTS, -1));
+        return owner.orClose(() -> make.apply(owner));
     }
 
-    private Context loadKernels() {
+    /** It makes a green context on trial, so that a driver without them shows now. */
+    private static Context primary(CUdevice device, int ordinal, String name, Resources owner) {
+        check(
+                "cuDevicePrimaryCtxSetFlags",
+                JCudaDriver.cuDevicePrimaryCtxSetFlags(device, CUctx_flags.CU_CTX_SCHED_BLOCKING_SYNC));
+        CUcontext handle = new CUcontext();
+        check("cuDevicePrimaryCtxRetain", JCudaDriver.cuDevicePrimaryCtxRetain(handle, device));
+        owner.add(() -> check("cuDevicePrimaryCtxRelease", JCudaDriver.cuDevicePrimaryCtxRelease(device)));
+        JcudaContext primary = new JcudaContext(handle, name, owner);
+        primary.greenOrdinal = ordinal;
+        try (Resources trial = new Resources()) {
+            primary.forOneThread(trial);
+        }
+        return primary;
+    }
+
+    @Override
+    public Context forOneThread(Resources owner) {
+        makeCurrent();
+        if (greenOrdinal == null) {
+            return this;
+        }
+        CUcontext handle = GreenContext.create(greenOrdinal, owner);
+        owner.add(this::makeCurrent);
+        JcudaContext green = new JcudaContext(handle, deviceName, owner);
+        green.shared = this;
+        return green;
+    }
+
+    @Override
+    public Context shared() {
+        return shared;
+    }
+
+    private void loadKernels() {
         CUmodule module = new CUmodule();
         check("loading the kernels", JCudaDriver.cuModuleLoadData(module, ptx()));
+        resources.add(() -> {
+            makeCurrent();
+            check("cuModuleUnload", JCudaDriver.cuModuleUnload(module));
+        });
         for (Kernel kernel : Kernel.values()) {
             CUfunction function = new CUfunction();
             check(
@@ -69,7 +136,6 @@ final class JcudaContext implements Context {
                             function, module, kernel.name().toLowerCase(Locale.ROOT)));
             functions.put(kernel, function);
         }
-        return this;
     }
 
     /** With the closing NUL that the driver needs. */
@@ -129,7 +195,6 @@ final class JcudaContext implements Context {
 
     @Override
     public void close() {
-        check("cuCtxDestroy", JCudaDriver.cuCtxDestroy(context));
-        NativeUsage.count(NativeUsage.Kind.CONTEXTS, -1);
+        resources.close();
     }
 }

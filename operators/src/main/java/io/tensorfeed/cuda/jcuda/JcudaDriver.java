@@ -4,6 +4,7 @@ import static io.tensorfeed.cuda.jcuda.Calls.check;
 
 import io.tensorfeed.cuda.driver.Context;
 import io.tensorfeed.cuda.driver.Driver;
+import io.tensorfeed.settings.ContextKind;
 import java.util.List;
 import java.util.stream.IntStream;
 import jcuda.driver.CUdevice;
@@ -32,8 +33,8 @@ final class JcudaDriver implements Driver {
     }
 
     @Override
-    public Context createContext(int ordinal) {
-        return JcudaContext.create(device(ordinal), ordinal);
+    public Context createContext(int ordinal, ContextKind kind) {
+        return JcudaContext.create(device(ordinal), ordinal, kind);
     }
 
     private static CUdevice device(int ordinal) {

@@ -26,7 +26,7 @@ import java.util.concurrent.atomic.AtomicLong;
  * Decodes batches of images to surfaces on the device. A JPEG is first proved whole, so that a corrupt one reaches no
  * decoder, and then goes to the best decoder that takes it; the host's is the last. For one thread.
  */
-public final class DecoderChain implements Resource {
+final class DecoderChain implements Resource {
     /** Each scan filter occupies one multiprocessor, so several run side by side. */
     private static final int FILTER_STREAMS = 8;
 
@@ -39,20 +39,20 @@ public final class DecoderChain implements Resource {
     private final AtomicLong fallbacks = new AtomicLong();
     private long batchStart;
 
-    public DecoderChain(Context context, int batchSize, Traffic traffic) {
+    DecoderChain(Context context, int batchSize, Traffic traffic) {
         this.context = context;
         this.traffic = traffic;
         this.batchSize = batchSize;
     }
 
-    public long fallbacks() {
+    long fallbacks() {
         return fallbacks.get();
     }
 
     /** Completes the result of each of the batch. */
-    void decode(List<Decoding> batch) {
+    void decode(List<ImageInFlight> batch) {
         context.makeCurrent();
-        List<Decoding> forDevice = batch.stream()
+        List<ImageInFlight> forDevice = batch.stream()
                 .filter(decoding -> decoding.room().jpeg() != null)
                 .toList();
         if (!forDevice.isEmpty() && streams.isEmpty()) {
@@ -61,7 +61,7 @@ public final class DecoderChain implements Resource {
         batchStart = System.nanoTime();
         if (!decoders.isEmpty()) {
             int started = startFilters(forDevice);
-            for (Decoding decoding : forDevice) {
+            for (ImageInFlight decoding : forDevice) {
                 jpeg(decoding).writeClean(decoding.buffers().host().bytes(), (int)
                         decoding.room().file());
             }
@@ -92,9 +92,9 @@ public final class DecoderChain implements Resource {
         streams.forEach(stream -> resources.add(stream::synchronize));
     }
 
-    private int startFilters(List<Decoding> batch) {
+    private int startFilters(List<ImageInFlight> batch) {
         int started = 0;
-        for (Decoding decoding : batch) {
+        for (ImageInFlight decoding : batch) {
             if (decoding.filterBytes() > 0) {
                 ScanFilter.start(
                         decoding.room(),
@@ -107,8 +107,8 @@ public final class DecoderChain implements Resource {
         return started;
     }
 
-    private void rejectCorrupt(List<Decoding> batch) {
-        for (Decoding decoding : batch) {
+    private void rejectCorrupt(List<ImageInFlight> batch) {
+        for (ImageInFlight decoding : batch) {
             try {
                 if (decoding.filterBytes() == 0 || !ScanFilter.proved(decoding.room(), decoding.buffers())) {
                     jpeg(decoding).checkScans();
@@ -120,12 +120,12 @@ public final class DecoderChain implements Resource {
     }
 
     /** If the batch fails, each image gets a try of its own, so that one does not send the rest to a slower decoder. */
-    private void decodeOnDevice(JpegDecoder decoder, List<Decoding> batch) {
+    private void decodeOnDevice(JpegDecoder decoder, List<ImageInFlight> batch) {
         if (batch.isEmpty()) {
             return;
         }
         if (decoder.decode(batch.stream().map(DecoderChain::image).toList(), streams.get(0))) {
-            for (Decoding decoding : batch) {
+            for (ImageInFlight decoding : batch) {
                 JpegFile jpeg = jpeg(decoding);
                 ImageRoom room = decoding.room();
                 traffic.uploaded(jpeg.cleanLength());
@@ -140,7 +140,7 @@ public final class DecoderChain implements Resource {
         }
     }
 
-    private void decodeOnHost(Decoding decoding) {
+    private void decodeOnHost(ImageInFlight decoding) {
         try {
             RawFrame pixels = decoding.frame().decodeOnHost();
             Raster raster = pixels.raster();
@@ -154,27 +154,27 @@ public final class DecoderChain implements Resource {
         }
     }
 
-    private void finish(Decoding decoding, SurfaceLayout surface, DecoderKind decoder) {
+    private void finish(ImageInFlight decoding, SurfaceLayout surface, DecoderKind decoder) {
         if (decoding.frame().file() instanceof JpegFile
                 && (decoders.isEmpty() || decoder != decoders.get(0).kind())) {
             fallbacks.incrementAndGet();
         }
-        decoding.result().complete(new Decoding.Decoded(surface, decoder, Micros.since(batchStart)));
+        decoding.result().complete(new ImageInFlight.Decoded(surface, decoder, Micros.since(batchStart)));
     }
 
-    private static void reject(Decoding decoding, RejectedFrameException why) {
-        decoding.result().complete(new Decoding.Corrupt(why.finding()));
+    private static void reject(ImageInFlight decoding, RejectedFrameException why) {
+        decoding.result().complete(new ImageInFlight.Corrupt(why.finding()));
     }
 
-    private static List<Decoding> unfinished(List<Decoding> batch) {
+    private static List<ImageInFlight> unfinished(List<ImageInFlight> batch) {
         return batch.stream().filter(decoding -> !decoding.result().isDone()).toList();
     }
 
-    private static JpegFile jpeg(Decoding decoding) {
+    private static JpegFile jpeg(ImageInFlight decoding) {
         return Objects.requireNonNull(decoding.room().jpeg());
     }
 
-    private static JpegDecoder.Image image(Decoding decoding) {
+    private static JpegDecoder.Image image(ImageInFlight decoding) {
         ImageRoom room = decoding.room();
         return new JpegDecoder.Image(
                 decoding.buffers().host(),

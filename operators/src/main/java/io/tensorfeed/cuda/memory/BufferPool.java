@@ -1,16 +1,18 @@
 package io.tensorfeed.cuda.memory;
 
 import io.tensorfeed.cuda.driver.Context;
-import io.tensorfeed.cuda.driver.OutOfGpuMemoryException;
 import io.tensorfeed.cuda.driver.Resource;
 import io.tensorfeed.cuda.driver.Resources;
+import io.tensorfeed.engine.EngineStats;
 import io.tensorfeed.layout.RejectedFrameException;
 import io.tensorfeed.schemas.FindingCode;
 import java.util.ArrayDeque;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.Deque;
 import java.util.EnumMap;
 import java.util.Iterator;
-import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -44,7 +46,7 @@ public final class BufferPool implements Resource {
     private final Context context;
     private final PoolGroup neighbours;
     private final long cap;
-    private final Map<FrameBuffers, Kind> all = new LinkedHashMap<>();
+    private final Allocations allocations;
     private final Map<Kind, RecentPeak> hostPeaks = new EnumMap<>(Kind.class);
     private final Map<Kind, RecentPeak> devicePeaks = new EnumMap<>(Kind.class);
 
@@ -55,17 +57,15 @@ public final class BufferPool implements Resource {
     private volatile Usage usage = new Usage(0, 0, 0, 0, 0, 0);
 
     private @Nullable Thread user;
-    private String shortage = "";
+
     private boolean warned;
-    private long allocations;
     private long uses;
-    private long heldHost;
-    private long heldDevice;
 
     public BufferPool(Context context, long cap, PoolGroup neighbours) {
         this.context = context;
         this.cap = cap;
         this.neighbours = neighbours;
+        allocations = new Allocations(context, cap);
         neighbours.add(this);
     }
 
@@ -74,8 +74,7 @@ public final class BufferPool implements Resource {
      *
      * @throws RejectedFrameException if no amount of waiting would make room
      */
-    @Nullable
-    public FrameBuffers acquire(Kind kind, long hostBytes, long deviceBytes) throws RejectedFrameException {
+    public @Nullable FrameBuffers acquire(Kind kind, long hostBytes, long deviceBytes) throws RejectedFrameException {
         RejectedFrameException.requireWithin(
                 Math.max(hostBytes, deviceBytes), cap, "bytes of GPU buffers", "gpu.maxMemoryBytes");
         FrameBuffers buffers = find(kind, hostBytes, deviceBytes);
@@ -94,12 +93,12 @@ public final class BufferPool implements Resource {
         devicePeaks.remove(kind);
         if (!warned) {
             warned = true;
-            LOG.warn("Frames are being rejected as TOO_LARGE for want of memory: {}", shortage);
+            LOG.warn("Frames are being rejected as TOO_LARGE for want of memory: {}", allocations.shortage());
         }
         throw new RejectedFrameException(
                 FindingCode.TOO_LARGE,
                 "the frame needs " + deviceBytes + " bytes on the GPU and " + hostBytes
-                        + " pinned, and the driver has no such room: " + shortage);
+                        + " pinned, and the driver has no such room: " + allocations.shortage());
     }
 
     /** No work that uses the buffer set may be pending. */
@@ -110,17 +109,33 @@ public final class BufferPool implements Resource {
 
     /**
      * Frees the idle buffer sets, and returns whether more are worth waiting for, which those of the caller's own thread are
-     * not. It may leave this pool's context current.
+     * not. It may leave another context current.
      */
     synchronized boolean giveWay() {
         if (!idle.isEmpty()) {
-            context.makeCurrent();
+            context.shared().makeCurrent();
             while (!idle.isEmpty()) {
-                free(idle.remove());
+                allocations.free(idle.remove());
             }
             publish();
         }
-        return !all.isEmpty() && !Thread.currentThread().equals(user);
+        return !allocations.all().isEmpty() && !Thread.currentThread().equals(user);
+    }
+
+    /** The buffers that frames hold, the oldest frame's first. */
+    public synchronized List<FrameBuffers> inUse() {
+        return allocations.all().keySet().stream()
+                .filter(buffers -> !idle.contains(buffers))
+                .sorted(Comparator.comparingLong(FrameBuffers::lastUse))
+                .toList();
+    }
+
+    /** How many frames of a kind hold buffers. */
+    public synchronized int inUse(Kind kind) {
+        return Collections.frequency(allocations.all().values(), kind)
+                - (int) idle.stream()
+                        .filter(buffers -> allocations.all().get(buffers) == kind)
+                        .count();
     }
 
     public Usage usage() {
@@ -133,12 +148,9 @@ public final class BufferPool implements Resource {
         Resources resources = new Resources();
         // Closed last, so that a slot that claims waits for the memory.
         resources.add(() -> neighbours.remove(this));
-        all.keySet().forEach(resources::add);
-        all.clear();
+        resources.add(this::publish);
+        resources.add(allocations);
         idle.clear();
-        heldHost = 0;
-        heldDevice = 0;
-        publish();
         resources.close();
     }
 
@@ -152,14 +164,14 @@ public final class BufferPool implements Resource {
                 hostPeaks.computeIfAbsent(kind, unused -> new RecentPeak()).roomAfter(hostBytes);
         long roomyDevice =
                 devicePeaks.computeIfAbsent(kind, unused -> new RecentPeak()).roomAfter(deviceBytes);
-        FrameBuffers buffers = takeIdle(each -> all.get(each) == kind
+        FrameBuffers buffers = takeIdle(each -> allocations.all().get(each) == kind
                 && each.hostBytes() >= hostBytes
                 && each.device().size() >= deviceBytes);
         if (buffers == null) {
             buffers = grow(kind, roomyHost, roomyDevice);
         }
-        if (all.isEmpty()) {
-            buffers = tryAllocate(kind, hostBytes, deviceBytes);
+        if (allocations.all().isEmpty()) {
+            buffers = allocations.tryAllocate(kind, hostBytes, deviceBytes);
         }
         if (buffers != null) {
             buffers.nextGeneration(++uses);
@@ -170,23 +182,24 @@ public final class BufferPool implements Resource {
 
     /** A buffer set that has proved too small makes way for the new one, and more do if there is no room. */
     private @Nullable FrameBuffers grow(Kind kind, long hostBytes, long deviceBytes) {
-        Predicate<FrameBuffers> own = each -> all.get(each) == kind;
+        Predicate<FrameBuffers> own = each -> allocations.all().get(each) == kind;
         freeIdle(own);
-        FrameBuffers buffers = tryAllocate(kind, hostBytes, deviceBytes);
+        FrameBuffers buffers = allocations.tryAllocate(kind, hostBytes, deviceBytes);
         // The other kind keeps what it uses, unless this one has nothing, or they would pass it back and forth for
         // ever.
-        Predicate<FrameBuffers> spare = each -> uses - each.lastUse() > STALE_AFTER || !all.containsValue(kind);
+        Predicate<FrameBuffers> spare = each ->
+                uses - each.lastUse() > STALE_AFTER || !allocations.all().containsValue(kind);
         while (buffers == null && (freeIdle(own) || freeIdle(spare))) {
-            buffers = tryAllocate(kind, hostBytes, deviceBytes);
+            buffers = allocations.tryAllocate(kind, hostBytes, deviceBytes);
         }
         return buffers;
     }
 
     private @Nullable FrameBuffers takeIdle(Predicate<FrameBuffers> wanted) {
-        for (Iterator<FrameBuffers> pool = idle.iterator(); pool.hasNext(); ) {
-            FrameBuffers buffers = pool.next();
+        for (Iterator<FrameBuffers> each = idle.iterator(); each.hasNext(); ) {
+            FrameBuffers buffers = each.next();
             if (wanted.test(buffers)) {
-                pool.remove();
+                each.remove();
                 return buffers;
             }
         }
@@ -196,36 +209,12 @@ public final class BufferPool implements Resource {
     private boolean freeIdle(Predicate<FrameBuffers> wanted) {
         FrameBuffers buffers = takeIdle(wanted);
         if (buffers != null) {
-            free(buffers);
+            allocations.free(buffers);
         }
         return buffers != null;
     }
 
-    private @Nullable FrameBuffers tryAllocate(Kind kind, long hostBytes, long deviceBytes) {
-        if (hostBytes + heldHost > cap || deviceBytes + heldDevice > cap) {
-            return null;
-        }
-        try {
-            FrameBuffers buffers = FrameBuffers.allocate(context, allocations + 1, (int) hostBytes, (int) deviceBytes);
-            all.put(buffers, kind);
-            allocations++;
-            heldHost += hostBytes;
-            heldDevice += deviceBytes;
-            return buffers;
-        } catch (OutOfGpuMemoryException e) {
-            shortage = String.valueOf(e.getMessage());
-            return null;
-        }
-    }
-
-    private void free(FrameBuffers buffers) {
-        all.remove(buffers);
-        heldHost -= buffers.hostBytes();
-        heldDevice -= buffers.device().size();
-        buffers.close();
-    }
-
     private void publish() {
-        usage = new Usage(heldHost, heldDevice, all.size(), all.size() - idle.size(), allocations, uses);
+        usage = allocations.usage(idle.size(), uses);
     }
 }

@@ -6,6 +6,8 @@ import io.tensorfeed.cuda.driver.Event;
 import io.tensorfeed.cuda.driver.HostBuffer;
 import io.tensorfeed.cuda.driver.Resource;
 import io.tensorfeed.cuda.driver.Resources;
+import io.tensorfeed.schemas.Source;
+import org.jspecify.annotations.Nullable;
 
 /** The buffers of one frame in flight. They are that frame's until {@code done} is complete and its tensors are out. */
 public final class FrameBuffers implements Resource {
@@ -16,6 +18,7 @@ public final class FrameBuffers implements Resource {
     private final long number;
     private long generation;
     private long lastUse;
+    private @Nullable Source source;
 
     private FrameBuffers(Context context, long number, int hostBytes, int deviceBytes, Resources resources) {
         this.resources = resources;
@@ -50,6 +53,15 @@ public final class FrameBuffers implements Resource {
     void nextGeneration(long use) {
         generation++;
         lastUse = use;
+    }
+
+    /** Notes where their present frame came from, to name it should the device fail. */
+    public void serve(@Nullable Source frame) {
+        source = frame;
+    }
+
+    public @Nullable Source source() {
+        return source;
     }
 
     long lastUse() {

@@ -7,6 +7,7 @@ import io.tensorfeed.layout.RawFrame;
 import io.tensorfeed.plan.Arithmetic;
 import io.tensorfeed.plan.Plan;
 import io.tensorfeed.plan.TensorTask;
+import io.tensorfeed.schemas.ByteSlice;
 import io.tensorfeed.schemas.Rect;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
@@ -132,8 +133,8 @@ public final class Schedule {
         return (int) (staged + (staging == null ? 0 : staging.start(step + 1)));
     }
 
-    /** Puts the downloaded outputs into the tensors' arrays. */
-    public void collect(ByteBuffer host, List<byte[]> tensors) {
+    /** Puts the downloaded outputs into the tensors' buffers. */
+    public void collect(ByteBuffer host, List<ByteSlice> tensors) {
         for (Tile tile : tiles) {
             tile.copyOut(host, (int) outputs, tasks.get(tile.task()).plan(), tensors.get(tile.task()));
         }

@@ -1,7 +1,7 @@
 package io.tensorfeed.cuda.schedule;
 
-import io.tensorfeed.engine.TensorArrays;
 import io.tensorfeed.plan.Plan;
+import io.tensorfeed.schemas.ByteSlice;
 import io.tensorfeed.schemas.Rect;
 import java.nio.ByteBuffer;
 
@@ -26,15 +26,14 @@ public record Tile(int task, Rect area, int out, int channelBytes, int rowBytes)
     }
 
     /** Copies a packed tile from the downloaded outputs to its place in the tensor. */
-    void copyOut(ByteBuffer host, int outputs, Plan plan, byte[] tensor) {
-        int start = TensorArrays.start(plan, tensor);
+    void copyOut(ByteBuffer host, int outputs, Plan plan, ByteSlice tensor) {
         int rowsAtOnce = area.width() == plan.geometry().across().total() ? area.height() : 1;
         for (int plane = 0; plane < plan.planes(); plane++) {
             for (int row = 0; row < area.height(); row += rowsAtOnce) {
                 host.get(
                         outputs + out + plane * channelBytes + row * rowBytes,
-                        tensor,
-                        start + plan.indexOf(plane, area.x(), area.y() + row),
+                        tensor.array(),
+                        tensor.offset() + plan.indexOf(plane, area.x(), area.y() + row),
                         rowsAtOnce * rowBytes);
             }
         }

@@ -44,7 +44,7 @@ public final class Hooks {
 
     private Hooks() {}
 
-    public static boolean submit(Object converter) throws ReflectiveOperationException {
+    public static boolean accept(Object converter) throws ReflectiveOperationException {
         ClassLoader loader = converter.getClass().getClassLoader();
         if (Boolean.getBoolean(NO_GPU_PROPERTY)) {
             throw (RuntimeException) Class.forName("io.tensorfeed.engine.BackendUnavailableException", true, loader)

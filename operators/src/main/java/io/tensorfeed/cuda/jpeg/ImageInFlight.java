@@ -13,12 +13,15 @@ import java.util.concurrent.CompletableFuture;
  *
  * @param filterBytes of the scan filter's input, ready in the buffer set; 0 where the filter does not take the image
  */
-public record Decoding(
+record ImageInFlight(
         ImageFrame frame, ImageRoom room, FrameBuffers buffers, int filterBytes, CompletableFuture<Result> result) {
     /** How a decoding ended. */
-    public sealed interface Result {}
+    sealed interface Result {}
 
-    public record Decoded(SurfaceLayout surface, DecoderKind decoder, long micros) implements Result {}
+    record Decoded(SurfaceLayout surface, DecoderKind decoder, long micros) implements Result {}
 
-    public record Corrupt(Finding error) implements Result {}
+    record Corrupt(Finding error) implements Result {}
+
+    /** The decoding thread failed, through no fault of this image. */
+    record Broken(Throwable failure) implements Result {}
 }

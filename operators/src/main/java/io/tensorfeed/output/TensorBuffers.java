@@ -1,19 +1,19 @@
-package io.tensorfeed.engine;
+package io.tensorfeed.output;
 
 import io.tensorfeed.plan.Plan;
 import io.tensorfeed.plan.Span;
+import io.tensorfeed.schemas.ByteSlice;
 import java.util.ArrayDeque;
-import java.util.ArrayList;
 import java.util.Deque;
 import java.util.Iterator;
-import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Hands out tensors' arrays with their padding already written, so that an engine writes only the picture. An array
- * that is given back is used again for the same plan, which saves both clearing and padding it. A tensor is at
- * the end of its array, after the headroom that was asked for. For one thread.
+ * Hands out tensors' buffers with their padding already written, so that an engine writes only the picture. A buffer is
+ * the end of an array that starts with the publisher's header, so a record can be sent without copying its tensor. For
+ * one thread.
  */
-public final class TensorArrays {
+public final class TensorBuffers {
     private static final long MAX_SPARE_BYTES = 64 << 20;
     private static final int MAX_SPARES = 256;
 
@@ -30,25 +30,61 @@ public final class TensorArrays {
     /** The newest first: it is the likeliest to be in the processor's cache. */
     private final Deque<Spare> spares = new ArrayDeque<>();
 
+    private final boolean recycling;
     private long spareBytes;
 
-    /** An array for each of the work's tasks. */
-    public List<byte[]> take(Work work) {
-        List<byte[]> arrays = new ArrayList<>(work.tasks().size());
-        for (int task = 0; task < work.tasks().size(); task++) {
-            arrays.add(take(
-                    work.tasks().get(task).plan(),
-                    work.headroom().isEmpty() ? 0 : work.headroom().get(task)));
+    private TensorBuffers(boolean recycling) {
+        this.recycling = recycling;
+    }
+
+    /** Every claim gets a new array, which is its receiver's for good. */
+    public static TensorBuffers fresh() {
+        return new TensorBuffers(false);
+    }
+
+    /** A released array is used again for the same plan, which saves both clearing and padding it. */
+    public static TensorBuffers recycled() {
+        return new TensorBuffers(true);
+    }
+
+    public Claim claim(Plan plan) {
+        return claim(plan, new byte[0]);
+    }
+
+    public Claim claim(Plan plan, byte[] header) {
+        return new Claim(plan, header);
+    }
+
+    /** One tensor's buffer. It takes an array only when first asked, so frames that wait for the GPU hold none. */
+    public final class Claim {
+        private final Plan plan;
+        private final byte[] header;
+        private @Nullable ByteSlice buffer;
+
+        private Claim(Plan plan, byte[] header) {
+            this.plan = plan;
+            this.header = header;
         }
-        return arrays;
+
+        public ByteSlice buffer() {
+            if (buffer == null) {
+                byte[] array = take(plan, header.length);
+                System.arraycopy(header, 0, array, 0, header.length);
+                buffer = ByteSlice.of(array, header.length, plan.tensorBytes());
+            }
+            return buffer;
+        }
+
+        /** Where arrays are recycled, nobody may read or write this one from now on. */
+        public void release() {
+            if (recycling && buffer != null) {
+                giveBack(plan, buffer.array());
+            }
+            buffer = null;
+        }
     }
 
-    /** Where the tensor starts in its array. */
-    public static int start(Plan plan, byte[] array) {
-        return array.length - plan.tensorBytes();
-    }
-
-    public byte[] take(Plan plan, int headroom) {
+    private byte[] take(Plan plan, int headroom) {
         int length = Math.addExact(headroom, plan.tensorBytes());
         for (Iterator<Spare> candidates = spares.iterator(); candidates.hasNext(); ) {
             Spare spare = candidates.next();
@@ -63,8 +99,7 @@ public final class TensorArrays {
         return array;
     }
 
-    /** Nobody may read or write the array after this. */
-    public void giveBack(Plan plan, byte[] array) {
+    private void giveBack(Plan plan, byte[] array) {
         spares.addFirst(new Spare(plan, array));
         spareBytes += weight(spares.getFirst());
         while (spareBytes > MAX_SPARE_BYTES || spares.size() > MAX_SPARES) {
@@ -87,7 +122,7 @@ public final class TensorArrays {
         for (int plane = 0; plane < plan.planes(); plane++) {
             byte[] padding = paddingRow(plan, plane);
             for (int row = -y.before(); row < y.kept() + y.after(); row++) {
-                int start = start(plan, array) + plan.indexOf(plane, -x.before(), row);
+                int start = array.length - plan.tensorBytes() + plan.indexOf(plane, -x.before(), row);
                 if (row < 0 || row >= y.kept()) {
                     System.arraycopy(padding, 0, array, start, padding.length);
                 } else {

@@ -6,81 +6,44 @@ import io.tensorfeed.schemas.ByteSlice;
 import io.tensorfeed.schemas.Finding;
 import io.tensorfeed.schemas.FindingCode;
 import io.tensorfeed.schemas.FrameEvent;
-import io.tensorfeed.schemas.FrameEventCodec;
-import io.tensorfeed.schemas.Tensor;
-import io.tensorfeed.schemas.TensorCodec;
-import io.tensorfeed.schemas.Text;
-import io.tensorfeed.schemas.client.segments.Segments;
 import io.tensorfeed.schemas.client.segments.SizeLimit;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Rejects a frame whose output Kafka would refuse. A refused record would fail the job, be replayed, and fail it again
- * for ever.
- */
-public final class SizeGuard {
+/** Makes an event small enough for its topic. */
+public final class EventFitter {
     /** A topic that takes this much takes any event once it has been cut down. */
     public static final int LEAST_EVENT_LIMIT = 16 << 10;
 
     private static final int KEPT_CHARACTERS = 1024;
     private static final int KEPT_TRACEPARENT_BYTES = 512;
 
-    private final Routes routes;
-    private final Map<String, SizeLimit> limits;
-    private final boolean split;
+    private EventFitter() {}
 
-    SizeGuard(Routes routes, Map<String, SizeLimit> limits, boolean split) {
-        this.split = split;
-        this.routes = routes;
-        this.limits = Map.copyOf(limits);
-    }
-
-    /** Null if every record of the result can be written; otherwise a rejection that can. */
-    @Nullable
-    FrameResult rejectionOf(FrameResult result) {
-        Finding error = firstTooLarge(result);
-        if (error == null) {
-            return null;
-        }
-        if (result.event().kind().equals(FrameEvent.KIND_FRAME)
-                && result.event().status().equals(FrameEvent.ACCEPTED)) {
+    /** A rejection in place of a result whose event is too large, with as much of that event as fits. */
+    static FrameResult fit(FrameResult result, Finding error, Predicate<FrameResult> fits) {
+        FrameEvent event = result.event();
+        Stream<FrameResult> smaller = Stream.of();
+        if (isTooLargeAlready(result)) {
+            smaller = Stream.of(result.rejected(event.findings().get(0)));
+        } else if (event.kind().equals(FrameEvent.KIND_FRAME) && event.status().equals(FrameEvent.ACCEPTED)) {
             // A gap is told only once, so the warnings stay if there is room for them.
-            for (FrameResult rejection :
-                    List.of(result.rejected(error, result.event().findings()), result.rejected(error))) {
-                if (firstTooLarge(rejection) == null) {
-                    return rejection;
-                }
-            }
+            smaller = Stream.of(result.rejected(error, event.findings()), result.rejected(error));
         }
-        return cutDown(result, error);
+        return smaller.filter(fits).findFirst().orElseGet(() -> cutDown(result, error));
     }
 
-    private @Nullable Finding firstTooLarge(FrameResult result) {
-        for (Tensor tensor : result.tensors()) {
-            SizeLimit limit = limitOf(routes.topicOf(tensor));
-            long around = Routes.bytesAround(result, tensor.recipe());
-            long value = TensorCodec.encodedSize(tensor);
-            long bytes = around + value;
-            if (bytes > limit.bytes() && !(split && value <= Segments.capacity(around, limit))) {
-                String what = "the tensor " + tensor.shape() + " of recipe " + Text.quote(tensor.recipe());
-                return tooLarge(what, bytes, limit, result).withRecipe(tensor.recipe(), tensor.region());
-            }
-        }
-        SizeLimit limit = limitOf(routes.eventTopic());
-        long bytes = Routes.bytesAround(result, null) + FrameEventCodec.encode(result.event()).length;
-        return bytes > limit.bytes() ? tooLarge("the frame's event", bytes, limit, result) : null;
+    static boolean isTooLargeAlready(FrameResult result) {
+        List<Finding> findings = result.event().findings();
+        return !findings.isEmpty() && findings.get(0).code().equals(FindingCode.TOO_LARGE.name());
     }
 
-    SizeLimit limitOf(String topic) {
-        return Objects.requireNonNull(limits.get(topic), topic);
-    }
-
-    private static Finding tooLarge(String what, long bytes, SizeLimit limit, FrameResult result) {
-        ByteSlice traceparent = result.envelope().traceparent();
+    static Finding tooLarge(String what, long bytes, SizeLimit limit, Envelope envelope) {
+        ByteSlice traceparent = envelope.traceparent();
         String header = isKept(traceparent) ? "" : " (" + traceparent + " of them its traceparent header)";
         return Finding.of(
                         FindingCode.TOO_LARGE,

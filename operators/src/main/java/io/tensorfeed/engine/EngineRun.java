@@ -1,0 +1,84 @@
+package io.tensorfeed.engine;
+
+import io.tensorfeed.layout.ImageFrame;
+import io.tensorfeed.layout.RawFrame;
+import io.tensorfeed.layout.RejectedFrameException;
+import io.tensorfeed.output.TensorBuffers;
+import io.tensorfeed.schemas.ByteSlice;
+import io.tensorfeed.schemas.Finding;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Takes one frame through an engine: decode if it is an image, convert, and finish. For the engine's thread. */
+public final class EngineRun {
+    /** The last step of a frame that cannot be converted. */
+    private record Failed(Finding error) implements Step {}
+
+    private final Engine engine;
+    private final Work work;
+    private final Map<String, Long> timings = new LinkedHashMap<>();
+    private @Nullable DecoderKind decoder;
+    private Step step;
+
+    private EngineRun(Engine engine, Work work, Step first) {
+        this.engine = engine;
+        this.work = work;
+        this.step = first;
+    }
+
+    /** Returns null if an earlier frame must be finished first. */
+    public static @Nullable EngineRun start(Engine engine, Work work) {
+        Step first;
+        try {
+            first = work.frame() instanceof ImageFrame image
+                    ? engine.images().start(image, work)
+                    : engine.start(new Surface.OnHost((RawFrame) work.frame()), work);
+        } catch (RejectedFrameException e) {
+            first = new Failed(e.finding());
+        }
+        return first == null ? null : new EngineRun(engine, work, first);
+    }
+
+    /** Starts to convert an image that has been decoded. Never waits. */
+    public void advance() {
+        if (step instanceof ImageDecoder.Decoding decoding && decoding.isDone()) {
+            try {
+                ImageDecoder.Decoded image = decoding.finish();
+                decoder = image.decoder();
+                timings.put("decode", image.micros());
+                step = Objects.requireNonNull(engine.start(image.surface(), work));
+            } catch (RejectedFrameException e) {
+                step = new Failed(e.finding());
+            }
+        }
+    }
+
+    /** What the frame waits for now. */
+    public Step step() {
+        return step;
+    }
+
+    /** Whether {@link #finish} may be called. Never waits. */
+    public boolean isDone() {
+        return !(step instanceof ImageDecoder.Decoding) && step.isDone();
+    }
+
+    /** Writes each tensor to the buffer that was claimed for it. */
+    public Outcome finish(List<TensorBuffers.Claim> claims) {
+        if (step instanceof Failed failed) {
+            return new Outcome.Rejected(failed.error());
+        }
+        Supplier<List<ByteSlice>> buffers =
+                () -> claims.stream().map(TensorBuffers.Claim::buffer).toList();
+        try {
+            timings.putAll(((Conversion) step).finish(buffers));
+            return new Outcome.Converted(buffers.get(), decoder, timings);
+        } catch (OutOfMemoryError e) {
+            return Outcome.noHeapFor(work, e);
+        }
+    }
+}
