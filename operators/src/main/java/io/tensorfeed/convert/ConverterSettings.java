@@ -26,6 +26,7 @@ public record ConverterSettings(List<Recipe> recipes, Backend backend, Limits li
             if (!names.add(recipe.name())) {
                 throw new InvalidSettingException("recipes", "two recipes are named " + recipe.name());
             }
+            recipe.requireDetectorAmong(recipes.subList(0, names.size() - 1));
         }
     }
 

@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * A tensor that a frame is to get.
  *
- * @param region its index among the frame's regions or the recipe's zones; null for the whole picture
+ * @param region its index among the regions, zones or tiles; null for the whole picture
  * @param window in the picture, and inside it
  */
 public record Target(

@@ -3,5 +3,6 @@ package io.tensorfeed.recipe;
 /** What a recipe makes one tensor for. */
 public enum Each {
     FRAME,
-    REGION
+    REGION,
+    TILE
 }

@@ -1,25 +1,22 @@
 package io.tensorfeed.recipe;
 
+import io.tensorfeed.schemas.Internal;
 import io.tensorfeed.schemas.Region;
+import io.tensorfeed.schemas.Text;
 import io.tensorfeed.settings.InvalidSettingException;
-import io.tensorfeed.settings.Spelling;
 import java.io.Serializable;
-import java.nio.charset.StandardCharsets;
-import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
 import java.util.Arrays;
-import java.util.HexFormat;
 import java.util.List;
+import java.util.Objects;
 import java.util.OptionalLong;
-import java.util.StringJoiner;
-import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * How to turn a stream's pictures into one model's tensors. Make one with {@link #builder}. Immutable, so any thread
  * may use it. The constructor throws {@link InvalidSettingException}, which names the key to change.
  *
  * @param streams globs, of which one must match the stream id
- * @param regions fixed zones; empty for the frame's own regions
+ * @param regions fixed zones; empty for the frame's own regions, or for another recipe's detections
  */
 public record Recipe(
         String name,
@@ -29,7 +26,10 @@ public record Recipe(
         List<Region> regions,
         Sizing sizing,
         Interpolation interpolation,
-        Values values)
+        Values values,
+        PictureChoice choice,
+        PictureParts parts,
+        OutputSettings output)
         implements Serializable {
 
     private static final int MAX_NAME = 128;
@@ -44,9 +44,14 @@ public record Recipe(
             throw new InvalidSettingException("streams", "streams is empty; leave it out to match every stream");
         }
         InvalidSettingException.requireRange("every", every, 1, Integer.MAX_VALUE);
-        if (each == Each.FRAME && !regions.isEmpty()) {
+        if (each != Each.REGION && !regions.isEmpty()) {
             throw new InvalidSettingException("regions", "regions needs each: region");
         }
+        if (parts.regionsFrom() != null && !regions.isEmpty()) {
+            throw new InvalidSettingException("regions", "regions is either a list of zones or a recipe, not both");
+        }
+        parts.requireFits(each);
+        output.requireFits(each, values);
         for (Region zone : regions) {
             if (zone.width() < 1 || zone.height() < 1) {
                 throw new InvalidSettingException(
@@ -54,6 +59,30 @@ public record Recipe(
                         "a region's width and height must be 1 or more, not " + zone.width() + "x" + zone.height());
             }
         }
+    }
+
+    /** A recipe that publishes plain tensors, and chooses pictures by {@code every} alone. */
+    public Recipe(
+            String name,
+            List<String> streams,
+            int every,
+            Each each,
+            List<Region> regions,
+            Sizing sizing,
+            Interpolation interpolation,
+            Values values) {
+        this(
+                name,
+                streams,
+                every,
+                each,
+                regions,
+                sizing,
+                interpolation,
+                values,
+                PictureChoice.ALL,
+                PictureParts.DEFAULT,
+                OutputSettings.TENSOR);
     }
 
     /** Starts a recipe with every key at the configuration file's default. */
@@ -83,44 +112,29 @@ public record Recipe(
                 width * height * values.channels().count() * values.dtype().bytes());
     }
 
-    /** Sixteen hex digits over every setting that affects a tensor's bytes. Releases must agree on it. */
+    /**
+     * Sixteen hex digits over every setting that affects the bytes of a tensor or a prediction. It does not cover the
+     * model's file. Releases must agree on it.
+     */
     public String hash() {
-        Border border = sizing.border();
-        StringJoiner text = new StringJoiner(" ");
-        Stream.of(
-                        each,
-                        sizing.fit(),
-                        sizing.align(),
-                        sizing.cropRounding(),
-                        values.channels(),
-                        values.dtype(),
-                        values.layout())
-                .forEach(constant -> text.add(Spelling.of(constant)));
-        text.add(sizing.fit() == Fit.NONE ? "none" : Spelling.of(interpolation));
-        Stream.of(
-                        sizing.width(),
-                        sizing.height(),
-                        sizing.stride(),
-                        sizing.upscale(),
-                        sizing.shortSide(),
-                        border.left(),
-                        border.top(),
-                        border.right(),
-                        border.bottom(),
-                        values.padValue())
-                .forEach(value -> text.add(value.toString()));
-        // Bits, since JDKs differ in how they print a float.
-        Stream.of(List.of(values.divisor()), values.mean(), values.std())
-                .flatMap(List::stream)
-                .forEach(value -> text.add(Integer.toHexString(Float.floatToIntBits(value))));
-        regions.forEach(zone -> text.add(
-                List.of(zone.x(), zone.y(), zone.width(), zone.height()).toString()));
-        try {
-            byte[] digest =
-                    MessageDigest.getInstance("SHA-256").digest(text.toString().getBytes(StandardCharsets.UTF_8));
-            return HexFormat.of().formatHex(digest, 0, 8);
-        } catch (NoSuchAlgorithmException e) {
-            throw new IllegalStateException("every JDK has SHA-256", e);
+        return RecipeHash.of(this);
+    }
+
+    /** Checks that the recipe that this one takes its regions from, if any, is a detector among {@code earlier}. */
+    @Internal
+    public void requireDetectorAmong(List<Recipe> earlier) {
+        String source = parts.regionsFrom();
+        List<String> detectors = earlier.stream()
+                .filter(recipe -> recipe.output.detections() != null)
+                .map(Recipe::name)
+                .toList();
+        if (source != null && !detectors.contains(source)) {
+            throw new InvalidSettingException(
+                    "regions",
+                    Text.quote(source) + " is not an earlier recipe whose model has detections; "
+                            + (detectors.isEmpty()
+                                    ? "put one before " + Text.quote(name)
+                                    : "use one of " + String.join(", ", detectors)));
         }
     }
 
@@ -132,8 +146,15 @@ public record Recipe(
         private final String name;
         private List<String> streams = List.of("*");
         private int every = 1;
+        private boolean keyframes;
+        private double fps;
+        private @Nullable MotionSettings motion;
         private Each each = Each.FRAME;
         private List<Region> regions = List.of();
+        private @Nullable String regionsFrom;
+        private @Nullable Tiles tiles;
+        private double margin;
+        private int minSize;
         private Fit fit = Fit.STRETCH;
         private int width;
         private int height;
@@ -149,8 +170,11 @@ public record Recipe(
         private float divisor = 255;
         private List<Float> mean = List.of(0f);
         private List<Float> std = List.of(1f);
-        private Dtype dtype = Dtype.FLOAT32;
-        private TensorLayout layout = TensorLayout.CHW;
+        private @Nullable Dtype dtype;
+        private @Nullable TensorLayout layout;
+        private Encoding encoding = Encoding.RAW;
+        private int quality = OutputSettings.DEFAULT_QUALITY;
+        private @Nullable ModelSettings model;
 
         private Builder(String name) {
             this.name = name;
@@ -175,6 +199,21 @@ public record Recipe(
             return this;
         }
 
+        public Builder keyframes(boolean keyframes) {
+            this.keyframes = keyframes;
+            return this;
+        }
+
+        public Builder fps(double fps) {
+            this.fps = fps;
+            return this;
+        }
+
+        public Builder motion(MotionSettings motion) {
+            this.motion = motion;
+            return this;
+        }
+
         public Builder each(Each each) {
             this.each = each;
             return this;
@@ -182,6 +221,27 @@ public record Recipe(
 
         public Builder regions(List<Region> regions) {
             this.regions = regions;
+            return this;
+        }
+
+        /** The file's {@code regions: RECIPE}. */
+        public Builder regionsFrom(String regionsFrom) {
+            this.regionsFrom = regionsFrom;
+            return this;
+        }
+
+        public Builder tiles(Tiles tiles) {
+            this.tiles = tiles;
+            return this;
+        }
+
+        public Builder margin(double margin) {
+            this.margin = margin;
+            return this;
+        }
+
+        public Builder minSize(int minSize) {
+            this.minSize = minSize;
             return this;
         }
 
@@ -250,6 +310,22 @@ public record Recipe(
             return this;
         }
 
+        /** {@code JPEG} makes {@code uint8} and {@code hwc} the defaults. */
+        public Builder encoding(Encoding encoding) {
+            this.encoding = encoding;
+            return this;
+        }
+
+        public Builder quality(int quality) {
+            this.quality = quality;
+            return this;
+        }
+
+        public Builder model(ModelSettings model) {
+            this.model = model;
+            return this;
+        }
+
         public Builder padValue(int... padValue) {
             this.padValue = Arrays.stream(padValue).boxed().toList();
             return this;
@@ -276,6 +352,7 @@ public record Recipe(
          * @throws InvalidSettingException naming the key to change
          */
         public Recipe build() {
+            boolean jpeg = encoding == Encoding.JPEG;
             return new Recipe(
                     name,
                     streams,
@@ -284,7 +361,17 @@ public record Recipe(
                     regions,
                     new Sizing(fit, width, height, align, stride, upscale, shortSide, cropRounding, border),
                     interpolation,
-                    new Values(channels, padValue, divisor, mean, std, dtype, layout));
+                    new Values(
+                            channels,
+                            padValue,
+                            divisor,
+                            mean,
+                            std,
+                            Objects.requireNonNullElse(dtype, jpeg ? Dtype.UINT8 : Dtype.FLOAT32),
+                            Objects.requireNonNullElse(layout, jpeg ? TensorLayout.HWC : TensorLayout.CHW)),
+                    new PictureChoice(keyframes, fps, motion),
+                    new PictureParts(tiles, regionsFrom, margin, minSize),
+                    new OutputSettings(encoding, quality, model));
         }
 
         private static List<Float> floats(double[] values) {

@@ -45,11 +45,20 @@ class RecipeTest {
         assertThat(Recipe.builder("other")
                         .preset(Preset.YOLO)
                         .every(3)
+                        .fps(5)
+                        .keyframes(true)
+                        .motion(MotionSettings.DEFAULT)
+                        .quality(5)
                         .streams(List.of("x"))
                         .shortSide(9)
                         .build()
                         .hash())
                 .isEqualTo(hash);
+        ModelSettings model = ModelSettings.of("a.onnx");
+        assertThat(yolo().model(ModelSettings.of("moved.onnx").withBatch(1))
+                        .build()
+                        .hash())
+                .isEqualTo(yolo().model(model).build().hash());
         assertThat(Stream.of(
                                 yolo(),
                                 yolo().width(641),
@@ -68,6 +77,16 @@ class RecipeTest {
                                 yolo().std(0.5),
                                 yolo().dtype(Dtype.FLOAT16),
                                 yolo().layout(TensorLayout.HWC),
+                                yolo().encoding(Encoding.JPEG),
+                                yolo().encoding(Encoding.JPEG).quality(89),
+                                yolo().dtype(Dtype.UINT8).layout(TensorLayout.HWC),
+                                yolo().each(Each.TILE).tiles(new Tiles(64, 64, 0)),
+                                yolo().each(Each.TILE).tiles(new Tiles(64, 64, 0.2)),
+                                yolo().model(model),
+                                yolo().model(model.withOutputs(List.of("a b"))),
+                                yolo().model(model.withOutputs(List.of("a", "b"))),
+                                yolo().model(model.withDetections(DetectionSettings.of(BoxFormat.YOLO))),
+                                yolo().each(Each.REGION).margin(0.1),
                                 yolo().each(Each.REGION),
                                 yolo().each(Each.REGION).regions(List.of(new Region(0, 0, 1, 1, null))))
                         .map(recipe -> recipe.build().hash()))

@@ -90,7 +90,7 @@ public final class ConfigLoader {
         Section named = Section.of(job.require("recipes"), ConfigLoader::recipeName);
         for (var entry : named.entries().entrySet()) {
             Section recipe = Section.of(entry.getValue(), RecipeSection.KEYS);
-            recipes.add(new RecipeSection(recipe).read(entry.getKey(), directory, limits));
+            recipes.add(new RecipeSection(recipe).read(entry.getKey(), directory, limits, recipes));
             recipe.ifPresent(
                     "topic", s -> TopicsSection.output(s, topics), topic -> recipeTopics.put(entry.getKey(), topic));
         }

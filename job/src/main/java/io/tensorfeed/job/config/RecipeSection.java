@@ -5,13 +5,12 @@ import io.tensorfeed.recipe.Border;
 import io.tensorfeed.recipe.Channels;
 import io.tensorfeed.recipe.CropRounding;
 import io.tensorfeed.recipe.Dtype;
-import io.tensorfeed.recipe.Each;
+import io.tensorfeed.recipe.Encoding;
 import io.tensorfeed.recipe.Fit;
 import io.tensorfeed.recipe.Interpolation;
 import io.tensorfeed.recipe.Preset;
 import io.tensorfeed.recipe.Recipe;
 import io.tensorfeed.recipe.TensorLayout;
-import io.tensorfeed.schemas.Region;
 import io.tensorfeed.schemas.Text;
 import io.tensorfeed.settings.InvalidSettingException;
 import io.tensorfeed.settings.Limits;
@@ -29,9 +28,15 @@ final class RecipeSection {
             "huggingface",
             "streams",
             "topic",
+            "keyframes",
             "every",
+            "fps",
+            "motion",
             "each",
+            "tiles",
             "regions",
+            "margin",
+            "minSize",
             "fit",
             "width",
             "height",
@@ -48,9 +53,11 @@ final class RecipeSection {
             "mean",
             "std",
             "dtype",
-            "layout");
+            "layout",
+            "encoding",
+            "quality",
+            "model");
 
-    private static final List<String> REGION_KEYS = List.of("x", "y", "width", "height", "id");
     private static final List<String> BORDER_KEYS = List.of("left", "top", "right", "bottom");
 
     private static final Map<String, Dtype> DTYPES = Map.of(
@@ -78,8 +85,8 @@ final class RecipeSection {
         this.section = section;
     }
 
-    /** {@code directory} is where a relative {@code huggingface} path starts. */
-    Recipe read(String name, Path directory, Limits limits) throws ConfigException {
+    /** {@code directory} is where relative paths start, and {@code earlier} are the recipes above this one. */
+    Recipe read(String name, Path directory, Limits limits, List<Recipe> earlier) throws ConfigException {
         Recipe.Builder builder = Recipe.builder(name);
         if (section.has("preset") && section.has("huggingface")) {
             throw section.error("huggingface", "preset and huggingface are both starting points; keep one");
@@ -88,23 +95,25 @@ final class RecipeSection {
         if (section.has("huggingface")) {
             HuggingFace.apply(section, directory, builder);
         }
+        ChoosingKeys.apply(section, builder);
         override(builder);
+        section.ifPresent("model", s -> ModelSection.read(s, directory), builder::model);
         Recipe recipe;
         try {
             recipe = builder.build();
+            recipe.requireDetectorAmong(earlier);
         } catch (InvalidSettingException invalid) {
             throw section.error(invalid);
         }
         refuseIgnoredKeys(recipe);
+        if (section.has("quality") && recipe.output().encoding() != Encoding.JPEG) {
+            throw section.error("quality", "quality needs encoding: jpeg");
+        }
         checkLimits(recipe, limits);
         return recipe;
     }
 
     private void override(Recipe.Builder recipe) throws ConfigException {
-        section.ifPresent("streams", RecipeSection::streams, recipe::streams);
-        section.ifPresent("every", Setting::integer, recipe::every);
-        section.ifPresent("each", s -> s.choice(Each.class), recipe::each);
-        section.ifPresent("regions", RecipeSection::regions, recipe::regions);
         section.ifPresent("fit", s -> s.choice(Fit.class, Map.of("centrecrop", Fit.CENTER_CROP)), recipe::fit);
         section.ifPresent("width", Setting::integer, recipe::width);
         section.ifPresent("height", Setting::integer, recipe::height);
@@ -122,6 +131,8 @@ final class RecipeSection {
         section.ifPresent("std", Setting::numbers, recipe::std);
         section.ifPresent("dtype", s -> s.choice(Dtype.class, DTYPES), recipe::dtype);
         section.ifPresent("layout", s -> s.choice(TensorLayout.class, LAYOUTS), recipe::layout);
+        section.ifPresent("encoding", s -> s.choice(Encoding.class, Map.of("jpg", Encoding.JPEG)), recipe::encoding);
+        section.ifPresent("quality", Setting::integer, recipe::quality);
     }
 
     /** Refuses keys that the recipe's fit ignores, such as {@code stride} with no letterbox, unless they say the default. */
@@ -175,41 +186,6 @@ final class RecipeSection {
                     "regions",
                     "there are " + recipe.regions().size() + " zones, but limits.maxRegions is " + limits.maxRegions());
         }
-    }
-
-    private static List<String> streams(Setting setting) throws ConfigException {
-        if (!setting.isList() && setting.text().contains(",")) {
-            throw setting.error("write several globs as a list, as in [\"dock-*\", \"gate-*\"];"
-                    + " one that holds a comma goes in a list too");
-        }
-        return Setting.readAll(setting.items(), RecipeSection::glob);
-    }
-
-    private static String glob(Setting setting) throws ConfigException {
-        String glob = setting.text();
-        if (glob.startsWith("“") || glob.startsWith("‘")) {
-            throw setting.error("these curly quotes would be a part of the glob; use straight quotes");
-        }
-        if (glob.contains("${")) {
-            throw setting.error("variables are filled in only under kafka; write the glob itself");
-        }
-        return glob;
-    }
-
-    private static List<Region> regions(Setting setting) throws ConfigException {
-        if (setting.items().isEmpty()) {
-            throw setting.error("the list is empty; leave it out to use each frame's own regions");
-        }
-        return Setting.readAll(setting.items(), item -> {
-            Section zone = Section.of(item, REGION_KEYS);
-            Setting id = zone.find("id");
-            return new Region(
-                    zone.require("x").integer(),
-                    zone.require("y").integer(),
-                    zone.require("width").integer(),
-                    zone.require("height").integer(),
-                    id == null || Setting.isEmpty(id.node()) ? null : id.verbatim());
-        });
     }
 
     private static Border border(Setting setting) throws ConfigException {
