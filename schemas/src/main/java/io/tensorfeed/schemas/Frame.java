@@ -42,6 +42,17 @@ public record Frame(
     }
 
     /**
+     * Starts a video frame of the size that its stream says.
+     *
+     * @param sequence counts the stream's records in decoding order
+     * @param format {@code h264} or {@code hevc}
+     * @param accessUnit in Annex B, as the encoder made it; empty to end the stream
+     */
+    public static Builder video(String streamId, long sequence, String format, byte[] accessUnit) {
+        return builder(streamId, sequence, format, 0, 0).data(accessUnit);
+    }
+
+    /**
      * Sets a frame's optional fields, which {@code Frame.avsc} describes. For one thread. It checks nothing, copies
      * lists and maps in {@link #build}, and never copies the data.
      */

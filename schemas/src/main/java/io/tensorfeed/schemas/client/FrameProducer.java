@@ -1,5 +1,6 @@
 package io.tensorfeed.schemas.client;
 
+import io.tensorfeed.schemas.ByteSlice;
 import io.tensorfeed.schemas.Frame;
 import io.tensorfeed.schemas.FrameCodec;
 import io.tensorfeed.schemas.Framing;
@@ -7,7 +8,6 @@ import io.tensorfeed.schemas.client.segments.SizeLimit;
 import io.tensorfeed.schemas.registry.RegistrySettings;
 import io.tensorfeed.schemas.registry.SchemaRegistry;
 import java.nio.ByteBuffer;
-import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.Properties;
 import java.util.concurrent.CompletableFuture;
@@ -17,7 +17,6 @@ import java.util.function.Supplier;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerConfig;
-import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.clients.producer.RecordMetadata;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.errors.InterruptException;
@@ -33,6 +32,10 @@ import org.jspecify.annotations.Nullable;
  * or a drop shows only there, so check it. Code chained to it may run on Kafka's network thread: it must not block,
  * send, flush or close.
  *
+ * <p>A video frame with no {@code crc32c} is given one, since a hardware decoder does not report damage. Video is
+ * dropped in runs that end before an entry point, which is then given any parameter sets that only the run had. The
+ * empty frame that ends a stream is never dropped.
+ *
  * <p>A call that is interrupted while it waits throws {@link InterruptException}. A {@code send} after {@code close}
  * throws {@link IllegalStateException}.
  */
@@ -40,7 +43,6 @@ public final class FrameProducer implements AutoCloseable {
     public static final long DEFAULT_QUEUE_BYTES = 64 << 20;
 
     private final Producer<byte[], byte[]> producer;
-    private final String topic;
     private final Framing framing;
     private final FrameQueue queue;
     private final Thread sender;
@@ -55,7 +57,7 @@ public final class FrameProducer implements AutoCloseable {
                 new KafkaProducer<>(settings.kafka, new ByteArraySerializer(), new ByteArraySerializer()),
                 settings.topic,
                 framing,
-                new FrameQueue(settings.queueBytes, settings.whenFull),
+                new FrameQueue(settings.queueBytes, settings.whenFull, settings.queueAgeNanos, System::nanoTime),
                 () -> TopicLimit.ask(settings.kafka, settings.topic, settings.requestSizeIsSet));
     }
 
@@ -66,10 +68,9 @@ public final class FrameProducer implements AutoCloseable {
             FrameQueue queue,
             Supplier<SizeLimit> limit) {
         this.producer = producer;
-        this.topic = topic;
         this.framing = framing;
         this.queue = queue;
-        sender = new Thread(new FrameSender(producer, queue, limit), "tensorfeed-producer");
+        sender = new Thread(new FrameSender(producer, topic, queue, limit), "tensorfeed-producer");
         sender.setDaemon(true);
         sender.start();
     }
@@ -81,30 +82,39 @@ public final class FrameProducer implements AutoCloseable {
 
     /** Queues the frame. If the queue is full, the {@link WhenFull} setting decides whether the call waits. */
     public CompletableFuture<RecordMetadata> send(Frame frame) {
-        return enqueue(frame.streamId(), FrameCodec.encode(frame, framing));
+        ByteSlice data = frame.data();
+        return send(frame, ByteBuffer.wrap(data.array(), data.offset(), data.length()));
     }
 
     /** Sends what remains in a buffer, direct or not, in place of the frame's own data. Its position is left alone. */
     public CompletableFuture<RecordMetadata> send(Frame frame, ByteBuffer data) {
-        return enqueue(frame.streamId(), FrameCodec.encode(frame, data, framing));
+        return enqueue(OutgoingFrame.encode(frame, data, framing));
     }
 
-    /** Sends a record that is already encoded, in the framing that it has. */
+    /**
+     * Sends a record that is already encoded, in the framing that it has, and adds no checksum. Only in the single-object
+     * framing is it known for video, and so dropped in runs.
+     */
     public CompletableFuture<RecordMetadata> send(String streamId, byte[] encoded) {
-        return enqueue(streamId, encoded.clone());
+        return enqueue(OutgoingFrame.of(streamId, encoded.clone()));
     }
 
-    private CompletableFuture<RecordMetadata> enqueue(String streamId, byte[] value) {
+    private CompletableFuture<RecordMetadata> enqueue(OutgoingFrame frame) {
         try {
-            return queue.put(new ProducerRecord<>(topic, streamId.getBytes(StandardCharsets.UTF_8), value));
+            return queue.put(frame);
         } catch (InterruptedException e) {
             throw new InterruptException(e);
         }
     }
 
-    /** How many frames a full queue has dropped. */
+    /** How many frames the queue has dropped, for want of room or for their age. */
     public long dropped() {
         return queue.dropped();
+    }
+
+    /** As {@link #dropped()}, of one stream. */
+    public long dropped(String streamId) {
+        return queue.dropped(streamId);
     }
 
     /** Blocks until every send so far has succeeded or failed. */
@@ -146,6 +156,7 @@ public final class FrameProducer implements AutoCloseable {
         private final boolean requestSizeIsSet;
         private final String topic;
         private long queueBytes = DEFAULT_QUEUE_BYTES;
+        private long queueAgeNanos = Long.MAX_VALUE;
         private WhenFull whenFull = WhenFull.BLOCK;
         private @Nullable RegistrySettings registry;
 
@@ -159,6 +170,15 @@ public final class FrameProducer implements AutoCloseable {
         /** Bounds the frames that the brokers have not acknowledged yet. One that is larger goes through alone. */
         public Builder queueBytes(long queueBytes) {
             this.queueBytes = queueBytes;
+            return this;
+        }
+
+        /**
+         * Drops the frames that have waited longer than this for Kafka, whatever {@link #whenFull} says. Those that Kafka's
+         * client already has, which span at most this much time, still go. By default there is no limit.
+         */
+        public Builder queueAge(Duration queueAge) {
+            this.queueAgeNanos = TimeUnit.NANOSECONDS.convert(queueAge);
             return this;
         }
 
@@ -178,12 +198,15 @@ public final class FrameProducer implements AutoCloseable {
          * Asks the registry, if its framing is to be written, but does not wait for Kafka.
          *
          * @throws io.tensorfeed.schemas.registry.RegistryException if the registry gives no id
-         * @throws IllegalArgumentException if the queue's size is below 1
+         * @throws IllegalArgumentException if the queue's size is below 1, or its age is not positive
          * @throws KafkaException if Kafka refuses the properties
          */
         public FrameProducer build() {
             if (queueBytes < 1) {
                 throw new IllegalArgumentException("queueBytes must be 1 or more, not " + queueBytes);
+            }
+            if (queueAgeNanos < 1) {
+                throw new IllegalArgumentException("queueAge must be positive, not " + Duration.ofNanos(queueAgeNanos));
             }
             return new FrameProducer(
                     this,

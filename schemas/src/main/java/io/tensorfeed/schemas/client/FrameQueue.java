@@ -1,20 +1,18 @@
 package io.tensorfeed.schemas.client;
 
-import java.util.ArrayDeque;
-import java.util.ArrayList;
-import java.util.Deque;
-import java.util.HashSet;
+import io.tensorfeed.schemas.client.Backlog.Entry;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReentrantLock;
-import org.apache.kafka.clients.producer.ProducerRecord;
+import java.util.function.LongSupplier;
 import org.apache.kafka.clients.producer.RecordMetadata;
 import org.jspecify.annotations.Nullable;
 
-/** The frames between {@code send} and the brokers' answer, bounded by their bytes. */
+/** The frames between {@code send} and the brokers' answer, bounded by their bytes and their age. */
 final class FrameQueue {
     /** The heap that a frame takes beside its bytes, rounded up. */
     private static final int ENTRY_OVERHEAD = 512;
@@ -24,75 +22,89 @@ final class FrameQueue {
         /** The future that {@code send} returns. Its caller may cancel or complete it. */
         final CompletableFuture<RecordMetadata> answer = new CompletableFuture<>();
 
-        private final CompletableFuture<Boolean> settled = new CompletableFuture<>();
-        private final long bytes;
+        final long bytes;
 
-        private Ticket(long bytes) {
+        private final CompletableFuture<Boolean> settled = new CompletableFuture<>();
+        private final long queuedAt;
+
+        private Ticket(long bytes, long queuedAt) {
             this.bytes = bytes;
+            this.queuedAt = queuedAt;
         }
     }
 
-    record Entry(ProducerRecord<byte[], byte[]> record, Ticket ticket) {}
-
     private final long capacity;
     private final WhenFull whenFull;
+    private final long maxAgeNanos;
+    private final LongSupplier nanoTime;
 
     /** Blocked callers go in turn, so that small frames cannot starve a large one. */
     private final Lock turn = new ReentrantLock(true);
 
-    private final Deque<Entry> waiting = new ArrayDeque<>();
-    private final Set<Ticket> taken = new HashSet<>();
+    private final Backlog waiting = new Backlog();
+
+    /** The frames that Kafka has, oldest first. */
+    private final Set<Ticket> taken = new LinkedHashSet<>();
 
     /** Every frame whose future is not complete yet, even if it is no longer waiting or with Kafka. */
     private final Set<Ticket> unanswered = ConcurrentHashMap.newKeySet();
 
-    private long waitingBytes;
     private long takenBytes;
-    private long dropped;
     private boolean closed;
 
     FrameQueue(long capacity, WhenFull whenFull) {
+        this(capacity, whenFull, Long.MAX_VALUE, System::nanoTime);
+    }
+
+    FrameQueue(long capacity, WhenFull whenFull, long maxAgeNanos, LongSupplier nanoTime) {
         this.capacity = capacity;
         this.whenFull = whenFull;
+        this.maxAgeNanos = maxAgeNanos;
+        this.nanoTime = nanoTime;
     }
 
-    CompletableFuture<RecordMetadata> put(ProducerRecord<byte[], byte[]> record) throws InterruptedException {
-        Entry entry =
-                new Entry(record, new Ticket(ENTRY_OVERHEAD + (long) record.key().length + record.value().length));
-        List<Entry> losers;
+    CompletableFuture<RecordMetadata> put(OutgoingFrame frame) throws InterruptedException {
+        Ticket ticket;
         turn.lockInterruptibly();
         try {
-            losers = admit(entry);
+            ticket = admit(frame);
         } finally {
             turn.unlock();
+            reportDrops();
         }
-        // Outside the locks, since a future runs its owner's code.
-        losers.forEach(loser -> answer(loser.ticket(), null, new FrameDroppedException()));
-        return entry.ticket().answer;
+        return ticket.answer;
     }
 
-    private synchronized List<Entry> admit(Entry entry) throws InterruptedException {
-        long bytes = entry.ticket().bytes;
-        while (whenFull == WhenFull.BLOCK && !closed && !fits(bytes, waitingBytes + takenBytes)) {
+    private synchronized Ticket admit(OutgoingFrame frame) throws InterruptedException {
+        long bytes = ENTRY_OVERHEAD
+                + (long) frame.streamId().length()
+                + frame.encoded().length();
+        dropStale();
+        while (whenFull == WhenFull.BLOCK && !closed && !fits(bytes, waiting.bytes() + takenBytes)) {
             wait();
         }
         if (closed) {
             throw new IllegalStateException("the producer is closed");
         }
-        List<Entry> losers = new ArrayList<>();
-        if (fits(bytes, whenFull == WhenFull.DROP_OLDEST ? takenBytes : waitingBytes + takenBytes)) {
-            while (!fits(bytes, waitingBytes + takenBytes)) {
-                losers.add(removeFirst());
-            }
-            waiting.add(entry);
-            unanswered.add(entry.ticket());
-            waitingBytes += bytes;
+        Entry entry = new Entry(frame, new Ticket(bytes, nanoTime.getAsLong()));
+        unanswered.add(entry.ticket);
+        if (waiting.add(entry)) {
+            makeRoomFor(entry);
             notifyAll();
-        } else {
-            losers.add(entry);
         }
-        dropped += losers.size();
-        return losers;
+        return entry.ticket;
+    }
+
+    private void makeRoomFor(Entry newest) {
+        if (whenFull == WhenFull.DROP_OLDEST && fits(newest.ticket.bytes, takenBytes)) {
+            for (Entry oldest = waiting.oldestDroppable();
+                    oldest != null && isOverfull();
+                    oldest = waiting.oldestDroppable()) {
+                waiting.drop(oldest);
+            }
+        } else if (isOverfull()) {
+            waiting.drop(newest);
+        }
     }
 
     /** A frame larger than the whole queue goes through alone. */
@@ -100,29 +112,68 @@ final class FrameQueue {
         return used == 0 || used + bytes <= capacity;
     }
 
-    private Entry removeFirst() {
-        Entry entry = waiting.remove();
-        waitingBytes -= entry.ticket().bytes;
-        return entry;
+    private boolean isOverfull() {
+        return waiting.size() + taken.size() > 1 && waiting.bytes() + takenBytes > capacity;
+    }
+
+    private boolean isStale(Ticket ticket) {
+        return nanoTime.getAsLong() - ticket.queuedAt > maxAgeNanos;
+    }
+
+    private void dropStale() {
+        for (Entry oldest = waiting.oldestDroppable();
+                oldest != null && isStale(oldest.ticket);
+                oldest = waiting.oldestDroppable()) {
+            waiting.drop(oldest);
+            notifyAll();
+        }
+    }
+
+    /** Runs outside the locks, since a future runs its owner's code. */
+    private void reportDrops() {
+        List<Ticket> dropped;
+        synchronized (this) {
+            dropped = waiting.takeDropped();
+        }
+        dropped.forEach(ticket -> answer(ticket, null, new FrameDroppedException()));
+    }
+
+    /** The next frame, which can no longer be dropped; null once the queue is closed and empty. */
+    @Nullable
+    Entry take() throws InterruptedException {
+        while (true) {
+            try {
+                synchronized (this) {
+                    long droppedBefore = waiting.dropped();
+                    dropStale();
+                    Entry next = waiting.oldest();
+                    if (next == null && closed) {
+                        return null;
+                    }
+                    if (next != null && kafkaHasRoomFor(next.ticket)) {
+                        waiting.remove(next);
+                        taken.add(next.ticket);
+                        takenBytes += next.ticket.bytes;
+                        return next;
+                    }
+                    if (waiting.dropped() == droppedBefore) {
+                        wait();
+                    }
+                }
+            } finally {
+                reportDrops();
+            }
+        }
     }
 
     /**
-     * The next frame, which can no longer be dropped; null once the queue is closed and empty. Kafka gets only half of
-     * the queue's bytes: a frame cannot be taken back from it, and {@link WhenFull#DROP_OLDEST} needs some to drop.
+     * A frame cannot be taken back from Kafka. So that there are some left to drop, Kafka gets only half of the queue's
+     * bytes, and nothing more while it holds a frame that is past the age limit.
      */
-    synchronized @Nullable Entry take() throws InterruptedException {
-        while (waiting.isEmpty()
-                ? !closed
-                : takenBytes > 0 && takenBytes + waiting.element().ticket().bytes > capacity / 2) {
-            wait();
-        }
-        if (waiting.isEmpty()) {
-            return null;
-        }
-        Entry entry = removeFirst();
-        taken.add(entry.ticket());
-        takenBytes += entry.ticket().bytes;
-        return entry;
+    private boolean kafkaHasRoomFor(Ticket next) {
+        return taken.isEmpty()
+                || (takenBytes + next.bytes <= capacity / 2
+                        && !isStale(taken.iterator().next()));
     }
 
     /** Frees a taken frame's room, and tells its sender. Only the first call for a ticket counts. */
@@ -138,14 +189,12 @@ final class FrameQueue {
     }
 
     void failWaiting(Throwable failure) {
-        List<Entry> failed;
+        List<Ticket> failed;
         synchronized (this) {
-            failed = List.copyOf(waiting);
-            waiting.clear();
-            waitingBytes = 0;
+            failed = waiting.clear();
             notifyAll();
         }
-        failed.forEach(entry -> answer(entry.ticket(), null, failure));
+        failed.forEach(ticket -> answer(ticket, null, failure));
     }
 
     private void answer(Ticket ticket, @Nullable RecordMetadata first, @Nullable Throwable failure) {
@@ -165,7 +214,11 @@ final class FrameQueue {
     }
 
     synchronized long dropped() {
-        return dropped;
+        return waiting.dropped();
+    }
+
+    synchronized long dropped(String streamId) {
+        return waiting.dropped(streamId);
     }
 
     synchronized void close() {

@@ -1,6 +1,9 @@
 package io.tensorfeed.schemas.client;
 
-/** What {@link FrameProducer} does with a frame for which its queue has no room. A frame is never dropped in part. */
+/**
+ * What {@link FrameProducer} does with a frame for which its queue has no room. A frame is never dropped in part. With
+ * a video frame go its stream's later ones, up to the next entry point.
+ */
 public enum WhenFull {
     /** The caller waits for room. */
     BLOCK,
