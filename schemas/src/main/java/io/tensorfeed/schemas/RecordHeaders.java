@@ -5,7 +5,7 @@ public final class RecordHeaders {
     /** The W3C trace context, copied from a frame to its tensors and its event. */
     public static final String TRACEPARENT = "traceparent";
 
-    /** On a tensor, the name of its recipe, so that a consumer can filter without decoding. */
+    /** On a tensor or a prediction, the name of its recipe, so that a consumer can filter without decoding. */
     public static final String RECIPE = "tensorfeed.recipe";
 
     /** On a segment, text that is the same for all segments of a record and unique to that record. */

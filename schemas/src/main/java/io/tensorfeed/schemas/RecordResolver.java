@@ -27,7 +27,7 @@ final class RecordResolver {
         WHOLE,
         /** Without the record type's caps. Lengths and counts are still held to the bytes that remain. */
         UNCAPPED,
-        /** Up to {@code data}, which is the last field and the only one of type bytes in every released schema. */
+        /** Up to {@code data}, which is the last field and the only one of type bytes in every released frame. */
         HEAD
     }
 

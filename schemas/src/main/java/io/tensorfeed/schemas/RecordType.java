@@ -13,7 +13,7 @@ import org.apache.avro.Schema;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The three records' schemas, and the single-object header that tells them apart. A schema that an earlier release
+ * The records' schemas, and the single-object header that tells them apart. A schema that an earlier release
  * wrote is the resource {@code released/NAME-FINGERPRINT.avsc}, with the header's last eight bytes in lower-case hex.
  */
 @Internal
@@ -23,7 +23,8 @@ public enum RecordType {
     // decodes, and its rejection can name its stream. The other caps allow for all that such a frame can give.
     FRAME("Frame", 1 << 17, 16 << 20),
     TENSOR("Tensor", 1 << 20, Integer.MAX_VALUE),
-    FRAME_EVENT("FrameEvent", 1 << 20, Integer.MAX_VALUE);
+    FRAME_EVENT("FrameEvent", 1 << 20, Integer.MAX_VALUE),
+    PREDICTION("Prediction", 1 << 20, Integer.MAX_VALUE);
 
     static final int HEADER_BYTES = 10;
     private static final short MARKER = 0x01C3;

@@ -40,9 +40,12 @@ final class RecordWriter {
     }
 
     RecordWriter string(String value) {
-        byte[] text = value.getBytes(StandardCharsets.UTF_8);
-        int64(text.length);
-        fields.writeBytes(text);
+        return bytes(ByteSlice.of(value.getBytes(StandardCharsets.UTF_8)));
+    }
+
+    RecordWriter bytes(ByteSlice value) {
+        int64(value.length());
+        fields.write(value.array(), value.offset(), value.length());
         return this;
     }
 

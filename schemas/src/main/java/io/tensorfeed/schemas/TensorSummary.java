@@ -3,7 +3,7 @@ package io.tensorfeed.schemas;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** One of a frame's tensors, as its event lists it. */
+/** One of a frame's tensors or predictions, as its event lists it. */
 public record TensorSummary(
         String recipe,
         @Nullable Integer region,

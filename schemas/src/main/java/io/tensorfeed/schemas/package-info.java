@@ -1,5 +1,5 @@
 /**
- * Public API: the three records as immutable values, and their codecs.
+ * Public API: the four records as immutable values, and their codecs.
  *
  * <p>Any thread may use a value or a codec. A value copies its lists and maps, but shares its {@link
  * io.tensorfeed.schemas.ByteSlice}. It checks none of its fields, and takes null only where one is {@code @Nullable}.

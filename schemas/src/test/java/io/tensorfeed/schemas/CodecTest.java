@@ -162,7 +162,7 @@ class CodecTest {
 
     @Property(tries = 6000, seed = "1")
     void aMutatedRecordIsRefusedInPlainTextOrSurvivesARoundTrip(@ForAll Random random) throws Exception {
-        checkMutation(Samples.all().get(random.nextInt(3)), random);
+        checkMutation(Samples.all().get(random.nextInt(Samples.all().size())), random);
     }
 
     private static <T> void checkMutation(Sample<T> sample, Random random) throws Exception {

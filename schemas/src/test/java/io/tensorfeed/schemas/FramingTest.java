@@ -83,6 +83,21 @@ class FramingTest {
     }
 
     @Test
+    void aPredictionIsReadInConfluentsFramingWithItsOwnOrAGrownSchema() throws Exception {
+        byte[] framed = PredictionCodec.encode(Samples.PREDICTION, Framing.confluent(9));
+        String text = PredictionCodec.schema().toString();
+        Schema grown = new Schema.Parser()
+                .parse(text.substring(0, text.length() - 2) + ", {\"name\": \"later\", \"type\": \"int\"}]}");
+
+        assertThat(framed).startsWith(0, 0, 0, 0, 9);
+        assertThat(PredictionCodec.decode(framed, registry(PredictionCodec.schema())))
+                .isEqualTo(PredictionCodec.decode(Arrays.copyOf(framed, framed.length + 1), registry(grown)))
+                .isEqualTo(Samples.PREDICTION);
+        assertThatThrownBy(() -> TensorCodec.decode(PredictionCodec.encode(Samples.PREDICTION)))
+                .hasMessageContaining("it is a Prediction");
+    }
+
+    @Test
     void aSchemaThatCannotGiveAFrameIsRefusedWithTheReason() throws Exception {
         byte[] record = writtenByOther("gray8");
 

@@ -60,6 +60,35 @@ final class Samples {
             Tensor.RAW,
             ByteSlice.of(new byte[] {9, 4, 5, 6, 9}, 1, 3));
 
+    static final Prediction PREDICTION = new Prediction(
+            "dock-1",
+            41,
+            7,
+            -1L,
+            ATTRIBUTES,
+            SOURCE,
+            1,
+            2,
+            "people",
+            "0123456789abcdef",
+            5,
+            "door",
+            1080,
+            1920,
+            new Rect(1, 2, 3, 4),
+            90,
+            true,
+            .25,
+            .5,
+            -1.5,
+            140,
+            List.of("REGION_CLIPPED"),
+            List.of(new Detection(1.5f, 2, 3, 4, .75f, 6, "person"), new Detection(5, 6, 7, 8, .5f, 9, null)),
+            List.of(
+                    new ModelOutput(
+                            "embeds", "float16", List.of(1, 2), ByteSlice.of(new byte[] {9, 0, 60, 0, -64, 9}, 1, 4)),
+                    new ModelOutput("moving", "bool", List.of(), ByteSlice.of(new byte[] {1}))));
+
     static final FrameEvent EVENT = new FrameEvent(
             FrameEvent.KIND_FRAME,
             "dock-1",
@@ -99,6 +128,7 @@ final class Samples {
         return List.of(
                 new Sample<>(FrameCodec.schema(), FRAME, FrameCodec::encode, FrameCodec::decode),
                 new Sample<>(TensorCodec.schema(), TENSOR, TensorCodec::encode, TensorCodec::decode),
+                new Sample<>(PredictionCodec.schema(), PREDICTION, PredictionCodec::encode, PredictionCodec::decode),
                 new Sample<>(FrameEventCodec.schema(), EVENT, FrameEventCodec::encode, FrameEventCodec::decode));
     }
 }

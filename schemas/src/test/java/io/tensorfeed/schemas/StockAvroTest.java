@@ -81,7 +81,7 @@ class StockAvroTest {
         assertThat(records)
                 .extracting(Schema::getName)
                 .filteredOn("Source"::equals)
-                .hasSize(2);
+                .hasSize(3);
         for (Schema record : records) {
             assertThat(record.toString()).isEqualTo(texts.computeIfAbsent(record.getName(), name -> record.toString()));
             assertThat(record.getNamespace()).isEqualTo("io.tensorfeed");

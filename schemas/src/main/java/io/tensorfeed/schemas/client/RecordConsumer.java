@@ -3,6 +3,8 @@ package io.tensorfeed.schemas.client;
 import io.tensorfeed.schemas.Finding;
 import io.tensorfeed.schemas.FrameEvent;
 import io.tensorfeed.schemas.FrameEventCodec;
+import io.tensorfeed.schemas.Prediction;
+import io.tensorfeed.schemas.PredictionCodec;
 import io.tensorfeed.schemas.Tensor;
 import io.tensorfeed.schemas.TensorCodec;
 import io.tensorfeed.schemas.UnreadableRecordException;
@@ -34,7 +36,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Reads committed tensors or events, on one thread, and joins their segments. With a {@code group.id} it shares the
+ * Reads committed tensors, predictions or events, on one thread, and joins their segments. With a {@code group.id} it shares the
  * topics with its group and goes on where the group stopped; without one it reads every partition from the beginning
  * and commits nothing.
  *
@@ -87,6 +89,18 @@ public final class RecordConsumer<T> implements AutoCloseable {
             Properties kafka, Collection<String> topics, @Nullable RegistrySettings registry) {
         WriterSchemas schemas = schemas(registry);
         return open(kafka, topics, bytes -> TensorCodec.decode(bytes, schemas));
+    }
+
+    /** As {@link #tensors(Properties, Collection)}, for predictions. */
+    public static RecordConsumer<Prediction> predictions(Properties kafka, Collection<String> topics) {
+        return predictions(kafka, topics, null);
+    }
+
+    /** With a registry, it reads Confluent's framing too. */
+    public static RecordConsumer<Prediction> predictions(
+            Properties kafka, Collection<String> topics, @Nullable RegistrySettings registry) {
+        WriterSchemas schemas = schemas(registry);
+        return open(kafka, topics, bytes -> PredictionCodec.decode(bytes, schemas));
     }
 
     /** As {@link #tensors(Properties, Collection)}, for events. */
