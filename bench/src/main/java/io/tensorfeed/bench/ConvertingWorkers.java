@@ -7,7 +7,6 @@ import io.tensorfeed.convert.FrameInput;
 import io.tensorfeed.convert.FrameResult;
 import io.tensorfeed.convert.Publisher;
 import io.tensorfeed.convert.Ticket;
-import io.tensorfeed.cuda.NaiveBaseline;
 import io.tensorfeed.engine.EngineStats;
 import io.tensorfeed.output.TensorBuffers;
 import io.tensorfeed.plan.Plan;

@@ -1,6 +1,5 @@
 package io.tensorfeed.bench;
 
-import io.tensorfeed.cuda.NaiveBaseline;
 import io.tensorfeed.cuda.driver.Context;
 import io.tensorfeed.cuda.driver.Resources;
 import java.io.IOException;

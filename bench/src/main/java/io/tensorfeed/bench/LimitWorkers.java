@@ -1,6 +1,5 @@
 package io.tensorfeed.bench;
 
-import io.tensorfeed.cuda.PinnedBaseline;
 import io.tensorfeed.cuda.driver.DeviceBuffer;
 import io.tensorfeed.cuda.driver.GpuStream;
 import io.tensorfeed.cuda.driver.HostBuffer;

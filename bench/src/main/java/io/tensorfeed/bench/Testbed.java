@@ -5,7 +5,6 @@ import io.tensorfeed.cli.embedded.EmbeddedFlink;
 import io.tensorfeed.cli.embedded.LocalStack;
 import io.tensorfeed.cli.embedded.RunningJob;
 import io.tensorfeed.convert.FrameInput;
-import io.tensorfeed.job.PassThrough;
 import io.tensorfeed.job.config.ConfigLoader;
 import io.tensorfeed.job.config.Delivery;
 import io.tensorfeed.job.config.JobConfig;

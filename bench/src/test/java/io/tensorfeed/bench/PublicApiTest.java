@@ -10,6 +10,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeSet;
+import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -63,6 +64,17 @@ class PublicApiTest {
         if (Boolean.getBoolean("tensorfeed.test.writeApi")) {
             Files.write(RELEASED, API);
         }
+    }
+
+    @Test
+    void noSignatureNamesAnInternalType() {
+        Pattern ourType = Pattern.compile("io\\.tensorfeed\\.[a-z.]+[A-Z][\\w$]*");
+        assertThat(API.stream()
+                        .filter(line -> ourType.matcher(line)
+                                .results()
+                                .map(MatchResult::group)
+                                .anyMatch(name -> isInternal(load(name)))))
+                .isEmpty();
     }
 
     private static boolean isInternal(AnnotatedElement element) {

@@ -7,7 +7,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.tensorfeed.cli.embedded.EmbeddedFlink;
 import io.tensorfeed.cli.embedded.RunningJob;
-import io.tensorfeed.job.PassThrough;
+import io.tensorfeed.job.TensorfeedJob;
+import io.tensorfeed.job.sink.OutputType;
 import io.tensorfeed.schemas.Frame;
 import io.tensorfeed.schemas.FrameEvent;
 import io.tensorfeed.schemas.RecordHeaders;
@@ -202,14 +203,17 @@ class SegmentsITCase extends DeploymentTestBase {
         deployment.send(slow.get(1));
         deployment.send(slow.get(2));
 
-        try (RunningJob job = servers.flink.submit(PassThrough.graph(
+        String events = deployment.events;
+        try (RunningJob job = servers.flink.submit(TensorfeedJob.around(
                 new StreamExecutionEnvironment(EmbeddedFlink.noRestarts()),
                 deployment.config(AS_IS + "segments: {timeout: 100ms}"),
-                input -> {
-                    LockSupport.parkNanos(Duration.ofMillis(100).toNanos());
-                    return new PassThrough.Values(
-                            new byte[1], Deployment.utf8(input.getClass().getSimpleName()));
-                }))) {
+                frames -> frames.map(
+                        input -> {
+                            LockSupport.parkNanos(Duration.ofMillis(100).toNanos());
+                            byte[] kind = Deployment.utf8(input.getClass().getSimpleName());
+                            return new OutputType.Output(new ProducerRecord<>(events, kind));
+                        },
+                        new OutputType())))) {
             assertThat(deployment.read(deployment.events, 16))
                     .extracting(ConsumerRecord::value)
                     .hasSize(16)

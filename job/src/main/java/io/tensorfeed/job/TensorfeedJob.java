@@ -65,7 +65,7 @@ public final class TensorfeedJob {
     }
 
     /** The source and the sink, with {@code work} between them. */
-    static StreamGraph around(
+    public static StreamGraph around(
             StreamExecutionEnvironment flink,
             JobConfig config,
             Function<DataStream<FrameInput>, DataStream<Output>> work)

@@ -16,7 +16,7 @@ import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
 
 /** One context for each task slot, for as long as an engine in that slot is open. Any thread may call. */
-final class SlotContexts {
+public final class SlotContexts {
     private static @Nullable SlotContexts real;
 
     private static final class Entry {
@@ -40,7 +40,7 @@ final class SlotContexts {
         this.driver = driver;
     }
 
-    static synchronized SlotContexts ofThisMachine() {
+    public static synchronized SlotContexts ofThisMachine() {
         if (real == null) {
             real = new SlotContexts(NativeLibrary.load());
         }
@@ -62,7 +62,7 @@ final class SlotContexts {
     }
 
     /** Returns a context of the slot's for the calling thread, made current. Closing {@code owner} gives up this use of it. */
-    synchronized Context acquire(Slot slot, ContextKind kind, Resources owner) {
+    public synchronized Context acquire(Slot slot, ContextKind kind, Resources owner) {
         int ordinal = ordinalOf(slot);
         Entry entry = entries.computeIfAbsent(slot.id(), id -> new Entry(driver.createContext(ordinal, kind), ordinal));
         entry.users++;

@@ -1,10 +1,12 @@
 package io.tensorfeed.engine;
 
 import io.tensorfeed.layout.RejectedFrameException;
+import io.tensorfeed.schemas.Internal;
 import io.tensorfeed.settings.Backend;
 import org.jspecify.annotations.Nullable;
 
 /** A backend: it converts several frames at a time, and finishes them in any order. For one thread at a time. */
+@Internal
 public interface Engine extends AutoCloseable {
     Backend backend();
 

@@ -6,6 +6,7 @@ import io.tensorfeed.layout.RejectedFrameException;
 import io.tensorfeed.output.TensorBuffers;
 import io.tensorfeed.schemas.ByteSlice;
 import io.tensorfeed.schemas.Finding;
+import io.tensorfeed.schemas.Internal;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -14,6 +15,7 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Takes one frame through an engine: decode if it is an image, convert, and finish. For the engine's thread. */
+@Internal
 public final class EngineRun {
     /** The last step of a frame that cannot be converted. */
     private record Failed(Finding error) implements Step {}

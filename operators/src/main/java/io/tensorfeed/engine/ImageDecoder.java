@@ -2,9 +2,11 @@ package io.tensorfeed.engine;
 
 import io.tensorfeed.layout.ImageFrame;
 import io.tensorfeed.layout.RejectedFrameException;
+import io.tensorfeed.schemas.Internal;
 import org.jspecify.annotations.Nullable;
 
 /** Turns JPEG and PNG files into surfaces. For its engine's thread. */
+@Internal
 public interface ImageDecoder {
     /** An image on its way to a surface. */
     interface Decoding extends Step {

@@ -1,6 +1,9 @@
 package io.tensorfeed.engine;
 
+import io.tensorfeed.schemas.Internal;
+
 /** Timings for events. */
+@Internal
 public final class Micros {
     private Micros() {}
 

@@ -3,11 +3,13 @@ package io.tensorfeed.engine;
 import io.tensorfeed.schemas.ByteSlice;
 import io.tensorfeed.schemas.Finding;
 import io.tensorfeed.schemas.FindingCode;
+import io.tensorfeed.schemas.Internal;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** What an engine made of a frame. */
+@Internal
 public sealed interface Outcome {
     /**
      * A tensor for each task, in order.

@@ -1,6 +1,9 @@
 package io.tensorfeed.engine;
 
+import io.tensorfeed.schemas.Internal;
+
 /** Work that goes on beside the caller. The defaults are for work that is done in the call that finishes it. */
+@Internal
 public interface Step {
     /** Never waits. */
     default boolean isDone() {

@@ -2,6 +2,7 @@ package io.tensorfeed.engine;
 
 import io.tensorfeed.layout.ValidFrame;
 import io.tensorfeed.plan.TensorTask;
+import io.tensorfeed.schemas.Internal;
 import io.tensorfeed.schemas.Source;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -11,5 +12,6 @@ import org.jspecify.annotations.Nullable;
  *
  * @param source where the frame came from, to name it should the device fail
  */
+@Internal
 public record Work(
         ValidFrame frame, List<TensorTask> tasks, @Nullable Source source) {}

@@ -1,4 +1,4 @@
-package io.tensorfeed.cuda;
+package io.tensorfeed.bench;
 
 import io.tensorfeed.cuda.driver.Context;
 import io.tensorfeed.cuda.driver.Resources;
@@ -20,10 +20,10 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * For the benchmark, and no backend: the engine's own runner on frames that are in pinned memory already, with the
+ * Runs the engine's own GPU schedule on frames that are in pinned memory already, with the
  * tensors left there. No core copies anything, so this shows what overlapping alone is worth.
  */
-public final class PinnedBaseline implements AutoCloseable {
+final class PinnedBaseline implements AutoCloseable {
     private final Resources resources;
     private final Context context;
     private final Work work;
@@ -40,7 +40,7 @@ public final class PinnedBaseline implements AutoCloseable {
         depth = settings.depth();
         RawFrame frame = (RawFrame) work.frame();
         schedule = Schedule.ofRaw(frame.raster(), work.tasks(), overlapped ? settings.chunkBytes() : Integer.MAX_VALUE);
-        context = SlotContexts.ofThisMachine().acquire(Slot.named("pinned"), GpuSettings.DEFAULT.context(), resources);
+        context = NaiveBaseline.contextOf(Slot.named("pinned"), resources);
         while (pool.size() < depth || pool.size() * schedule.hostBytes() < ringBytes) {
             FrameBuffers buffers = resources.add(FrameBuffers.allocate(
                     context, pool.size(), (int) schedule.hostBytes(), (int) schedule.deviceBytes()));
@@ -55,8 +55,7 @@ public final class PinnedBaseline implements AutoCloseable {
     }
 
     /** Pins copies of a raw frame until they fill {@code ringBytes}. Serial work goes whole, on one stream. */
-    public static PinnedBaseline open(
-            Frame frame, Recipe recipe, GpuSettings settings, boolean overlapped, long ringBytes)
+    static PinnedBaseline open(Frame frame, Recipe recipe, GpuSettings settings, boolean overlapped, long ringBytes)
             throws RejectedFrameException {
         Work work = NaiveBaseline.workOf(frame, recipe);
         Resources resources = new Resources();
@@ -64,7 +63,7 @@ public final class PinnedBaseline implements AutoCloseable {
     }
 
     /** Queues the next frame, once fewer than the depth are in flight. */
-    public void submit() {
+    void submit() {
         context.makeCurrent();
         if (started >= depth) {
             buffers(started - depth).done().await();
@@ -72,7 +71,7 @@ public final class PinnedBaseline implements AutoCloseable {
         runner.run(schedule, buffers(started++), step -> {}, Map.of());
     }
 
-    public void drain() {
+    void drain() {
         context.makeCurrent();
         if (started > 0) {
             buffers(started - 1).done().await();
@@ -80,18 +79,18 @@ public final class PinnedBaseline implements AutoCloseable {
     }
 
     /** The tensor of the last frame, after {@link #drain}. */
-    public byte[] lastTensor() {
+    byte[] lastTensor() {
         ByteSlice tensor =
                 TensorBuffers.fresh().claim(work.tasks().get(0).plan()).buffer();
         schedule.collect(buffers(started - 1).host().bytes(), List.of(tensor));
         return tensor.array();
     }
 
-    public long bytesUploaded() {
+    long bytesUploaded() {
         return traffic.up();
     }
 
-    public long bytesDownloaded() {
+    long bytesDownloaded() {
         return traffic.down();
     }
 

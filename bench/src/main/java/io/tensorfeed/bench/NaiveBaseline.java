@@ -1,5 +1,6 @@
-package io.tensorfeed.cuda;
+package io.tensorfeed.bench;
 
+import io.tensorfeed.cuda.SlotContexts;
 import io.tensorfeed.cuda.driver.Context;
 import io.tensorfeed.cuda.driver.DeviceBuffer;
 import io.tensorfeed.cuda.driver.GpuStream;
@@ -35,10 +36,10 @@ import java.util.List;
 import java.util.stream.IntStream;
 
 /**
- * The benchmark's peer, and no backend: the plain way to use a GPU. It copies a whole frame from the heap, runs the
+ * The plain way to use a GPU, as a peer to compare the engine with. It copies a whole frame from the heap, runs the
  * engine's own kernels, and copies a whole tensor back, waiting at each step. All else is done once, beforehand.
  */
-public final class NaiveBaseline implements AutoCloseable {
+final class NaiveBaseline implements AutoCloseable {
     private final Resources resources;
     private final Context context;
     private final GpuStream stream;
@@ -76,7 +77,7 @@ public final class NaiveBaseline implements AutoCloseable {
         ByteBuffer head = ByteBuffer.allocate(tables.end()).put(Tables.HEADER_BYTES, tables.toBytes());
         Tables.writeHeader(head, new SurfaceLayout(layout.raster(), planes), tensorOffset, scratch);
 
-        context = SlotContexts.ofThisMachine().acquire(slot, GpuSettings.DEFAULT.context(), resources);
+        context = contextOf(slot, resources);
         buffer = resources.add(context.allocateDevice(scratch
                 + (int) Schedule.scratchBytes(plan, layout.raster().sampling().isDeep())));
         stream = resources.add(context.createStream());
@@ -85,7 +86,7 @@ public final class NaiveBaseline implements AutoCloseable {
     }
 
     /** Prepares for raw frames laid out like {@code sample}, and a recipe of the whole picture. */
-    public static NaiveBaseline open(Frame sample, Recipe recipe, Slot slot) throws RejectedFrameException {
+    static NaiveBaseline open(Frame sample, Recipe recipe, Slot slot) throws RejectedFrameException {
         Work work = workOf(sample, recipe);
         Resources resources = new Resources();
         return resources.orClose(() ->
@@ -93,7 +94,7 @@ public final class NaiveBaseline implements AutoCloseable {
     }
 
     /** The slot's context, for measuring the GPU's own limits. Closing {@code owner} gives it up. */
-    public static Context contextOf(Slot slot, Resources owner) {
+    static Context contextOf(Slot slot, Resources owner) {
         return SlotContexts.ofThisMachine().acquire(slot, GpuSettings.DEFAULT.context(), owner);
     }
 
@@ -105,7 +106,7 @@ public final class NaiveBaseline implements AutoCloseable {
     }
 
     /** {@code tensor} is a window of the tensor's size, which is written. */
-    public void convert(Frame frame, ByteSlice tensor) {
+    void convert(Frame frame, ByteSlice tensor) {
         context.makeCurrent();
         buffer.write(frameOffset, frame.data());
         launches.forEach(launch -> stream.launch(launch, buffer));

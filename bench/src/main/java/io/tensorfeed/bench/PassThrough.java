@@ -1,6 +1,7 @@
-package io.tensorfeed.job;
+package io.tensorfeed.bench;
 
 import io.tensorfeed.convert.FrameInput;
+import io.tensorfeed.job.TensorfeedJob;
 import io.tensorfeed.job.config.ConfigException;
 import io.tensorfeed.job.config.JobConfig;
 import io.tensorfeed.job.sink.OutputTopics;
@@ -21,21 +22,21 @@ import org.apache.kafka.clients.producer.ProducerRecord;
 import org.jspecify.annotations.Nullable;
 
 /** The job's source and sink with nothing between them: the ceiling that the benchmark measures the job against. */
-public final class PassThrough {
+final class PassThrough {
     /** The values of a tensor's record and an event's. They are only read, so the same arrays may serve every frame. */
     @SuppressWarnings("ArrayRecordComponent") // Passed on and never compared.
-    public record Values(byte[] tensor, byte[] event) {}
+    record Values(byte[] tensor, byte[] event) {}
 
     /** Stands in for validation, conversion and encoding. Each slot has its own copy. */
     @FunctionalInterface
-    public interface StandIn extends Serializable {
+    interface StandIn extends Serializable {
         Values valuesOf(FrameInput input);
     }
 
     private PassThrough() {}
 
     /** Writes to the first recipe's topic and the event topic, under the input's key, in segments where need be. */
-    public static StreamGraph graph(StreamExecutionEnvironment flink, JobConfig config, StandIn standIn)
+    static StreamGraph graph(StreamExecutionEnvironment flink, JobConfig config, StandIn standIn)
             throws ConfigException {
         Forward forward = new Forward(
                 OutputTopics.of(config), config.topicOf(config.recipes().get(0).name()), standIn);
