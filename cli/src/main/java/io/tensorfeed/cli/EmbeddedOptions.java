@@ -4,6 +4,7 @@ import io.tensorfeed.cli.embedded.EmbeddedBroker;
 import io.tensorfeed.cli.embedded.LocalStack;
 import io.tensorfeed.settings.Backend;
 import java.util.Map;
+import org.apache.commons.lang3.function.FailableToIntFunction;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
@@ -12,10 +13,6 @@ import picocli.CommandLine.ParameterException;
 /** What {@code up} and {@code demo} share. */
 final class EmbeddedOptions {
     private static final int MAX_SLOTS = 64;
-
-    interface Run {
-        int on(LocalStack stack) throws Exception;
-    }
 
     @Option(
             names = "--backend",
@@ -47,10 +44,10 @@ final class EmbeddedOptions {
     }
 
     /** Runs on servers that are removed afterwards. What fails because Ctrl-C took them away is not reported. */
-    int withStack(boolean reachesOut, Run run) throws Exception {
+    int withStack(boolean reachesOut, FailableToIntFunction<LocalStack, Exception> run) throws Exception {
         try (LocalStack stack = LocalStack.create(smallBroker ? EmbeddedBroker.DEFAULT_LIMITS : Map.of(), reachesOut)) {
             try {
-                return run.on(stack);
+                return run.applyAsInt(stack);
             } catch (Exception e) {
                 if (stack.isClosing()) {
                     return ExitStatus.FAILED;

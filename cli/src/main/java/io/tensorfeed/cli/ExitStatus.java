@@ -8,7 +8,7 @@ public final class ExitStatus {
     public static final int FAILED = 1;
 
     /** A wrong call or configuration. */
-    public static final int WRONG_CALL = 2;
+    static final int WRONG_CALL = 2;
 
     private ExitStatus() {}
 }

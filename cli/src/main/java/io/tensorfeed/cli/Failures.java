@@ -7,8 +7,8 @@ import io.tensorfeed.settings.InvalidSettingException;
 import io.tensorfeed.text.TextFiles;
 import java.io.PrintWriter;
 import java.nio.file.FileSystemException;
-import java.util.ArrayList;
 import java.util.List;
+import org.apache.commons.lang3.exception.ExceptionUtils;
 import picocli.CommandLine;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.UnmatchedArgumentException;
@@ -16,7 +16,6 @@ import picocli.CommandLine.UnmatchedArgumentException;
 /** Turns what went wrong into one message on standard error and an exit status. */
 final class Failures {
     private static final String PREFIX = "tensorfeed: ";
-    private static final int MAX_CAUSES = 16;
 
     private Failures() {}
 
@@ -34,10 +33,7 @@ final class Failures {
         if (System.getenv("TENSORFEED_DEBUG") != null) {
             failure.printStackTrace(err);
         }
-        List<Throwable> chain = new ArrayList<>();
-        for (Throwable link = failure; link != null && chain.size() < MAX_CAUSES; link = link.getCause()) {
-            chain.add(link);
-        }
+        List<Throwable> chain = ExceptionUtils.getThrowableList(failure);
         // Flink wraps what a task throws, so what explains itself may lie anywhere in the chain.
         Throwable known = chain.stream()
                 .filter(link -> isMistake(link) || link instanceof FatalDeviceException)

@@ -59,8 +59,7 @@ final class UpCommand implements Callable<Integer> {
     public Integer call() throws Exception {
         EmbeddedOptions.inRange(spec, "--port", port, 0, 65_535);
         JobConfig given = file == null
-                ? LocalJob.defaultConfig(
-                        Recipe.builder("yolo").preset(Preset.YOLO).build())
+                ? JobConfig.of(Recipe.builder("yolo").preset(Preset.YOLO).build())
                 : ConfigLoader.load(file, System.getenv(), LocalJob::uses);
         JobConfig config = (embedded.backend == null ? given : given.withBackend(embedded.backend))
                 .withParallelism(embedded.slots(spec, Objects.requireNonNullElse(given.parallelism(), 1)));

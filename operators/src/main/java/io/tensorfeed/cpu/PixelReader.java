@@ -67,8 +67,8 @@ public final class PixelReader {
         third = components.size() == 1 ? first : new Samples(components.get(2), raster.height(), starts);
     }
 
-    /** Writes an 8-bit pixel's levels at {@code at}, one for each of {@code channels}. */
-    public void read(int x, int y, Channels channels, int[] out, int at) {
+    /** Writes an 8-bit pixel's levels to {@code out}, one for each of {@code channels}. */
+    public void read(int x, int y, Channels channels, int[] out) {
         load(x, y);
         int red = a;
         int green = b;
@@ -83,16 +83,16 @@ public final class PixelReader {
             blue = clamp((luma + matrix.blueU() * u) >> YuvMatrix.SHIFT);
         }
         if (channels == Channels.GRAY) {
-            out[at] = gray(red, green, blue);
+            out[0] = gray(red, green, blue);
         } else {
-            out[at] = channels == Channels.RGB ? red : blue;
-            out[at + 1] = green;
-            out[at + 2] = channels == Channels.RGB ? blue : red;
+            out[0] = channels == Channels.RGB ? red : blue;
+            out[1] = green;
+            out[2] = channels == Channels.RGB ? blue : red;
         }
     }
 
     /** The same for a deep pixel, whose levels keep their fractions. */
-    public void readDeep(int x, int y, Channels channels, float[] out, int at) {
+    public void readDeep(int x, int y, Channels channels, float[] out) {
         load(x, y);
         float red;
         float green;
@@ -111,13 +111,13 @@ public final class PixelReader {
             blue = (float) (c * 255) / most;
         }
         if (channels != Channels.GRAY) {
-            out[at] = channels == Channels.RGB ? red : blue;
-            out[at + 1] = green;
-            out[at + 2] = channels == Channels.RGB ? blue : red;
+            out[0] = channels == Channels.RGB ? red : blue;
+            out[1] = green;
+            out[2] = channels == Channels.RGB ? blue : red;
         } else if (family == Family.GRAY) {
-            out[at] = red;
+            out[0] = red;
         } else {
-            out[at] = (RED_WEIGHT * red + GREEN_WEIGHT * green + BLUE_WEIGHT * blue) / (1 << GRAY_SHIFT);
+            out[0] = (RED_WEIGHT * red + GREEN_WEIGHT * green + BLUE_WEIGHT * blue) / (1 << GRAY_SHIFT);
         }
     }
 

@@ -70,7 +70,7 @@ final class PixelRun {
         boolean transposed = view.transposed();
         float[] pixel = new float[out.length];
         for (int i = 0; i < positions.length; i++) {
-            reader.readDeep(transposed ? fixed : positions[i], transposed ? positions[i] : fixed, order, pixel, 0);
+            reader.readDeep(transposed ? fixed : positions[i], transposed ? positions[i] : fixed, order, pixel);
             for (int channel = 0; channel < out.length; channel++) {
                 out[channel][i] = pixel[channel];
             }
@@ -81,7 +81,7 @@ final class PixelRun {
         boolean transposed = view.transposed();
         int[] pixel = new int[3];
         for (int i = 0; i < positions.length; i++) {
-            reader.read(transposed ? fixed : positions[i], transposed ? positions[i] : fixed, order, pixel, 0);
+            reader.read(transposed ? fixed : positions[i], transposed ? positions[i] : fixed, order, pixel);
             levels[0][i] = pixel[0];
             levels[1][i] = pixel[1];
             levels[2][i] = pixel[2];

@@ -20,11 +20,6 @@ final class FrameSerializer extends ValueSerializer<Frame> {
     }
 
     @Override
-    Envelope envelope(Frame frame) {
-        return Envelope.NONE;
-    }
-
-    @Override
     void writeRecords(Frame frame, DataOutputView out) throws IOException {
         writeBytes(FrameCodec.encode(frame), out);
     }

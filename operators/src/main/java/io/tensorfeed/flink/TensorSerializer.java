@@ -21,11 +21,6 @@ final class TensorSerializer extends ValueSerializer<Tensor> {
     }
 
     @Override
-    Envelope envelope(Tensor tensor) {
-        return Envelope.NONE;
-    }
-
-    @Override
     void writeRecords(Tensor tensor, DataOutputView out) throws IOException {
         writeBytes(TensorCodec.encode(tensor), out);
     }

@@ -5,7 +5,6 @@ import io.tensorfeed.schemas.ByteSlice;
 import io.tensorfeed.schemas.Source;
 import io.tensorfeed.schemas.UnreadableRecordException;
 import java.io.IOException;
-import org.apache.flink.api.common.typeutils.base.TypeSerializerSingleton;
 import org.apache.flink.core.memory.DataInputView;
 import org.apache.flink.core.memory.DataOutputView;
 import org.apache.flink.types.StringValue;
@@ -15,11 +14,13 @@ import org.jspecify.annotations.Nullable;
  * Serializes an immutable value: a version byte, its envelope, then its records as their codecs write them. The bytes
  * reach users' savepoints, so every version that was released must stay readable.
  */
-abstract class ValueSerializer<T> extends TypeSerializerSingleton<T> {
+abstract class ValueSerializer<T> extends ImmutableSerializer<T> {
     private static final long serialVersionUID = 1L;
     private static final int VERSION = 1;
 
-    abstract Envelope envelope(T value);
+    Envelope envelope(T value) {
+        return Envelope.NONE;
+    }
 
     abstract void writeRecords(T value, DataOutputView out) throws IOException;
 
@@ -44,36 +45,6 @@ abstract class ValueSerializer<T> extends TypeSerializerSingleton<T> {
         } catch (UnreadableRecordException e) {
             throw new IOException(e.getMessage(), e);
         }
-    }
-
-    @Override
-    public final T deserialize(T reuse, DataInputView in) throws IOException {
-        return deserialize(in);
-    }
-
-    @Override
-    public final boolean isImmutableType() {
-        return true;
-    }
-
-    @Override
-    public final T copy(T value) {
-        return value;
-    }
-
-    @Override
-    public final T copy(T value, T reuse) {
-        return value;
-    }
-
-    @Override
-    public final void copy(DataInputView in, DataOutputView out) throws IOException {
-        serialize(deserialize(in), out);
-    }
-
-    @Override
-    public final int getLength() {
-        return -1;
     }
 
     static void writeBytes(byte[] bytes, DataOutputView out) throws IOException {

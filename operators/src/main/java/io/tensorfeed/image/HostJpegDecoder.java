@@ -1,5 +1,6 @@
 package io.tensorfeed.image;
 
+import io.tensorfeed.image.DecodedImage.Samples;
 import io.tensorfeed.schemas.ByteSlice;
 import java.awt.image.DataBufferByte;
 import java.awt.image.Raster;
@@ -24,11 +25,10 @@ final class HostJpegDecoder {
             }
         }
         return switch (jpeg.color()) {
-            case GRAY -> new DecodedImage(DecodedImage.Samples.GRAY8, ByteSlice.of(samples));
-            case YCBCR -> new DecodedImage(DecodedImage.Samples.YCBCR, ByteSlice.of(samples));
-            case RGB -> new DecodedImage(DecodedImage.Samples.RGB, ByteSlice.of(samples));
-            case CMYK, YCCK ->
-                new DecodedImage(DecodedImage.Samples.RGB, inksToRgb(samples, jpeg.color() == JpegColor.YCCK));
+            case GRAY -> new DecodedImage(Samples.GRAY8, ByteSlice.of(samples));
+            case YCBCR -> new DecodedImage(Samples.YCBCR, ByteSlice.of(samples));
+            case RGB -> new DecodedImage(Samples.RGB, ByteSlice.of(samples));
+            case CMYK, YCCK -> new DecodedImage(Samples.RGB, inksToRgb(samples, jpeg.color() == JpegColor.YCCK));
         };
     }
 

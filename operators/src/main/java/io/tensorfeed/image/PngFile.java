@@ -6,29 +6,27 @@ import java.awt.image.IndexColorModel;
 import java.awt.image.Raster;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.zip.CRC32;
 
-/** A PNG whose chunks are whole. Alpha, gamma and colour profiles are ignored. */
-public final class PngFile implements ImageFile {
+/** A PNG whose chunks are whole, up to and including its end chunk. Alpha, gamma and colour profiles are ignored. */
+public record PngFile(ImageSize size, ByteSlice data) implements ImageFile {
     private static final long SIGNATURE = 0x89504e470d0a1a0aL;
     private static final int HEADER = 0x49484452;
     private static final int END = 0x49454e44;
+    private static final int PIXELS = 0x49444154;
+    private static final int PALETTE = 0x504c5445;
     private static final int DEPTH = 24;
     private static final int COLOR_TYPE = 25;
+    private static final int INTERLACE = 28;
     private static final int HAS_COLOR = 2;
+    private static final int INDEXED = 3;
     private static final int HEADER_END = 33;
     private static final int CHUNK_OVERHEAD = 12;
 
     /** The bit of a chunk's name that says a decoder may skip it. */
     private static final int ANCILLARY = 0x20000000;
-
-    private final ImageSize size;
-    private final ByteSlice data;
-
-    private PngFile(ImageSize size, ByteSlice data) {
-        this.size = size;
-        this.data = data;
-    }
 
     static ImageSize readSize(ByteSlice data) throws CorruptImageException {
         ByteBuffer bytes = data.asBuffer().order(ByteOrder.BIG_ENDIAN);
@@ -89,6 +87,35 @@ public final class PngFile implements ImageFile {
     @Override
     public boolean isDeep() {
         return isGray() && data.asBuffer().get(DEPTH) == 16;
+    }
+
+    /** The bytes of a pixel in the inflated rows, or 0 where these are interlaced or pack several pixels in a byte. */
+    public int storedPixelBytes() {
+        ByteBuffer bytes = data.asBuffer();
+        if ((bytes.get(DEPTH) != 8 && bytes.get(DEPTH) != 16) || bytes.get(INTERLACE) != 0) {
+            return 0;
+        }
+        return bytes.get(COLOR_TYPE) == INDEXED ? bytes.get(DEPTH) / 8 : size.bytesPerPixel();
+    }
+
+    /** The contents of the chunks that hold the compressed rows. */
+    public List<ByteSlice> pixelChunks() {
+        return chunks(PIXELS);
+    }
+
+    public List<ByteSlice> paletteChunks() {
+        return chunks(PALETTE);
+    }
+
+    private List<ByteSlice> chunks(int name) {
+        ByteBuffer bytes = data.asBuffer().order(ByteOrder.BIG_ENDIAN);
+        List<ByteSlice> chunks = new ArrayList<>();
+        for (int at = Long.BYTES; at < data.length(); at += CHUNK_OVERHEAD + bytes.getInt(at)) {
+            if (bytes.getInt(at + 4) == name) {
+                chunks.add(data.slice(at + 8, bytes.getInt(at)));
+            }
+        }
+        return chunks;
     }
 
     private boolean isGray() {

@@ -135,11 +135,11 @@ final class SimulatedKernels {
         Channels channels = Channels.values()[word(task, 10)];
         if (deep) {
             float[] levels = new float[3];
-            reader.readDeep(x, y, channels, levels, 0);
+            reader.readDeep(x, y, channels, levels);
             return levels[channel];
         }
         int[] levels = new int[3];
-        reader.read(x, y, channels, levels, 0);
+        reader.read(x, y, channels, levels);
         return levels[channel];
     }
 

@@ -49,10 +49,7 @@ public final class FrameEventCodec {
 
     /** As {@link #decode(byte[])}, in either framing. */
     public static FrameEvent decode(byte @Nullable [] bytes, WriterSchemas schemas) throws UnreadableRecordException {
-        return read(RecordResolver.open(RecordType.FRAME_EVENT, bytes, schemas, Mode.WHOLE));
-    }
-
-    private static FrameEvent read(RecordReader in) throws UnreadableRecordException {
+        RecordReader in = RecordResolver.open(RecordType.FRAME_EVENT, bytes, schemas, Mode.WHOLE);
         return in.end(new FrameEvent(
                 in.string("kind"),
                 in.optional("streamId", in::string),

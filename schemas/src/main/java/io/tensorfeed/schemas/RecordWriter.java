@@ -101,11 +101,6 @@ final class RecordWriter {
         return int64(dataLength).end();
     }
 
-    /** The length of what {@link #end(ByteSlice)} would return. */
-    int sizeWith(ByteSlice data) {
-        return Math.addExact(fields.size() + BinaryData.encodeLong(data.length(), number, 0), data.length());
-    }
-
     private RecordWriter flush(int length) {
         fields.write(number, 0, length);
         return this;

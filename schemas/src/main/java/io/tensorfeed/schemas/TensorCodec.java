@@ -31,7 +31,8 @@ public final class TensorCodec {
 
     /** The length of what {@link #encode(Tensor)} would return, found without copying {@code data}. */
     public static int encodedSize(Tensor tensor) {
-        return fields(tensor, Framing.SINGLE_OBJECT).sizeWith(tensor.data());
+        int dataLength = tensor.data().length();
+        return Math.addExact(header(tensor, Framing.SINGLE_OBJECT, dataLength).length, dataLength);
     }
 
     /** All of the tensor's record that stands before {@code dataLength} bytes of data, whatever data it has now. */
@@ -47,10 +48,7 @@ public final class TensorCodec {
 
     /** As {@link #decode(byte[])}, in either framing. */
     public static Tensor decode(byte @Nullable [] bytes, WriterSchemas schemas) throws UnreadableRecordException {
-        return read(RecordResolver.open(RecordType.TENSOR, bytes, schemas, Mode.WHOLE));
-    }
-
-    private static Tensor read(RecordReader in) throws UnreadableRecordException {
+        RecordReader in = RecordResolver.open(RecordType.TENSOR, bytes, schemas, Mode.WHOLE);
         return in.end(new Tensor(
                 in.string("streamId"),
                 in.int64("sequence"),

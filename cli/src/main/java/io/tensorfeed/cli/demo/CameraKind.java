@@ -12,36 +12,34 @@ import java.util.Arrays;
 
 /** A kind of camera: how it stores a scene in bytes. It shares no code with the job, so that it can check it. */
 enum CameraKind {
-    DOCK("dock", "nv12", 1920, 1080, 2048, "pitch 2048, chroma at row 1088"),
-    GATE("gate", "bgr24", 801, 601, 2404, "bottom-up, pitch -2404"),
-    PHONE("phone", "i420", 960, 540, 960, "tightly packed, rotated by 90"),
-    WEBCAM("webcam", "yuyv", 640, 480, 1344, "pitch 1344"),
-    BELT("belt", "gray8", 1000, 750, 1024, "pitch 1024"),
-    YARD("yard", "jpeg", 1280, 720, 0, "baseline, 4:2:0");
+    DOCK("nv12", 1920, 1080, 2048, "pitch 2048, chroma at row 1088", ProducerFault.PADDING_NOT_DECLARED),
+    GATE("bgr24", 801, 601, 2404, "bottom-up, pitch -2404", ProducerFault.BIT_FLIPPED),
+    PHONE("i420", 960, 540, 960, "tightly packed, rotated by 90", ProducerFault.BUFFER_CUT_SHORT),
+    WEBCAM("yuyv", 640, 480, 1344, "pitch 1344", ProducerFault.PITCH_IN_PIXELS),
+    BELT("gray8", 1000, 750, 1024, "pitch 1024", ProducerFault.JSON_FOR_AVRO),
+    YARD("jpeg", 1280, 720, 0, "baseline, 4:2:0", ProducerFault.JPEG_TRUNCATED);
 
     /** The value of padding bytes, chosen so that a tensor made from them is visibly wrong. */
     private static final byte PADDING = (byte) 0xEE;
 
     private static final int ROW_ALIGNMENT = 16;
 
-    private final String place;
+    /** The mistake that the first camera of this kind makes once. */
+    final ProducerFault fault;
+
     private final String format;
     private final int width;
     private final int height;
     private final int pitch;
     private final String storage;
 
-    CameraKind(String place, String format, int width, int height, int pitch, String storage) {
-        this.place = place;
+    CameraKind(String format, int width, int height, int pitch, String storage, ProducerFault fault) {
+        this.fault = fault;
         this.format = format;
         this.width = width;
         this.height = height;
         this.pitch = pitch;
         this.storage = storage;
-    }
-
-    String place() {
-        return place;
     }
 
     String describe() {
@@ -51,8 +49,8 @@ enum CameraKind {
     /** The upright picture. */
     Scene scene(int camera, long sequence) {
         return this == PHONE
-                ? new Scene(camera, sequence, height, width, false)
-                : new Scene(camera, sequence, width, height, this == BELT);
+                ? Scene.of(camera, sequence, height, width, false)
+                : Scene.of(camera, sequence, width, height, this == BELT);
     }
 
     Frame.Builder capture(String streamId, long sequence, Scene scene) {

@@ -14,19 +14,12 @@ final class ContactSheet {
     private static final int MARGIN = 28;
     private static final int PAIRS_ACROSS = 2;
     private static final int PAIR_WIDTH = 2 * TILE + GAP + MARGIN;
-    private static final int PAPER = 0xF4F4F0;
 
     private final BufferedImage image;
 
     ContactSheet(List<DemoCamera> cameras) {
         int rows = (cameras.size() + PAIRS_ACROSS - 1) / PAIRS_ACROSS;
-        image = new BufferedImage(
-                MARGIN + PAIRS_ACROSS * PAIR_WIDTH, MARGIN + rows * (TILE + MARGIN), BufferedImage.TYPE_INT_RGB);
-        for (int y = 0; y < image.getHeight(); y++) {
-            for (int x = 0; x < image.getWidth(); x++) {
-                image.setRGB(x, y, PAPER);
-            }
-        }
+        image = Images.paper(MARGIN + PAIRS_ACROSS * PAIR_WIDTH, MARGIN + rows * (TILE + MARGIN));
     }
 
     void draw(DemoRecord shot, Tensor tensor) {

@@ -49,7 +49,7 @@ final class DeliveryCheck {
                 + event.tensors().size() + " tensor(s) on " + event.backend();
         String expected = (shot.fault() == null
                         ? FrameEvent.ACCEPTED + " [] with 1"
-                        : FrameEvent.REJECTED + " [" + shot.fault().code() + "] with 0")
+                        : FrameEvent.REJECTED + " [" + shot.fault().code + "] with 0")
                 + " tensor(s) on " + backend;
         if (!verdict.equals(expected)) {
             fail(shot, "it is " + verdict + ", not " + expected);

@@ -47,7 +47,7 @@ public final class Demo {
     public Demo(Backend backend, int slots, int frames, PrintWriter out) {
         Recipe recipe =
                 Recipe.builder("yolo").preset(Preset.YOLO).dtype(Dtype.FLOAT16).build();
-        this.config = LocalJob.defaultConfig(recipe).withBackend(backend).withParallelism(slots);
+        this.config = JobConfig.of(recipe).withBackend(backend).withParallelism(slots);
         this.slots = slots;
         this.cameras = DemoCamera.covering(slots);
         this.frames = frames;

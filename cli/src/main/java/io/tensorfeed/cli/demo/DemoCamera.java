@@ -1,5 +1,6 @@
 package io.tensorfeed.cli.demo;
 
+import io.tensorfeed.settings.Spelling;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
@@ -19,7 +20,7 @@ record DemoCamera(int index, String streamId, CameraKind sensor) {
             // partition.
             String streamId;
             do {
-                streamId = sensor.place() + "-" + ++number;
+                streamId = Spelling.of(sensor) + "-" + ++number;
             } while (partitionOf(streamId, partitions) != index % partitions);
             cameras.add(new DemoCamera(index, streamId, sensor));
         }

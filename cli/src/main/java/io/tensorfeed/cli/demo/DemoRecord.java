@@ -3,7 +3,6 @@ package io.tensorfeed.cli.demo;
 import io.tensorfeed.schemas.Frame;
 import io.tensorfeed.schemas.FrameCodec;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -17,17 +16,10 @@ record DemoRecord(
         for (int sequence = 0; sequence < frames; sequence++) {
             for (DemoCamera camera : cameras) {
                 boolean spoilt = sequence == frames / 2 && camera.index() < CameraKind.values().length;
-                shots.add(new DemoRecord(camera, sequence, spoilt ? faultOf(camera.sensor()) : null));
+                shots.add(new DemoRecord(camera, sequence, spoilt ? camera.sensor().fault : null));
             }
         }
         return shots;
-    }
-
-    private static ProducerFault faultOf(CameraKind sensor) {
-        return Arrays.stream(ProducerFault.values())
-                .filter(fault -> fault.sensor() == sensor)
-                .findFirst()
-                .orElseThrow();
     }
 
     Scene scene() {

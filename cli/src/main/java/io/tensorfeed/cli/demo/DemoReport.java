@@ -14,14 +14,8 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Prints what the events say. */
-final class DemoReport {
+record DemoReport(PrintWriter out) {
     private static final int PROBLEMS_SHOWN = 10;
-
-    private final PrintWriter out;
-
-    DemoReport(PrintWriter out) {
-        this.out = out;
-    }
 
     void cameras(List<DemoCamera> cameras) {
         String label = "Cameras";

@@ -9,29 +9,20 @@ import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.zip.CRC32C;
 
-/** A mistake that real producers make, the kind of camera that makes it here, and the answer it must get. */
+/** A mistake that real producers make,  and the answer it must get. */
 enum ProducerFault {
-    PADDING_NOT_DECLARED(CameraKind.DOCK, FindingCode.AMBIGUOUS_LAYOUT),
-    BIT_FLIPPED(CameraKind.GATE, FindingCode.CHECKSUM_MISMATCH),
-    BUFFER_CUT_SHORT(CameraKind.PHONE, FindingCode.PLANE_OUT_OF_BOUNDS),
-    PITCH_IN_PIXELS(CameraKind.WEBCAM, FindingCode.PITCH_TOO_SMALL),
-    JSON_FOR_AVRO(CameraKind.BELT, FindingCode.UNREADABLE_RECORD),
-    JPEG_TRUNCATED(CameraKind.YARD, FindingCode.CORRUPT_IMAGE);
+    PADDING_NOT_DECLARED(FindingCode.AMBIGUOUS_LAYOUT),
+    BIT_FLIPPED(FindingCode.CHECKSUM_MISMATCH),
+    BUFFER_CUT_SHORT(FindingCode.PLANE_OUT_OF_BOUNDS),
+    PITCH_IN_PIXELS(FindingCode.PITCH_TOO_SMALL),
+    JSON_FOR_AVRO(FindingCode.UNREADABLE_RECORD),
+    JPEG_TRUNCATED(FindingCode.CORRUPT_IMAGE);
 
-    private final CameraKind sensor;
-    private final FindingCode code;
+    final FindingCode code;
 
-    ProducerFault(CameraKind sensor, FindingCode code) {
-        this.sensor = sensor;
+    ProducerFault(FindingCode code) {
+
         this.code = code;
-    }
-
-    CameraKind sensor() {
-        return sensor;
-    }
-
-    FindingCode code() {
-        return code;
     }
 
     /** The record that is sent in place of this sound frame. */

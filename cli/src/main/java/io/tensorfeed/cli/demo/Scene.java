@@ -4,36 +4,16 @@ package io.tensorfeed.cli.demo;
  * What one camera sees at one moment: a ball crossing a tinted sky, above colour bars. It has no symmetry, so a flip, a
  * shear, swapped channels or another moment all show. Pixels are computed, since AWT's drawing needs native libraries.
  */
-final class Scene {
+record Scene(int width, int height, boolean gray, int tint, int radius, int ballX, int ballY) {
     private static final int[] BARS = {0xE0E0E0, 0xE0D020, 0x20C8D0, 0x28C030, 0xD030C8, 0xD82828, 0x2830D8, 0x202020};
     private static final int[] TINTS = {0x305890, 0x287058, 0x784038, 0x503878, 0x404850, 0x206878, 0x685820};
     private static final int BALL = 0xFFD850;
 
-    private final int width;
-    private final int height;
-    private final int tint;
-    private final int radius;
-    private final int ballX;
-    private final int ballY;
-    private final boolean gray;
-
-    Scene(int camera, long sequence, int width, int height, boolean gray) {
-        this.width = width;
-        this.height = height;
-        this.gray = gray;
-        tint = TINTS[camera % TINTS.length];
-        radius = Math.min(width, height) / 6;
+    static Scene of(int camera, long sequence, int width, int height, boolean gray) {
         double angle = 0.55 * sequence + camera;
-        ballX = (int) (width * (0.5 + 0.3 * Math.cos(angle)));
-        ballY = (int) (height * (0.4 + 0.2 * Math.sin(angle)));
-    }
-
-    int width() {
-        return width;
-    }
-
-    int height() {
-        return height;
+        int ballX = (int) (width * (0.5 + 0.3 * Math.cos(angle)));
+        int ballY = (int) (height * (0.4 + 0.2 * Math.sin(angle)));
+        return new Scene(width, height, gray, TINTS[camera % TINTS.length], Math.min(width, height) / 6, ballX, ballY);
     }
 
     /** The pixel as 0xRRGGBB. */

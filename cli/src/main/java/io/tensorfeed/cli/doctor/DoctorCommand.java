@@ -84,8 +84,9 @@ public final class DoctorCommand implements Callable<Integer> {
         report.declared(declared, examination);
 
         Optional<String> image = examination.isRejected() ? asImageFile(data) : Optional.empty();
-        Descriptor suggested =
-                image.isPresent() ? null : LayoutSearch.suggest(data, declared).orElse(null);
+        Descriptor suggested = image.isPresent()
+                ? null
+                : new LayoutSearch(data, declared).suggest().orElse(null);
         if (image.isPresent()) {
             report.imageFile(image.get());
         } else if (suggested == null) {

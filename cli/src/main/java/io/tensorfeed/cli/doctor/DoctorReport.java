@@ -5,16 +5,8 @@ import java.io.PrintWriter;
 import java.nio.file.Path;
 
 /** What the doctor prints. */
-final class DoctorReport {
+record DoctorReport(PrintWriter out, int fileBytes) {
     private static final String ROW = "  %5s %10s %6s %10s %8s %13s %10s%n";
-
-    private final PrintWriter out;
-    private final int fileBytes;
-
-    DoctorReport(PrintWriter out, int fileBytes) {
-        this.out = out;
-        this.fileBytes = fileBytes;
-    }
 
     void declared(Descriptor declared, Examination examination) {
         planes("Declared", declared);

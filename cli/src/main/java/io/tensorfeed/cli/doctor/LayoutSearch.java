@@ -32,17 +32,13 @@ final class LayoutSearch {
     private final byte[] data;
     private final Descriptor declared;
 
-    private LayoutSearch(byte[] data, Descriptor declared) {
+    LayoutSearch(byte[] data, Descriptor declared) {
         this.data = data;
         this.declared = declared;
     }
 
     /** The declared descriptor itself where nothing fits better; empty where nothing fits. */
-    static Optional<Descriptor> suggest(byte[] data, Descriptor declared) {
-        return new LayoutSearch(data, declared).suggest();
-    }
-
-    private Optional<Descriptor> suggest() {
+    Optional<Descriptor> suggest() {
         Optional<Descriptor> corrected = corrected(declared);
         Descriptor known = corrected.orElse(declared);
         // In a Bayer mosaic, a row resembles the second row after it, not the first.

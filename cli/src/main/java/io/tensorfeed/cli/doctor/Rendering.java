@@ -21,22 +21,14 @@ final class Rendering {
         reader = new PixelReader(frame.raster(), frame.array(), frame::rowStart);
     }
 
-    int width() {
-        return frame.raster().width();
-    }
-
-    int height() {
-        return frame.raster().height();
-    }
-
     int rgb(int x, int y) {
         if (frame.raster().sampling().isDeep()) {
-            reader.readDeep(x, y, Channels.RGB, deepLevels, 0);
+            reader.readDeep(x, y, Channels.RGB, deepLevels);
             for (int channel = 0; channel < levels.length; channel++) {
                 levels[channel] = Math.round(deepLevels[channel]);
             }
         } else {
-            reader.read(x, y, Channels.RGB, levels, 0);
+            reader.read(x, y, Channels.RGB, levels);
         }
         return levels[0] << 16 | levels[1] << 8 | levels[2];
     }
@@ -47,12 +39,14 @@ final class Rendering {
      */
     double roughness() {
         SplittableRandom random = new SplittableRandom(0);
+        int width = frame.raster().width();
+        int height = frame.raster().height();
         double sum = 0;
         for (int spot = 0; spot < SPOTS; spot++) {
-            int x = random.nextInt(width());
-            int y = random.nextInt(height());
+            int x = random.nextInt(width);
+            int y = random.nextInt(height);
             int rgb = rgb(x, y);
-            int near = rgb(Math.min(width() - 1, x + 2), Math.min(height() - 1, y + 2));
+            int near = rgb(Math.min(width - 1, x + 2), Math.min(height - 1, y + 2));
             int colour = Math.abs(overGreen(rgb, RED) - overGreen(near, RED))
                     + Math.abs(overGreen(rgb, BLUE) - overGreen(near, BLUE));
             int brightness = Math.abs(green(rgb) - green(near));

@@ -3,14 +3,12 @@ package io.tensorfeed.cli.doctor;
 import io.tensorfeed.cli.images.Images;
 import io.tensorfeed.layout.RawFrame;
 import java.awt.image.BufferedImage;
-import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** A PNG that shows a raw file twice: as it was declared, and as it is suggested. */
 final class SideBySide {
     private static final int LONGEST_SIDE = 960;
     private static final int MARGIN = 12;
-    private static final int PAPER = 0xF4F4F0;
 
     private SideBySide() {}
 
@@ -20,11 +18,7 @@ final class SideBySide {
         int height = Math.max(height(left), height(right));
         int step = (Math.max(width, height) + LONGEST_SIDE - 1) / LONGEST_SIDE;
         int half = (width + step - 1) / step + MARGIN;
-        BufferedImage image = new BufferedImage(
-                2 * half + MARGIN, (height + step - 1) / step + 2 * MARGIN, BufferedImage.TYPE_INT_RGB);
-        int[] paper = new int[image.getWidth()];
-        Arrays.fill(paper, PAPER);
-        image.setRGB(0, 0, image.getWidth(), image.getHeight(), paper, 0, 0);
+        BufferedImage image = Images.paper(2 * half + MARGIN, (height + step - 1) / step + 2 * MARGIN);
         draw(left, step, image, MARGIN);
         draw(right, step, image, MARGIN + half);
         return Images.encode(image, "png");
@@ -35,8 +29,8 @@ final class SideBySide {
             return;
         }
         Rendering rendering = new Rendering(frame);
-        for (int y = 0; y < rendering.height(); y += step) {
-            for (int x = 0; x < rendering.width(); x += step) {
+        for (int y = 0; y < height(frame); y += step) {
+            for (int x = 0; x < width(frame); x += step) {
                 image.setRGB(left + x / step, MARGIN + y / step, rendering.rgb(x, y));
             }
         }

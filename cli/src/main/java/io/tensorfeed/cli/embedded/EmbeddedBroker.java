@@ -28,14 +28,11 @@ import org.apache.kafka.server.config.ServerLogConfigs;
 /** A real Kafka broker and its controller, in this process. */
 public final class EmbeddedBroker implements AutoCloseable {
     /** Room for a frame of the default limit, 128 MiB, with its other fields. */
-    public static final int MAX_RECORD_BYTES = 130 << 20;
-
-    /** The largest record that a broker takes as Kafka ships it. */
-    public static final int DEFAULT_RECORD_BYTES = ServerLogConfigs.MAX_MESSAGE_BYTES_DEFAULT;
+    private static final int MAX_RECORD_BYTES = 130 << 20;
 
     /** Overrides that put every size that is raised here back to Kafka's own default. */
     public static final Map<String, String> DEFAULT_LIMITS = Map.of(
-            "message.max.bytes", String.valueOf(DEFAULT_RECORD_BYTES),
+            "message.max.bytes", String.valueOf(ServerLogConfigs.MAX_MESSAGE_BYTES_DEFAULT),
             "socket.request.max.bytes", String.valueOf(SocketServerConfigs.SOCKET_REQUEST_MAX_BYTES_DEFAULT),
             "socket.send.buffer.bytes", String.valueOf(SocketServerConfigs.SOCKET_SEND_BUFFER_BYTES_DEFAULT),
             "socket.receive.buffer.bytes", String.valueOf(SocketServerConfigs.SOCKET_RECEIVE_BUFFER_BYTES_DEFAULT));

@@ -25,12 +25,7 @@ import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.apache.flink.streaming.api.graph.StreamGraph;
 
 /** A Flink cluster of one TaskManager, in this process. */
-public final class EmbeddedFlink implements AutoCloseable {
-    private final MiniCluster cluster;
-
-    private EmbeddedFlink(MiniCluster cluster) {
-        this.cluster = cluster;
-    }
+public record EmbeddedFlink(MiniCluster cluster) implements AutoCloseable {
 
     /** Starts a cluster, which keeps all of its files under {@code directory}. */
     public static EmbeddedFlink start(Path directory, int slots) throws Exception {
@@ -93,10 +88,6 @@ public final class EmbeddedFlink implements AutoCloseable {
         } catch (ExecutionException e) {
             throw new IOException("Flink refused the job", e);
         }
-    }
-
-    public MiniCluster cluster() {
-        return cluster;
     }
 
     @Override

@@ -6,7 +6,6 @@ import io.tensorfeed.job.config.JobConfig;
 import io.tensorfeed.job.config.KafkaSettings;
 import io.tensorfeed.job.config.Start;
 import io.tensorfeed.job.sink.OutputTopics;
-import io.tensorfeed.recipe.Recipe;
 import io.tensorfeed.settings.Backend;
 import io.tensorfeed.settings.Slot;
 import java.io.PrintWriter;
@@ -16,24 +15,12 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 
-/** The job on embedded servers, with its topics made and checked. */
-public final class LocalJob {
-    private final LocalStack stack;
-    private final EmbeddedBroker broker;
-    private final JobConfig config;
-    private final String backend;
-
-    private LocalJob(LocalStack stack, EmbeddedBroker broker, JobConfig config, String backend) {
-        this.stack = stack;
-        this.broker = broker;
-        this.config = config;
-        this.backend = backend;
-    }
-
-    /** What a file with these recipes and nothing else would say. */
-    public static JobConfig defaultConfig(Recipe... recipes) {
-        return JobConfig.of(recipes);
-    }
+/**
+ * The job on embedded servers, with its topics made and checked.
+ *
+ * @param backend "cpu" or "cuda"
+ */
+public record LocalJob(LocalStack stack, EmbeddedBroker broker, JobConfig config, String backend) {
 
     /**
      * Starts the broker and makes the topics, with a partition for each slot.
@@ -91,15 +78,6 @@ public final class LocalJob {
 
     private static int slots(JobConfig config) {
         return Objects.requireNonNullElse(config.parallelism(), 1);
-    }
-
-    public EmbeddedBroker broker() {
-        return broker;
-    }
-
-    /** "cpu" or "cuda". */
-    public String backend() {
-        return backend;
     }
 
     public int slots() {

@@ -1,9 +1,11 @@
 package io.tensorfeed.cli.images;
 
 import java.awt.image.BufferedImage;
+import java.awt.image.DataBufferInt;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.util.Arrays;
 import javax.imageio.IIOImage;
 import javax.imageio.ImageIO;
 import javax.imageio.ImageWriteParam;
@@ -41,5 +43,12 @@ public final class Images {
             writer.dispose();
         }
         return bytes.toByteArray();
+    }
+
+    /** An image to draw pictures on, filled with an off-white background. */
+    public static BufferedImage paper(int width, int height) {
+        BufferedImage image = new BufferedImage(width, height, BufferedImage.TYPE_INT_RGB);
+        Arrays.fill(((DataBufferInt) image.getRaster().getDataBuffer()).getData(), 0xF4F4F0);
+        return image;
     }
 }

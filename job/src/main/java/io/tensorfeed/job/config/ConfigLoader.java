@@ -4,7 +4,6 @@ import io.tensorfeed.recipe.Recipe;
 import io.tensorfeed.schemas.Text;
 import io.tensorfeed.settings.Backend;
 import io.tensorfeed.settings.GpuSettings;
-import io.tensorfeed.settings.InvalidSettingException;
 import io.tensorfeed.settings.Limits;
 import io.tensorfeed.text.TextFiles;
 import io.tensorfeed.text.Words;
@@ -37,8 +36,6 @@ public final class ConfigLoader {
                             "gpu"),
                     ChecksSection.KEYS.stream())
             .toList();
-    private static final List<String> LIMIT_KEYS =
-            List.of("maxSide", "maxDataBytes", "maxRegions", "maxStreamIdBytes", "maxAttributeBytes", "maxTensorBytes");
 
     /** It becomes a consumer group, a transactional id and a part of metrics' names. */
     private static final Pattern NAME = Pattern.compile("[A-Za-z0-9][A-Za-z0-9._-]{0,127}");
@@ -50,7 +47,7 @@ public final class ConfigLoader {
     private ConfigLoader() {}
 
     public static JobConfig load(Path file, Map<String, String> environment) throws ConfigException {
-        return load(file, new Variables(environment::get, property -> true));
+        return load(file, environment, property -> true);
     }
 
     /** For a command that drops some Kafka properties: those that are not {@code used} need no variables. */
@@ -83,7 +80,7 @@ public final class ConfigLoader {
 
     private static JobConfig read(Setting root, Path directory, Variables variables) throws ConfigException {
         Section job = Section.of(root, ConfigLoader::topLevelKey);
-        Limits limits = job.get("limits", ConfigLoader::limits, Limits.DEFAULT);
+        Limits limits = job.get("limits", TuningSections::limits, Limits.DEFAULT);
         Topics topics = job.get("topics", TopicsSection::read, Topics.DEFAULT);
         List<Recipe> recipes = new ArrayList<>();
         Map<String, String> recipeTopics = new HashMap<>();
@@ -103,7 +100,7 @@ public final class ConfigLoader {
                 recipeTopics,
                 job.has("backend") ? job.require("backend").choice(Backend.class, Map.of("gpu", Backend.CUDA)) : null,
                 limits,
-                job.get("gpu", GpuSection::read, GpuSettings.DEFAULT),
+                job.get("gpu", TuningSections::gpu, GpuSettings.DEFAULT),
                 ChecksSection.read(job),
                 job.get("kafka", s -> KafkaSection.read(s, variables), KafkaSettings.NONE),
                 topics,
@@ -115,7 +112,7 @@ public final class ConfigLoader {
                         JobConfig.DEFAULT_CHECKPOINT_INTERVAL),
                 job.has("parallelism") ? parallelism(job.require("parallelism")) : null,
                 job.has("registry") ? RegistrySection.read(job.require("registry"), directory, variables) : null,
-                job.get("segments", SegmentsSection::read, SegmentSettings.DEFAULT));
+                job.get("segments", TuningSections::segments, SegmentSettings.DEFAULT));
     }
 
     /** Also accepts a key that only holds anchors: one that begins with x-, or one in use that is no typo of ours. */
@@ -156,21 +153,5 @@ public final class ConfigLoader {
             throw setting.error("must be from 1 to " + MAX_PARALLELISM + ", not " + parallelism);
         }
         return parallelism;
-    }
-
-    private static Limits limits(Setting setting) throws ConfigException {
-        Section section = Section.of(setting, LIMIT_KEYS);
-        Limits usual = Limits.DEFAULT;
-        try {
-            return new Limits(
-                    section.get("maxSide", Setting::integer, usual.maxSide()),
-                    section.get("maxDataBytes", Setting::size, usual.maxDataBytes()),
-                    section.get("maxRegions", Setting::integer, usual.maxRegions()),
-                    section.get("maxStreamIdBytes", Setting::size, usual.maxStreamIdBytes()),
-                    section.get("maxAttributeBytes", Setting::size, usual.maxAttributeBytes()),
-                    section.get("maxTensorBytes", Setting::size, usual.maxTensorBytes()));
-        } catch (InvalidSettingException invalid) {
-            throw section.error(invalid);
-        }
     }
 }

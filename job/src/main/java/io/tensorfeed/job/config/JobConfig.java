@@ -40,8 +40,8 @@ public record JobConfig(
         SegmentSettings segments)
         implements Serializable {
 
-    public static final String DEFAULT_NAME = "tensorfeed";
-    public static final Duration DEFAULT_CHECKPOINT_INTERVAL = Duration.ofSeconds(10);
+    static final String DEFAULT_NAME = "tensorfeed";
+    static final Duration DEFAULT_CHECKPOINT_INTERVAL = Duration.ofSeconds(10);
 
     public JobConfig {
         recipes = List.copyOf(recipes);

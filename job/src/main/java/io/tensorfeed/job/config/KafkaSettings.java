@@ -34,10 +34,6 @@ public record KafkaSettings(
         return CONNECTION.stream().anyMatch(property::startsWith);
     }
 
-    public KafkaSettings withBootstrap(String bootstrap) {
-        return new KafkaSettings(bootstrap, properties, consumer, producer);
-    }
-
     @Override
     public String toString() {
         return "KafkaSettings[bootstrap=" + (bootstrap == null ? "unset" : "set")

@@ -12,20 +12,12 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Reads {@code registry}. Its address and login may be secrets, so messages give their line and never their text. */
-final class RegistrySection {
+record RegistrySection(Section section, Variables variables) {
     /** Stands for the whole section where a command says which properties it uses. */
     static final String PROPERTY = "registry";
 
     private static final List<String> KEYS = List.of("url", "username", "password", "token", "ca", "write");
     private static final int MAX_CA_CHARS = 1 << 20;
-
-    private final Section section;
-    private final Variables variables;
-
-    private RegistrySection(Section section, Variables variables) {
-        this.section = section;
-        this.variables = variables;
-    }
 
     /** Null for an empty section, and for a command that does not use the registry, which checks only the keys. */
     static @Nullable RegistrySettings read(Setting setting, Path directory, Variables variables)

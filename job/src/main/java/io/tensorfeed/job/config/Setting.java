@@ -19,23 +19,11 @@ import org.snakeyaml.engine.v2.nodes.SequenceNode;
 /**
  * A value in the file, with its place. Only the methods that interpret text quote it in their messages, so a secret
  * is safe with {@link #verbatim}, {@link #text} and {@link #items}.
+ *
+ * @param merges how many merge keys lie between this entry and the mapping that it was read from
  */
-final class Setting {
+record Setting(YamlDocument document, String path, Node node, int line, int merges) {
     private static final Set<String> NULLS = Set.of("", "~", "null", "Null", "NULL");
-
-    private final YamlDocument document;
-    private final String path;
-    private final Node node;
-    private final int line;
-    private final int merges;
-
-    private Setting(YamlDocument document, String path, Node node, int line, int merges) {
-        this.document = document;
-        this.path = path;
-        this.node = node;
-        this.line = line;
-        this.merges = merges;
-    }
 
     static Setting root(YamlDocument document, Node node) {
         return new Setting(document, "", node, YamlDocument.lineOf(node), 0);
@@ -45,19 +33,6 @@ final class Setting {
     Setting child(String label, Node key, Node value, int merges) {
         String joined = path.isEmpty() || label.isEmpty() ? path + label : path + "." + label;
         return new Setting(document, joined, value, YamlDocument.lineOf(key), merges);
-    }
-
-    Node node() {
-        return node;
-    }
-
-    int line() {
-        return line;
-    }
-
-    /** How many merge keys lie between this entry and the mapping that it was read from. */
-    int merges() {
-        return merges;
     }
 
     ConfigException error(String problem) {

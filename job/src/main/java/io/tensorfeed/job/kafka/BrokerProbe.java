@@ -55,11 +55,10 @@ public final class BrokerProbe implements AutoCloseable {
      * The topic's partitions, and what this client may do with it.
      *
      * @param setting what named the topic
-     * @throws ConfigException if the login is refused
+     * @throws ConfigException if the login is refused; a {@link MissingTopicException} if there is no such topic
      * @throws IOException if no broker answers
      */
-    public Optional<TopicDescription> topic(String topic, String setting)
-            throws MissingTopicException, ConfigException, IOException {
+    public Optional<TopicDescription> topic(String topic, String setting) throws ConfigException, IOException {
         DescribeTopicsOptions options = new DescribeTopicsOptions().includeAuthorizedOperations(true);
         try {
             return await(admin.describeTopics(List.of(topic), options).allTopicNames())

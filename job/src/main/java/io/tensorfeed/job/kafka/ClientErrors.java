@@ -5,6 +5,7 @@ import java.nio.file.NoSuchFileException;
 import java.util.Properties;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.apache.commons.lang3.exception.ExceptionUtils;
 
 /** Says why Kafka refused a client's properties. Kafka's own messages quote values, and any value may be a secret. */
 public final class ClientErrors {
@@ -15,10 +16,7 @@ public final class ClientErrors {
 
     /** The refusal, with no value in it and no cause. */
     public static ConfigException refused(String section, Throwable failure) {
-        Throwable root = failure;
-        while (root.getCause() != null) {
-            root = root.getCause();
-        }
+        Throwable root = ExceptionUtils.getRootCause(failure);
         String message = root.getMessage() == null ? root.getClass().getName() : root.getMessage();
         Matcher invalid = INVALID_VALUE.matcher(message);
         if (invalid.find()) {

@@ -27,31 +27,31 @@ public final class ClientProperties {
 
     private static final int PRODUCER_BYTES = 64 << 20;
 
-    /** A property that the job decides. A user may repeat one of {@code allowed}, and nothing else. */
-    private record Fixed(String key, String reason, List<String> allowed) {
-        static Fixed of(String key, String reason, String... allowed) {
-            return new Fixed(key, reason, List.of(allowed));
-        }
-    }
+    /** Why the job decides a property. A user may repeat one of {@code allowed}, and nothing else. */
+    private record Fixed(String reason, List<String> allowed) {}
 
     private static final String ENCODING = "the job encodes and decodes its own records";
     private static final String ORDER = "a stream would not stay in order on one partition";
-    private static final List<Fixed> FIXED = List.of(
-            Fixed.of("isolation.level", "aborted frames would be converted", "read_committed"),
-            Fixed.of("enable.auto.commit", "offsets would be committed ahead of the output", "false"),
-            Fixed.of("auto.offset.reset", "the setting start decides that"),
-            Fixed.of("acks", "output could be lost when a broker fails", "all", "-1"),
-            Fixed.of("enable.idempotence", "a retry could repeat or reorder output", "true"),
-            Fixed.of("transactional.id", "it is derived from the setting name"),
-            Fixed.of("transaction.two.phase.commit.enable", "Flink runs the commit itself", "false"),
-            Fixed.of("partitioner.class", ORDER),
-            Fixed.of("partitioner.ignore.keys", ORDER, "false"),
-            Fixed.of("key.serializer", ENCODING),
-            Fixed.of("value.serializer", ENCODING),
-            Fixed.of("key.deserializer", ENCODING),
-            Fixed.of("value.deserializer", ENCODING));
+    private static final Map<String, Fixed> FIXED = Map.ofEntries(
+            fixed("isolation.level", "aborted frames would be converted", "read_committed"),
+            fixed("enable.auto.commit", "offsets would be committed ahead of the output", "false"),
+            fixed("auto.offset.reset", "the setting start decides that"),
+            fixed("acks", "output could be lost when a broker fails", "all", "-1"),
+            fixed("enable.idempotence", "a retry could repeat or reorder output", "true"),
+            fixed("transactional.id", "it is derived from the setting name"),
+            fixed("transaction.two.phase.commit.enable", "Flink runs the commit itself", "false"),
+            fixed("partitioner.class", ORDER),
+            fixed("partitioner.ignore.keys", ORDER, "false"),
+            fixed("key.serializer", ENCODING),
+            fixed("value.serializer", ENCODING),
+            fixed("key.deserializer", ENCODING),
+            fixed("value.deserializer", ENCODING));
 
     private ClientProperties() {}
+
+    private static Map.Entry<String, Fixed> fixed(String key, String reason, String... allowed) {
+        return Map.entry(key, new Fixed(reason, List.of(allowed)));
+    }
 
     public static Properties consumer(JobConfig config) throws ConfigException {
         Properties properties = new Properties();
@@ -140,17 +140,14 @@ public final class ClientProperties {
     private static void addSection(Properties properties, String section, Map<String, String> given)
             throws ConfigException {
         for (Map.Entry<String, String> entry : given.entrySet()) {
-            Fixed fixed = FIXED.stream()
-                    .filter(candidate -> candidate.key().equals(entry.getKey()))
-                    .findFirst()
-                    .orElse(null);
+            Fixed fixed = FIXED.get(entry.getKey());
             if (fixed == null) {
                 properties.setProperty(entry.getKey(), entry.getValue());
             } else if (!fixed.allowed().contains(entry.getValue().strip().toLowerCase(Locale.ROOT))) {
                 String rule = fixed.allowed().isEmpty()
                         ? " cannot be set: "
                         : " must be " + fixed.allowed().get(0) + ", or ";
-                throw new ConfigException(section + ": " + fixed.key() + rule + fixed.reason() + "; remove it");
+                throw new ConfigException(section + ": " + entry.getKey() + rule + fixed.reason() + "; remove it");
             }
         }
     }

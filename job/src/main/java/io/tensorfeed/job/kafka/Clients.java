@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The clients that stand across from a job: one writes what it reads, the others read what it writes. */
 public final class Clients {
-    public static final String DEFAULT_BOOTSTRAP = "localhost:9092";
+    private static final String DEFAULT_BOOTSTRAP = "localhost:9092";
 
     private static final String BOOTSTRAP = "bootstrap.servers";
 
@@ -50,7 +50,7 @@ public final class Clients {
     }
 
     /** A consumer's properties for the cluster that holds the outputs. It never joins the job's group. */
-    public Properties outputProperties() {
+    Properties outputProperties() {
         Properties properties = properties(kafka.consumer(), kafka.producer());
         properties.remove("group.id");
         properties.remove("group.instance.id");
@@ -125,8 +125,6 @@ public final class Clients {
             for (String topic : topics) {
                 probe.topic(topic, setting);
             }
-        } catch (MissingTopicException e) {
-            throw new ConfigException(String.valueOf(e.getMessage()));
         }
     }
 

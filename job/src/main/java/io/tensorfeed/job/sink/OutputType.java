@@ -1,10 +1,10 @@
 package io.tensorfeed.job.sink;
 
+import io.tensorfeed.flink.ImmutableSerializer;
 import org.apache.flink.api.common.serialization.SerializerConfig;
 import org.apache.flink.api.common.typeutils.SimpleTypeSerializerSnapshot;
 import org.apache.flink.api.common.typeutils.TypeSerializer;
 import org.apache.flink.api.common.typeutils.TypeSerializerSnapshot;
-import org.apache.flink.api.common.typeutils.base.TypeSerializerSingleton;
 import org.apache.flink.api.java.typeutils.GenericTypeInfo;
 import org.apache.flink.core.memory.DataInputView;
 import org.apache.flink.core.memory.DataOutputView;
@@ -27,32 +27,12 @@ public final class OutputType extends GenericTypeInfo<OutputType.Output> {
         return new Serializer();
     }
 
-    private static final class Serializer extends TypeSerializerSingleton<Output> {
+    private static final class Serializer extends ImmutableSerializer<Output> {
         private static final long serialVersionUID = 1L;
-
-        @Override
-        public boolean isImmutableType() {
-            return true;
-        }
 
         @Override
         public Output createInstance() {
             return new Output(new ProducerRecord<>("", new byte[0]));
-        }
-
-        @Override
-        public Output copy(Output from) {
-            return from;
-        }
-
-        @Override
-        public Output copy(Output from, Output reuse) {
-            return from;
-        }
-
-        @Override
-        public int getLength() {
-            return -1;
         }
 
         @Override
@@ -62,16 +42,6 @@ public final class OutputType extends GenericTypeInfo<OutputType.Output> {
 
         @Override
         public Output deserialize(DataInputView source) {
-            throw unchained();
-        }
-
-        @Override
-        public Output deserialize(Output reuse, DataInputView source) {
-            throw unchained();
-        }
-
-        @Override
-        public void copy(DataInputView source, DataOutputView target) {
             throw unchained();
         }
 

@@ -85,7 +85,7 @@ class ConfigLoaderTest {
                         new Limits(4096, 64 << 20, 8, 100, 2000, 512 << 20),
                         new GpuSettings(512 << 10, 2, 4, 300_000_000),
                         Checks.DEFAULT,
-                        KafkaSettings.NONE.withBootstrap("broker:9092"),
+                        new KafkaSettings("broker:9092", Map.of(), Map.of(), Map.of()),
                         new Topics(List.of("north", "south"), "out", "news"),
                         Start.EARLIEST,
                         Delivery.EXACTLY_ONCE,

@@ -2,6 +2,7 @@ package io.tensorfeed.inspect.content;
 
 import io.tensorfeed.image.JpegFile;
 import io.tensorfeed.image.JpegScan;
+import io.tensorfeed.image.PngFile;
 import io.tensorfeed.inspect.sampling.Spread;
 import io.tensorfeed.layout.ImageFrame;
 import io.tensorfeed.layout.RawFrame;
@@ -100,10 +101,11 @@ public final class Fingerprint {
             }
             return hash;
         }
-        for (ByteSlice chunk : PngChunks.palette(frame.entry())) {
+        PngFile png = (PngFile) frame.file();
+        for (ByteSlice chunk : png.paletteChunks()) {
             hash = withChecksum(hash, chunk);
         }
-        for (ByteSlice chunk : PngChunks.pixels(frame.entry())) {
+        for (ByteSlice chunk : png.pixelChunks()) {
             hash = withChecksum(hash, chunk);
         }
         return hash;

@@ -1,6 +1,6 @@
 package io.tensorfeed.inspect.content;
 
-import io.tensorfeed.layout.ImageFrame;
+import io.tensorfeed.image.PngFile;
 import io.tensorfeed.schemas.ByteSlice;
 import java.util.Arrays;
 import java.util.Iterator;
@@ -13,9 +13,6 @@ import java.util.zip.Inflater;
  * row that differs.
  */
 final class FlatPng {
-    private static final int DEPTH = 24;
-    private static final int COLOR_TYPE = 25;
-    private static final int INTERLACE = 28;
 
     /** Deflate shrinks a flat image by more than this at its fastest level, apart from a few bytes for each row. */
     private static final int LEAST_RATIO = 100;
@@ -24,25 +21,14 @@ final class FlatPng {
 
     private FlatPng() {}
 
-    static boolean isFlat(ImageFrame frame) {
-        ByteSlice file = frame.entry();
-        int depth = file.array()[file.offset() + DEPTH];
-        if ((depth != 8 && depth != 16) || file.array()[file.offset() + INTERLACE] != 0) {
-            return false;
-        }
-        int samples =
-                switch (file.array()[file.offset() + COLOR_TYPE]) {
-                    case 2 -> 3;
-                    case 4 -> 2;
-                    case 6 -> 4;
-                    default -> 1;
-                };
-        int pixelBytes = samples * depth / 8;
-        int rowBytes = pixelBytes * frame.file().width();
-        int rows = frame.file().height();
-        List<ByteSlice> chunks = PngChunks.pixels(file);
+    static boolean isFlat(PngFile png) {
+        int pixelBytes = png.storedPixelBytes();
+        int rowBytes = pixelBytes * png.width();
+        int rows = png.height();
+        List<ByteSlice> chunks = png.pixelChunks();
         long coded = chunks.stream().mapToLong(ByteSlice::length).sum();
-        return coded <= 128 + (long) rows * (rowBytes / LEAST_RATIO + ROW_OVERHEAD)
+        return pixelBytes > 0
+                && coded <= 128 + (long) rows * (rowBytes / LEAST_RATIO + ROW_OVERHEAD)
                 && hasFlatRows(chunks.iterator(), rows, rowBytes, pixelBytes);
     }
 

@@ -1,6 +1,8 @@
 package io.tensorfeed.inspect.content;
 
+import io.tensorfeed.image.ImageFile;
 import io.tensorfeed.image.JpegFile;
+import io.tensorfeed.image.PngFile;
 import io.tensorfeed.inspect.sampling.RowSamples;
 import io.tensorfeed.inspect.sampling.Spread;
 import io.tensorfeed.layout.Component;
@@ -29,9 +31,9 @@ public final class Flatness {
             return isLargeEnough(raw.raster().width(), raw.raster().height())
                     && isWithin(raw, isPacked(raw) ? 0 : TOLERANCE);
         }
-        ImageFrame image = (ImageFrame) frame;
-        return isLargeEnough(image.file().width(), image.file().height())
-                && (image.file() instanceof JpegFile jpeg ? FlatJpeg.isFlat(jpeg) : FlatPng.isFlat(image));
+        ImageFile file = ((ImageFrame) frame).file();
+        return isLargeEnough(file.width(), file.height())
+                && (file instanceof JpegFile jpeg ? FlatJpeg.isFlat(jpeg) : FlatPng.isFlat((PngFile) file));
     }
 
     private static boolean isLargeEnough(long width, long height) {

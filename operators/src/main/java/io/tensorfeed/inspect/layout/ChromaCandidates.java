@@ -23,7 +23,7 @@ final class ChromaCandidates {
     private final Rows upper;
     private final Set<List<Rows>> found = new LinkedHashSet<>();
 
-    private ChromaCandidates(RawFrame frame, ReadableBytes readable, List<Rows> declared) {
+    ChromaCandidates(RawFrame frame, ReadableBytes readable, List<Rows> declared) {
         this.readable = readable;
         this.declared = declared;
         luma = Rows.declared(frame, 0);
@@ -35,11 +35,7 @@ final class ChromaCandidates {
     }
 
     /** Each candidate lists its planes as {@code declared} does. */
-    static List<List<Rows>> of(RawFrame frame, ReadableBytes readable, List<Rows> declared) {
-        return new ChromaCandidates(frame, readable, declared).list();
-    }
-
-    private List<List<Rows>> list() {
+    List<List<Rows>> list() {
         if (lower.start() < luma.end()) {
             return List.of();
         }

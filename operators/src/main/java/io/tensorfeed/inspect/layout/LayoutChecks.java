@@ -120,7 +120,7 @@ public final class LayoutChecks {
             return List.of();
         }
         List<Rows> better = new ChromaCheck(frame, declared)
-                .better(ChromaCandidates.of(frame, readable, declared))
+                .better(new ChromaCandidates(frame, readable, declared).list())
                 .orElse(declared);
         List<Finding> findings = new ArrayList<>();
         for (int plane = 1; plane < frame.planes().size(); plane++) {
