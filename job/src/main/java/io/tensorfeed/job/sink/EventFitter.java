@@ -65,7 +65,9 @@ public final class EventFitter {
                 .filter(finding -> !isFrame || finding.severity().equals(Finding.ERROR))
                 .findFirst()
                 .ifPresent(findings::add);
-        findings.add(error);
+        if (!isTooLargeAlready(result)) {
+            findings.add(error);
+        }
         Envelope envelope = result.envelope();
         return new FrameResult(
                 new FrameEvent(
