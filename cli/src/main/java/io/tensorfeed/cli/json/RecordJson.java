@@ -9,6 +9,7 @@ import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.tensorfeed.schemas.Frame;
 import io.tensorfeed.schemas.FrameEvent;
+import io.tensorfeed.schemas.ModelOutput;
 import io.tensorfeed.schemas.Tensor;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -25,6 +26,7 @@ public final class RecordJson {
     private static final ObjectMapper JSON = JsonMapper.builder()
             .enable(JsonWriteFeature.ESCAPE_NON_ASCII)
             .addMixIn(Tensor.class, WithoutData.class)
+            .addMixIn(ModelOutput.class, WithoutData.class)
             .addMixIn(Frame.class, WithoutDataOrNulls.class)
             .build();
 
@@ -39,9 +41,9 @@ public final class RecordJson {
         return JSON.writeValueAsString(fields);
     }
 
-    /** A frame or a tensor, without its data, but with the {@code file} that holds the data, if one does. */
-    public static String withFile(Object frameOrTensor, @Nullable String file) throws JsonProcessingException {
-        ObjectNode fields = JSON.valueToTree(frameOrTensor);
+    /** A frame, a tensor or a prediction, without its data, but with the {@code file} that holds the data, if one does. */
+    public static String withFile(Object record, @Nullable String file) throws JsonProcessingException {
+        ObjectNode fields = JSON.valueToTree(record);
         return JSON.writeValueAsString(file == null ? fields : fields.put("file", file));
     }
 }

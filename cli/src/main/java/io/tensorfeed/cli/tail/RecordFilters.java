@@ -6,6 +6,7 @@ import io.tensorfeed.recipe.Recipe;
 import io.tensorfeed.schemas.Finding;
 import io.tensorfeed.schemas.FindingCode;
 import io.tensorfeed.schemas.FrameEvent;
+import io.tensorfeed.schemas.Prediction;
 import io.tensorfeed.schemas.Tensor;
 import io.tensorfeed.schemas.TensorSummary;
 import io.tensorfeed.schemas.Text;
@@ -31,19 +32,19 @@ final class RecordFilters {
     @Option(names = "--findings", description = "Only with some error or warning.")
     boolean findings;
 
-    @Option(names = "--recipe", paramLabel = "NAME", description = "Only with a tensor of this recipe.")
+    @Option(names = "--recipe", paramLabel = "NAME", description = "Only with a tensor or prediction of this recipe.")
     List<String> recipes = new ArrayList<>();
 
     private Predicate<String> wantedStream = streamId -> true;
 
     /** Refuses a name that nothing could have, and puts the others in their one spelling. */
-    void check(boolean forTensors) throws ConfigException {
+    void check(boolean forResults) throws ConfigException {
         statuses = spelt("--status", statuses, List.of(FrameEvent.ACCEPTED, FrameEvent.REJECTED, FrameEvent.DROPPED));
         codes = spelt(
                 "--code", codes, Stream.of(FindingCode.values()).map(Enum::name).toList());
         recipes = recipes.stream().map(String::strip).toList();
-        if (forTensors && !allows(statuses, Stream.of(FrameEvent.ACCEPTED))) {
-            throw new ConfigException("only accepted frames have tensors; leave out --status");
+        if (forResults && !allows(statuses, Stream.of(FrameEvent.ACCEPTED))) {
+            throw new ConfigException("only accepted frames have tensors or predictions; leave out --status");
         }
         if (!streams.isEmpty()) {
             // So that a glob means here just what it means in a recipe.
@@ -64,6 +65,10 @@ final class RecordFilters {
 
     boolean pass(Tensor tensor) {
         return pass(tensor.streamId(), tensor.warnings(), Stream.of(tensor.recipe()));
+    }
+
+    boolean pass(Prediction prediction) {
+        return pass(prediction.streamId(), prediction.warnings(), Stream.of(prediction.recipe()));
     }
 
     private boolean pass(@Nullable String streamId, List<String> found, Stream<String> made) {

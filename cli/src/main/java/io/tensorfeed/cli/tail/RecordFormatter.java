@@ -2,8 +2,10 @@ package io.tensorfeed.cli.tail;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
 import io.tensorfeed.cli.json.RecordJson;
+import io.tensorfeed.schemas.Detection;
 import io.tensorfeed.schemas.Finding;
 import io.tensorfeed.schemas.FrameEvent;
+import io.tensorfeed.schemas.Prediction;
 import io.tensorfeed.schemas.Source;
 import io.tensorfeed.schemas.Tensor;
 import io.tensorfeed.schemas.TensorSummary;
@@ -26,6 +28,8 @@ import org.jspecify.annotations.Nullable;
 final class RecordFormatter {
     private static final Pattern PLAIN = Pattern.compile("[\\p{L}\\p{N}_./:@+-]{1,80}");
     private static final Pattern INVISIBLE = Pattern.compile("[\\p{Cc}\\p{Cf}\\p{Zl}\\p{Zp}]");
+
+    private static final int MAX_BOXES = 5;
 
     private final boolean json;
     private final DateTimeFormatter clock;
@@ -62,11 +66,35 @@ final class RecordFormatter {
         }
         StringJoiner line = start(tensor.captureTimeMicros(), tensor.streamId(), tensor.sequence());
         line.add(describe(tensor.summary()));
-        if (tensor.region() != null) {
-            line.add("region " + (tensor.regionId() == null ? tensor.region() : word(tensor.regionId())));
-        }
+        addRegion(line, tensor.region(), tensor.regionId());
         tensor.warnings().forEach(code -> line.add(word(code)));
         return (file == null ? line : line.add(visible(file.toString()))).toString();
+    }
+
+    /** A person gets only the best boxes, and the number of the others. */
+    String of(Prediction prediction) throws JsonProcessingException {
+        if (json) {
+            return RecordJson.withFile(prediction, null);
+        }
+        StringJoiner line = start(prediction.captureTimeMicros(), prediction.streamId(), prediction.sequence());
+        line.add(word(prediction.recipe()));
+        addRegion(line, prediction.region(), prediction.regionId());
+        List<Detection> boxes = prediction.detections();
+        boxes.stream().limit(MAX_BOXES).forEach(box -> line.add(describe(box)));
+        if (boxes.size() > MAX_BOXES) {
+            line.add("and " + (boxes.size() - MAX_BOXES) + " more");
+        } else if (boxes.isEmpty() && prediction.outputs().isEmpty()) {
+            line.add("nothing found");
+        }
+        prediction.outputs().forEach(output -> line.add(describe(output.name(), output.dtype(), output.shape())));
+        prediction.warnings().forEach(code -> line.add(word(code)));
+        return line.toString();
+    }
+
+    private static void addRegion(StringJoiner line, @Nullable Integer region, @Nullable String id) {
+        if (region != null) {
+            line.add("region " + (id == null ? region : word(id)));
+        }
     }
 
     private StringJoiner start(@Nullable Long micros, @Nullable String streamId, @Nullable Long sequence) {
@@ -76,8 +104,28 @@ final class RecordFormatter {
     }
 
     private static String describe(TensorSummary tensor) {
-        return word(tensor.recipe()) + " " + word(tensor.dtype()) + " "
-                + tensor.shape().stream().map(String::valueOf).collect(Collectors.joining("x"));
+        return tensor.layout().equals(Prediction.LAYOUT)
+                ? word(tensor.recipe()) + " " + Prediction.LAYOUT
+                : describe(tensor.recipe(), tensor.dtype(), tensor.shape());
+    }
+
+    private static String describe(String name, String dtype, List<Integer> shape) {
+        return (word(name) + " " + word(dtype) + " "
+                        + shape.stream().map(String::valueOf).collect(Collectors.joining("x")))
+                .strip();
+    }
+
+    private static String describe(Detection box) {
+        String label = box.label();
+        return String.format(
+                Locale.ROOT,
+                "%s %.2f %.0fx%.0f at %.0f,%.0f",
+                label == null ? "class " + box.classId() : word(label),
+                box.score(),
+                box.width(),
+                box.height(),
+                box.x(),
+                box.y());
     }
 
     private static String word(String text) {

@@ -21,6 +21,7 @@ import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.kafka.common.errors.SerializationException;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -32,7 +33,7 @@ import picocli.CommandLine.Spec;
 @Command(
         name = "tail",
         description = {
-            "Show the job's events or tensors as they come, or save the tensors.",
+            "Show the job's events, tensors or predictions as they come, or save the tensors.",
             "It joins no consumer group, and runs until interrupted unless --count or --idle ends it."
         },
         abbreviateSynopsis = true,
@@ -41,6 +42,7 @@ import picocli.CommandLine.Spec;
         footer = {
             "  tensorfeed tail",
             "  tensorfeed tail --from-beginning --status rejected --stream 'dock-*' --json",
+            "  tensorfeed tail --predictions --recipe people",
             "  tensorfeed tail --save seen --png --count 10"
         })
 @SuppressWarnings("NullAway.Init") // picocli sets the fields.
@@ -74,7 +76,9 @@ public final class TailCommand implements Callable<Integer> {
     @Nullable
     Duration idle;
 
-    @Option(names = "--json", description = "Each line is the whole record as JSON, without a tensor's data.")
+    @Option(
+            names = "--json",
+            description = "Each line is the whole record as JSON, without the data of tensors and outputs.")
     boolean json;
 
     @Mixin
@@ -82,6 +86,9 @@ public final class TailCommand implements Callable<Integer> {
 
     @Option(names = "--tensors", description = "Show tensors instead of events.")
     boolean tensors;
+
+    @Option(names = "--predictions", description = "Show the models' boxes and outputs instead of events.")
+    boolean predictions;
 
     @Option(names = "--save", paramLabel = "DIR", description = "Show tensors, and save each as .npy.")
     @Nullable
@@ -97,7 +104,7 @@ public final class TailCommand implements Callable<Integer> {
             names = "--topic",
             paramLabel = "TOPIC",
             split = ",",
-            description = "By default the configuration's, or else frame-events or tensors.")
+            description = "By default the configuration's, or else frame-events, tensors or predictions.")
     List<String> topics = new ArrayList<>();
 
     private boolean anySkipped;
@@ -107,10 +114,12 @@ public final class TailCommand implements Callable<Integer> {
         tensors |= directory != null;
         if (png && directory == null) {
             throw new ConfigException("--png needs --save DIR");
+        } else if (tensors && predictions) {
+            throw new ConfigException("--predictions cannot be given with --tensors or --save");
         } else if (count < 1) {
             throw new ConfigException("--count must be at least 1");
         }
-        filters.check(tensors);
+        filters.check(tensors || predictions);
         JobConfig config = kafka.config();
         topics = topics.isEmpty()
                 ? configuredTopics(config)
@@ -124,22 +133,32 @@ public final class TailCommand implements Callable<Integer> {
                     clients.tensors(topics, "--topic", start),
                     filters::pass,
                     tensor -> lines.of(tensor, files == null ? null : files.save(tensor)));
+        } else if (predictions) {
+            follow(clients.predictions(topics, "--topic", start), filters::pass, lines::of);
         } else {
             follow(clients.events(topics, "--topic", start), filters::pass, lines::of);
         }
         return anySkipped ? ExitStatus.FAILED : ExitStatus.DONE;
     }
 
-    private List<String> configuredTopics(JobConfig config) {
-        if (!tensors) {
+    /** The topics of the wanted recipes that publish the wanted kind of record, or else that kind's usual topic. */
+    List<String> configuredTopics(JobConfig config) {
+        if (!tensors && !predictions) {
             return List.of(config.topics().events());
         }
-        List<String> recipes = filters.recipes.isEmpty()
-                ? config.recipes().stream().map(Recipe::name).toList()
-                : filters.recipes;
-        return recipes.isEmpty()
-                ? List.of(config.topics().tensors())
-                : recipes.stream().map(config::topicOf).distinct().toList();
+        String usual =
+                predictions ? config.topics().predictions() : config.topics().tensors();
+        List<String> found = config.recipes().stream()
+                .filter(recipe -> (recipe.output().model() != null) == predictions)
+                .map(Recipe::name)
+                .filter(name -> filters.recipes.isEmpty() || filters.recipes.contains(name))
+                .map(config::topicOf)
+                .toList();
+        // A recipe that the configuration does not name may be another job's.
+        boolean all = config.recipes().stream().map(Recipe::name).toList().containsAll(filters.recipes);
+        return Stream.concat(found.stream(), all && !found.isEmpty() ? Stream.empty() : Stream.of(usual))
+                .distinct()
+                .toList();
     }
 
     private <T> void follow(RecordConsumer<T> consumer, Predicate<T> wanted, Line<T> line)

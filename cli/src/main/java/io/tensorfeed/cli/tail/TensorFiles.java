@@ -24,7 +24,9 @@ final class TensorFiles {
 
     /** @throws IllegalArgumentException if the tensor contradicts itself */
     Path save(Tensor tensor) throws IOException {
-        TensorPixels pixels = new TensorPixels(tensor);
+        // A JPEG is a picture already, so it is saved as it is.
+        TensorPixels pixels = tensor.encoding().equals("jpeg") ? null : new TensorPixels(tensor);
+        String suffix = pixels == null ? ".jpg" : png ? ".png" : ".npy";
         String stem = String.format(
                 Locale.ROOT,
                 "%s-%d-%06d-%d-%s",
@@ -36,10 +38,12 @@ final class TensorFiles {
         // The name may be taken: two stream ids may shorten to the same text, and a sequence may repeat.
         int copy = 1;
         while (true) {
-            Path file = directory.resolve(stem + (copy == 1 ? "" : "." + copy) + (png ? ".png" : ".npy"));
+            Path file = directory.resolve(stem + (copy == 1 ? "" : "." + copy) + suffix);
             try (OutputStream out =
                     new BufferedOutputStream(Files.newOutputStream(file, StandardOpenOption.CREATE_NEW))) {
-                if (png) {
+                if (pixels == null) {
+                    out.write(tensor.data().toArray());
+                } else if (png) {
                     out.write(Images.encode(pixels.image(), "png"));
                 } else {
                     Npy.write(out, tensor.dtype(), tensor.shape(), tensor.data());

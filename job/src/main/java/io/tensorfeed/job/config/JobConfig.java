@@ -72,9 +72,11 @@ public record JobConfig(
         return new ConverterSettings(recipes, backend == null ? whenUnset : backend, limits, gpu, checks);
     }
 
-    /** The topic that gets this recipe's tensors. */
+    /** The topic that gets this recipe's tensors, or its predictions if it has a model. */
     public String topicOf(String recipe) {
-        return recipeTopics.getOrDefault(recipe, topics.tensors());
+        boolean predicts = recipes.stream()
+                .anyMatch(each -> each.name().equals(recipe) && each.output().model() != null);
+        return recipeTopics.getOrDefault(recipe, predicts ? topics.predictions() : topics.tensors());
     }
 
     public JobConfig withKafka(KafkaSettings kafka) {

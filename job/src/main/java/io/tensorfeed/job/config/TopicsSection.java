@@ -6,7 +6,7 @@ import java.util.regex.Pattern;
 
 /** Reads {@code topics}, and holds the rules for every topic's name. */
 final class TopicsSection {
-    private static final List<String> KEYS = List.of("frames", "tensors", "events");
+    private static final List<String> KEYS = List.of("frames", "tensors", "events", "predictions");
     private static final Pattern LEGAL = Pattern.compile("(?!\\.\\.?$)[A-Za-z0-9._-]{1,249}");
 
     private TopicsSection() {}
@@ -16,7 +16,8 @@ final class TopicsSection {
         Topics topics = new Topics(
                 section.get("frames", TopicsSection::inputs, Topics.DEFAULT.frames()),
                 section.get("tensors", TopicsSection::name, Topics.DEFAULT.tensors()),
-                section.get("events", TopicsSection::name, Topics.DEFAULT.events()));
+                section.get("events", TopicsSection::name, Topics.DEFAULT.events()),
+                section.get("predictions", TopicsSection::name, Topics.DEFAULT.predictions()));
         if (topics.frames().contains(topics.events())) {
             throw section.error(section.has("events") ? "events" : "frames", loop(topics.events()));
         }
@@ -24,7 +25,20 @@ final class TopicsSection {
             throw section.error(section.has("tensors") ? "tensors" : "frames", loop(topics.tensors()));
         }
         if (topics.tensors().equals(topics.events())) {
-            throw section.error(section.has("events") ? "events" : "tensors", mixed(topics.events()));
+            throw section.error(
+                    section.has("events") ? "events" : "tensors", mixed(topics.events(), "tensors and events"));
+        }
+        // A job without models may use the default name for another of its topics.
+        if (section.has("predictions")) {
+            String name = topics.predictions();
+            if (topics.frames().contains(name)) {
+                throw section.error("predictions", loop(name));
+            }
+            if (name.equals(topics.tensors()) || name.equals(topics.events())) {
+                throw section.error(
+                        "predictions",
+                        mixed(name, "predictions and " + (name.equals(topics.tensors()) ? "tensors" : "events")));
+            }
         }
         return topics;
     }
@@ -36,7 +50,7 @@ final class TopicsSection {
             throw setting.error(loop(name));
         }
         if (topics.events().equals(name)) {
-            throw setting.error(mixed(name));
+            throw setting.error(mixed(name, "tensors and events"));
         }
         return name;
     }
@@ -62,7 +76,7 @@ final class TopicsSection {
         return "the topic " + topic + " is both an input and an output, so the job would read what it writes";
     }
 
-    private static String mixed(String topic) {
-        return "the topic " + topic + " would hold both tensors and events; give each a topic of its own";
+    private static String mixed(String topic, String kinds) {
+        return "the topic " + topic + " would hold both " + kinds + "; give each a topic of its own";
     }
 }

@@ -4,6 +4,7 @@ import io.tensorfeed.job.config.ConfigException;
 import io.tensorfeed.job.config.JobConfig;
 import io.tensorfeed.job.config.KafkaSettings;
 import io.tensorfeed.schemas.FrameEvent;
+import io.tensorfeed.schemas.Prediction;
 import io.tensorfeed.schemas.Tensor;
 import io.tensorfeed.schemas.client.FrameProducer;
 import io.tensorfeed.schemas.client.RecordConsumer;
@@ -101,6 +102,13 @@ public final class Clients {
             throws ConfigException, IOException {
         Properties properties = outputs(topics, setting, more);
         return open("kafka.consumer", () -> RecordConsumer.tensors(properties, topics, registry));
+    }
+
+    /** As {@link #tensors}, for predictions. */
+    public RecordConsumer<Prediction> predictions(Collection<String> topics, String setting, Map<String, String> more)
+            throws ConfigException, IOException {
+        Properties properties = outputs(topics, setting, more);
+        return open("kafka.consumer", () -> RecordConsumer.predictions(properties, topics, registry));
     }
 
     /** As {@link #tensors}, for events. */

@@ -143,6 +143,8 @@ class ConfigLoaderTest {
         topics: {frames: [a, tensors]}   | tensors is both an input and an output
         topics: {events: frames}         | frames is both an input and an output
         topics: {events: tensors}        | both tensors and events
+        topics: {predictions: tensors}   | both predictions and tensors
+        topics: {predictions: frames}    | frames is both an input and an output
         name: !text a                    | tags are not supported
         x-a: &a [*a]                     | refers to itself
         --- {name: a}                    | second YAML document
