@@ -35,8 +35,10 @@ class ArchitectureTest {
     }
 
     @Test
-    void onlyTheCudaPackageSeesTheNativeBindings() {
-        onlyTheseMaySee(packages("io.tensorfeed.cuda.."), "jcuda..", "org.bytedeco..");
+    void eachNativeBindingIsSeenByOnePackage() {
+        onlyTheseMaySee(packages("io.tensorfeed.cuda.."), "jcuda..", "org.bytedeco.cuda..");
+        onlyTheseMaySee(packages("io.tensorfeed.video.libav.."), "org.bytedeco.ffmpeg..");
+        onlyTheseMaySee(packages("io.tensorfeed.cuda..", "io.tensorfeed.video.libav.."), "org.bytedeco..");
     }
 
     @Test

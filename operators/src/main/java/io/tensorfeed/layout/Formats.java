@@ -8,6 +8,7 @@ import static io.tensorfeed.layout.Packing.MIPI_10;
 import static io.tensorfeed.layout.Packing.PACKED_12;
 
 import io.tensorfeed.image.ImageCodec;
+import io.tensorfeed.video.bitstream.VideoCodec;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -73,6 +74,8 @@ public final class Formats {
         }
         rows.add(new PixelFormat.Compressed("jpeg", List.of("jpg", "mjpeg", "MJPG"), ImageCodec.JPEG));
         rows.add(new PixelFormat.Compressed("png", List.of(), ImageCodec.PNG));
+        rows.add(new PixelFormat.Video("h264", List.of("avc"), VideoCodec.H264));
+        rows.add(new PixelFormat.Video("hevc", List.of("h265"), VideoCodec.HEVC));
         return List.copyOf(rows);
     }
 

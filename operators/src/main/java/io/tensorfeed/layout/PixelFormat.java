@@ -1,6 +1,7 @@
 package io.tensorfeed.layout;
 
 import io.tensorfeed.image.ImageCodec;
+import io.tensorfeed.video.bitstream.VideoCodec;
 import java.util.List;
 
 /** A row of the table in {@link Formats}. */
@@ -14,4 +15,7 @@ public sealed interface PixelFormat {
 
     /** An image file, which has no planes. */
     record Compressed(String name, List<String> aliases, ImageCodec codec) implements PixelFormat {}
+
+    /** An access unit of a video stream, which has no planes. */
+    record Video(String name, List<String> aliases, VideoCodec codec) implements PixelFormat {}
 }

@@ -18,6 +18,11 @@ public final class RawFrame implements ValidFrame {
         this.planes = planes;
     }
 
+    /** A decoded picture, whose rows and planes follow each other in {@code pixels} with nothing between them. */
+    public static RawFrame tight(Raster raster, View picture, byte[] pixels) throws RejectedFrameException {
+        return new RawFrame(raster, picture, ByteSlice.of(pixels), PlaneProof.prove(raster, List.of(), pixels.length));
+    }
+
     @Override
     public View picture() {
         return picture;

@@ -34,6 +34,9 @@ public final class Validator {
 
     public ValidFrame validate(Frame frame, PictureLimit pictureLimit) throws RejectedFrameException {
         Vocabulary names = Vocabulary.of(frame);
+        if (names.format() instanceof PixelFormat.Video video) {
+            return validateVideo(frame, video);
+        }
         return names.format() instanceof PixelFormat.Raw raw
                 ? validateRaw(frame, raw.sampling(), names, pictureLimit)
                 : validateImage(frame, (PixelFormat.Compressed) names.format(), pictureLimit);
@@ -84,7 +87,7 @@ public final class Validator {
         checkPlaneCount(frame, format, 0);
         ByteSlice entry = entry(frame);
         if (width > 0 && height > 0) {
-            checkCrop(frame, width, height);
+            checkCrop(frame.crop(), width, height);
         }
         checkChecksum(frame);
         try {
@@ -93,6 +96,16 @@ public final class Validator {
         } catch (CorruptImageException e) {
             throw RejectedFrameException.corrupt(e);
         }
+    }
+
+    /** The picture's size is known only from the stream, so its crop and its tensors are checked once it is decoded. */
+    private VideoFrame validateVideo(Frame frame, PixelFormat.Video format) throws RejectedFrameException {
+        checkSides(frame, 0, format);
+        checkLimits(frame, frame.width(), frame.height());
+        checkPlaneCount(frame, format, 0);
+        ByteSlice entry = entry(frame);
+        checkChecksum(frame);
+        return new VideoFrame(frame, format.codec(), entry, limits);
     }
 
     private static void checkSides(Frame frame, int least, PixelFormat format) throws RejectedFrameException {
@@ -175,8 +188,7 @@ public final class Validator {
                         && (long) crop.y() + crop.height() <= height);
     }
 
-    private static void checkCrop(Frame frame, int width, int height) throws RejectedFrameException {
-        Rect crop = frame.crop();
+    static void checkCrop(@Nullable Rect crop, int width, int height) throws RejectedFrameException {
         if (crop != null && !fits(crop, width, height)) {
             throw new RejectedFrameException(
                     FindingCode.CROP_OUT_OF_BOUNDS,
@@ -187,7 +199,7 @@ public final class Validator {
     }
 
     private static View picture(Frame frame, int width, int height) throws RejectedFrameException {
-        checkCrop(frame, width, height);
+        checkCrop(frame.crop(), width, height);
         return View.of(
                 Objects.requireNonNullElse(frame.crop(), new Rect(0, 0, width, height)),
                 frame.rotation(),

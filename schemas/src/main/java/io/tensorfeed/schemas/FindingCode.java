@@ -16,6 +16,9 @@ public enum FindingCode {
     CROP_OUT_OF_BOUNDS(Finding.ERROR),
     CHECKSUM_MISMATCH(Finding.ERROR),
     CORRUPT_IMAGE(Finding.ERROR),
+    CORRUPT_VIDEO(Finding.ERROR),
+    DECODER_UNAVAILABLE(Finding.ERROR),
+    AWAITING_KEYFRAME(Finding.ERROR),
     INCOMPLETE_FRAME(Finding.ERROR),
     AUDIT_MISMATCH(Finding.ERROR),
     QUARANTINED(Finding.ERROR),
@@ -33,7 +36,8 @@ public enum FindingCode {
     REGION_CLIPPED(Finding.WARNING),
     NO_RECIPE(Finding.WARNING),
     KEY_MISMATCH(Finding.WARNING),
-    STREAM_SILENT(Finding.WARNING);
+    STREAM_SILENT(Finding.WARNING),
+    PICTURE_DAMAGED(Finding.WARNING);
 
     private final String severity;
 
