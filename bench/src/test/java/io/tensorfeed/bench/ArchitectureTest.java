@@ -36,8 +36,10 @@ class ArchitectureTest {
     }
 
     @Test
-    void onlyTheCudaPackageSeesTheNativeBindings() {
-        onlyTheseMaySee(packages("io.tensorfeed.cuda.."), "jcuda..", "org.bytedeco..", "com.sun.jna..");
+    void eachNativeBindingIsSeenByOnePackage() {
+        onlyTheseMaySee(packages("io.tensorfeed.cuda.."), "jcuda..", "org.bytedeco.cuda..", "com.sun.jna..");
+        onlyTheseMaySee(packages("io.tensorfeed.video.libav.."), "org.bytedeco.ffmpeg..");
+        onlyTheseMaySee(packages("io.tensorfeed.cuda..", "io.tensorfeed.video.libav.."), "org.bytedeco..");
     }
 
     @Test
