@@ -12,7 +12,7 @@ __device__ __forceinline__ int clampTo(int value, int least, int most) {
 }
 
 __device__ __forceinline__ const unsigned char* rowOf(const Frame& f, const Component& c, int row) {
-    return f.buffer + c.base + (c.rowTable ? at<int>(f.buffer, c.rowTable)[row] : row * c.pitch);
+    return f.buffer + f.h.origin + c.base + (c.rowTable ? at<int>(f.buffer, c.rowTable)[row] : row * c.pitch);
 }
 
 __device__ __forceinline__ int wordAt(const unsigned char* bytes) {

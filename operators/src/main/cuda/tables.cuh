@@ -18,6 +18,8 @@ struct Header {
     int family, packing, bits, width, height, redSite;
     int lumaFloor, lumaZero, luma, redV, greenU, greenV, blueU;
     Component first, second, third;
+    // What the components' bases count from. A decoded video picture lies outside the buffer.
+    long long origin;
 };
 
 // For each output, `taps` holds its first source position, its count of taps, and `stride` weights.

@@ -12,6 +12,7 @@ import io.tensorfeed.cuda.schedule.Schedule;
 import io.tensorfeed.cuda.schedule.SurfaceLayout;
 import io.tensorfeed.cuda.schedule.Tables;
 import io.tensorfeed.cuda.schedule.Tile;
+import io.tensorfeed.engine.Surface;
 import io.tensorfeed.engine.Work;
 import io.tensorfeed.layout.RawFrame;
 import io.tensorfeed.layout.RejectedFrameException;
@@ -89,8 +90,8 @@ final class NaiveBaseline implements AutoCloseable {
     static NaiveBaseline open(Frame sample, Recipe recipe, Slot slot) throws RejectedFrameException {
         Work work = workOf(sample, recipe);
         Resources resources = new Resources();
-        return resources.orClose(() ->
-                new NaiveBaseline(sample, (RawFrame) work.frame(), work.tasks().get(0), slot, resources));
+        return resources.orClose(() -> new NaiveBaseline(
+                sample, ((Surface.OnHost) work.surface()).frame(), work.tasks().get(0), slot, resources));
     }
 
     /** The slot's context, for measuring the GPU's own limits. Closing {@code owner} gives it up. */

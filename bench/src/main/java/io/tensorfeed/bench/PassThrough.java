@@ -64,6 +64,9 @@ final class PassThrough {
 
         @Override
         public void flatMap(FrameInput input, Collector<Output> out) {
+            if (input instanceof FrameInput.CaughtUp) {
+                return;
+            }
             ByteSlice slice = input.envelope().key();
             byte[] key = slice == null ? null : slice.toArray();
             Values values = standIn.valuesOf(input);

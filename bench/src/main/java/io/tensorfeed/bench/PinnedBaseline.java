@@ -6,6 +6,7 @@ import io.tensorfeed.cuda.memory.FrameBuffers;
 import io.tensorfeed.cuda.schedule.Schedule;
 import io.tensorfeed.cuda.schedule.ScheduleRunner;
 import io.tensorfeed.cuda.schedule.Traffic;
+import io.tensorfeed.engine.Surface;
 import io.tensorfeed.engine.Work;
 import io.tensorfeed.layout.RawFrame;
 import io.tensorfeed.layout.RejectedFrameException;
@@ -38,7 +39,7 @@ final class PinnedBaseline implements AutoCloseable {
         this.resources = resources;
         this.work = work;
         depth = settings.depth();
-        RawFrame frame = (RawFrame) work.frame();
+        RawFrame frame = ((Surface.OnHost) work.surface()).frame();
         schedule = Schedule.ofRaw(frame.raster(), work.tasks(), overlapped ? settings.chunkBytes() : Integer.MAX_VALUE);
         context = NaiveBaseline.contextOf(Slot.named("pinned"), resources);
         while (pool.size() < depth || pool.size() * schedule.hostBytes() < ringBytes) {

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.tensorfeed.cli.embedded.EmbeddedFlink;
 import io.tensorfeed.cli.embedded.RunningJob;
+import io.tensorfeed.convert.FrameInput;
 import io.tensorfeed.job.TensorfeedJob;
 import io.tensorfeed.job.sink.OutputType;
 import io.tensorfeed.schemas.Frame;
@@ -207,13 +208,15 @@ class SegmentsITCase extends DeploymentTestBase {
         try (RunningJob job = servers.flink.submit(TensorfeedJob.around(
                 new StreamExecutionEnvironment(EmbeddedFlink.noRestarts()),
                 deployment.config(AS_IS + "segments: {timeout: 100ms}"),
-                frames -> frames.map(
-                        input -> {
-                            LockSupport.parkNanos(Duration.ofMillis(100).toNanos());
-                            byte[] kind = Deployment.utf8(input.getClass().getSimpleName());
-                            return new OutputType.Output(new ProducerRecord<>(events, kind));
-                        },
-                        new OutputType())))) {
+                frames -> frames.filter(input -> !(input instanceof FrameInput.CaughtUp))
+                        .map(
+                                input -> {
+                                    LockSupport.parkNanos(Duration.ofMillis(100).toNanos());
+                                    byte[] kind =
+                                            Deployment.utf8(input.getClass().getSimpleName());
+                                    return new OutputType.Output(new ProducerRecord<>(events, kind));
+                                },
+                                new OutputType())))) {
             assertThat(deployment.read(deployment.events, 16))
                     .extracting(ConsumerRecord::value)
                     .hasSize(16)

@@ -56,8 +56,10 @@ public final class TensorfeedJob {
                         .map(recipe -> Text.quote(recipe.name()) + " (" + recipe.hash() + ")")
                         .toList(),
                 Spelling.of(settings.backend()));
-        ConvertOperator<Output> convert =
-                new ConvertOperator<>(settings, KafkaPublisher.opener(topics, config.registry()));
+        ConvertOperator<Output> convert = new ConvertOperator<>(
+                settings,
+                KafkaPublisher.opener(topics, config.registry()),
+                FrameSource.archive(config, ClientProperties.consumer(config)));
         return around(
                 flink,
                 config,

@@ -39,6 +39,14 @@ public final class Scalars {
 
     /** Bytes. A lone {@code k}, {@code m} or {@code g} is a power of two, as it is to Java and Flink. */
     public static int size(String text) throws BadValueException {
+        long bytes = largeSize(text);
+        if (bytes > Integer.MAX_VALUE) {
+            throw new BadValueException(Text.quote(text) + " is too large; this size must be under 2GiB");
+        }
+        return (int) bytes;
+    }
+
+    public static long largeSize(String text) throws BadValueException {
         String wanted = " is not a size such as 65536, 512KiB or 64MiB";
         Matcher quantity = quantity(text, wanted);
         long unit =
@@ -52,11 +60,7 @@ public final class Scalars {
                     case "gb" -> 1_000_000_000;
                     default -> throw new BadValueException(Text.quote(text) + wanted);
                 };
-        BigDecimal bytes = decimal(quantity.group(1)).multiply(BigDecimal.valueOf(unit));
-        if (bytes.compareTo(BigDecimal.valueOf(Integer.MAX_VALUE)) > 0) {
-            throw new BadValueException(Text.quote(text) + " is too large; every size must be under 2GiB");
-        }
-        return (int) whole(bytes, text, Integer.SIZE);
+        return whole(decimal(quantity.group(1)).multiply(BigDecimal.valueOf(unit)), text, Long.SIZE);
     }
 
     /** A bare number is refused: Flink would take it for milliseconds, and most people mean seconds. */

@@ -5,15 +5,20 @@ import io.tensorfeed.inspect.PixelInspector;
 import io.tensorfeed.layout.RejectedFrameException;
 import io.tensorfeed.layout.ValidFrame;
 import io.tensorfeed.layout.Validator;
+import io.tensorfeed.layout.VideoFrame;
 import io.tensorfeed.plan.Selection;
+import io.tensorfeed.schemas.ByteSlice;
 import io.tensorfeed.schemas.Finding;
 import io.tensorfeed.schemas.FindingCode;
 import io.tensorfeed.schemas.Frame;
 import io.tensorfeed.schemas.FrameEvent;
 import io.tensorfeed.schemas.Source;
+import io.tensorfeed.schemas.Text;
 import io.tensorfeed.stream.Continuity;
 import io.tensorfeed.stream.FrameComparison;
 import io.tensorfeed.stream.StreamTable;
+import java.nio.charset.StandardCharsets;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** The first stage: it counts a record in its stream, validates it, and inspects its pixels. */
@@ -46,7 +51,7 @@ final class Admission {
         return passage;
     }
 
-    /** Returns null for a frame that goes no further. */
+    /** Returns null for a frame that goes no further. Video that is too old goes on, since later pictures need it. */
     @Nullable
     ValidFrame admit(Passage passage) {
         Frame frame = passage.frame();
@@ -65,16 +70,41 @@ final class Admission {
         Finding tooOld = policy.tooOld(frame, passage.envelope).orElse(null);
         if (tooOld != null) {
             passage.decline(FrameEvent.DROPPED, tooOld);
-            return null;
+            return valid instanceof VideoFrame ? valid : null;
         }
         passage.timings.put("validate", Micros.since(passage.arrivedAt));
 
-        long inspectedAt = System.nanoTime();
-        passage.warnings.addAll(comparison.compare(frame, valid, source));
-        if (policy.wantsPixels()) {
-            passage.warnings.addAll(0, inspector.inspect(frame, valid));
+        if (!(valid instanceof VideoFrame)) {
+            inspect(passage, valid);
         }
-        passage.timings.put("inspect", Micros.since(inspectedAt));
+        keyMismatch(frame, passage.envelope).ifPresent(passage.warnings::add);
         return valid;
+    }
+
+    private void inspect(Passage passage, ValidFrame valid) {
+        long start = System.nanoTime();
+        passage.warnings.addAll(comparison.compare(passage.frame(), valid, passage.envelope.source()));
+        if (policy.wantsPixels()) {
+            passage.warnings.addAll(0, inspector.inspect(passage.frame(), valid));
+        }
+        passage.timings.put("inspect", Micros.since(start));
+    }
+
+    private static Optional<Finding> keyMismatch(Frame frame, Envelope envelope) {
+        ByteSlice key = envelope.key();
+        boolean matches = key == null
+                ? envelope.source() == null
+                : key.equals(ByteSlice.of(frame.streamId().getBytes(StandardCharsets.UTF_8)));
+        if (matches) {
+            return Optional.empty();
+        }
+        String found = key == null
+                ? "missing"
+                : Text.quote(new String(key.array(), key.offset(), key.length(), StandardCharsets.UTF_8));
+        return Optional.of(
+                Finding.of(
+                        FindingCode.KEY_MISMATCH,
+                        "the Kafka key is " + found + ", so the order of stream " + Text.quote(frame.streamId())
+                                + " is not assured, and video that is split across slots cannot be decoded; use the stream id as the key"));
     }
 }

@@ -4,8 +4,8 @@ import io.tensorfeed.cpu.CpuEngine;
 import io.tensorfeed.engine.EngineRun;
 import io.tensorfeed.engine.Micros;
 import io.tensorfeed.engine.Outcome;
+import io.tensorfeed.engine.Surface;
 import io.tensorfeed.engine.Work;
-import io.tensorfeed.layout.RawFrame;
 import io.tensorfeed.layout.RejectedFrameException;
 import io.tensorfeed.layout.Validator;
 import io.tensorfeed.output.TensorBuffers;
@@ -40,11 +40,11 @@ final class Audit {
 
     /** The same work on a copy of the pixels, if this frame is to be audited. Call it before an engine has the frame. */
     @Nullable
-    Work copyIfDue(Frame frame, Work work) throws RejectedFrameException {
-        if (every == 0 || !(work.frame() instanceof RawFrame) || !isDue()) {
+    Work copyIfDue(Passage passage, Work work) throws RejectedFrameException {
+        if (every == 0 || !(work.surface() instanceof Surface.OnHost) || passage.decoder != null || !isDue()) {
             return null;
         }
-        Frame copy = withOwnData(frame);
+        Frame copy = passage.frameWith(ByteSlice.of(passage.frame().data().toArray()));
         return new Work(validator.validate(copy, picture -> {}), work.tasks(), work.source());
     }
 
@@ -108,29 +108,5 @@ final class Audit {
                                 + "; frames that were not audited may be wrong too, so take the device out of"
                                 + " service, and report a fault of Tensorfeed if another device does the same")
                 .withRecipe(tensor.recipe(), tensor.region());
-    }
-
-    private static Frame withOwnData(Frame frame) {
-        return new Frame(
-                frame.streamId(),
-                frame.sequence(),
-                frame.generation(),
-                frame.captureTimeMicros(),
-                frame.format(),
-                frame.width(),
-                frame.height(),
-                frame.planes(),
-                frame.batchIndex(),
-                frame.batchSize(),
-                frame.batchStride(),
-                frame.colorMatrix(),
-                frame.colorRange(),
-                frame.crop(),
-                frame.rotation(),
-                frame.mirror(),
-                frame.regions(),
-                frame.crc32c(),
-                frame.attributes(),
-                ByteSlice.of(frame.data().toArray()));
     }
 }

@@ -31,7 +31,7 @@ final class ConversionQueue {
     /** Starts a frame's work, waiting for older frames while the engine is full. */
     void convert(Passage passage, Work work) {
         try {
-            passage.auditCopy = audit.copyIfDue(passage.frame(), work);
+            passage.auditCopy = audit.copyIfDue(passage, work);
             while ((passage.run = EngineRun.start(engine, work)) == null) {
                 awaitOldest();
             }
@@ -79,8 +79,17 @@ final class ConversionQueue {
         return queue.size();
     }
 
-    void clear() {
-        queue.clear();
+    /** Forgets every frame, once no kernel reads a picture that its decoder is about to free. */
+    void abandon() {
+        try {
+            for (Passage passage : queue) {
+                if (passage.picture != null && passage.run != null) {
+                    passage.run.step().await();
+                }
+            }
+        } finally {
+            queue.clear();
+        }
     }
 
     private void advance() {
@@ -95,18 +104,26 @@ final class ConversionQueue {
         return passage.run == null || passage.run.isDone();
     }
 
-    private void awaitOldest() {
+    /** Publishes the oldest frame, and returns whether there was one. */
+    boolean awaitOldest() {
+        if (queue.isEmpty()) {
+            return false;
+        }
         EngineRun run = queue.getFirst().run;
         while (run != null && !run.isDone()) {
             run.step().await();
             advance();
         }
         publish(queue.removeFirst());
+        return true;
     }
 
     private void publish(Passage passage) {
         if (passage.run != null) {
             finish(passage, passage.run);
+        }
+        if (passage.picture != null) {
+            passage.picture.close();
         }
         publisher.commit(passage.ticket, results.result(passage));
         // A rejected frame has no outputs left, so buffers whose padding failed an audit are not used again.
@@ -117,7 +134,9 @@ final class ConversionQueue {
         Outcome outcome =
                 run.finish(passage.outputs.stream().map(Passage.Output::claim).toList());
         if (outcome instanceof Outcome.Converted converted) {
-            passage.decoder = converted.decoder();
+            if (converted.decoder() != null) {
+                passage.decoder = converted.decoder();
+            }
             passage.timings.putAll(converted.timings());
             Audit.check(passage, Objects.requireNonNullElse(engine.device(), "the CPU"));
         } else {

@@ -1,18 +1,23 @@
 package io.tensorfeed.convert;
 
 import io.tensorfeed.engine.BackendUnavailableException;
+import io.tensorfeed.engine.Engine;
 import io.tensorfeed.engine.EngineStats;
 import io.tensorfeed.engine.FatalDeviceException;
 import io.tensorfeed.engine.Work;
 import io.tensorfeed.layout.ValidFrame;
+import io.tensorfeed.layout.VideoFrame;
 import io.tensorfeed.output.TensorBuffers;
 import io.tensorfeed.plan.TensorTask;
+import io.tensorfeed.recipe.Recipe;
 import io.tensorfeed.schemas.Internal;
 import io.tensorfeed.settings.Backend;
 import io.tensorfeed.settings.Slot;
 import io.tensorfeed.settings.Spelling;
+import io.tensorfeed.stream.Partition;
 import io.tensorfeed.stream.SilenceWatch;
 import io.tensorfeed.stream.StreamTable;
+import io.tensorfeed.video.DecoderPool;
 import java.io.IOException;
 import java.time.InstantSource;
 import java.util.List;
@@ -22,8 +27,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * Takes frames through the stages: admit, choose and plan, decode, convert, finish and publish, several frames at a time.
  *
- * <p>Each record gets one result. Results reach the consumer in the inputs' order, on the calling thread, inside
- * {@link #submit}, {@link #poll} and {@link #drain}; what the consumer throws, they throw. A frame's data must not change
+ * <p>Each record gets one result. Results reach the consumer in the inputs' order, except that a video stream's come in display
+ * order, when its decoder lets them go. They come on the calling thread, inside the methods that move frames; what the consumer throws, they throw. A frame's data must not change
  * until its result has come. Use a converter from one thread at a time, unless a method says otherwise. Any method that
  * moves frames, and {@link #close}, may throw {@link FatalDeviceException}.
  */
@@ -37,23 +42,19 @@ public final class Converter implements AutoCloseable {
     private final Planning planning;
     private final ResultWriter results;
     private final ConversionQueue queue;
+    private final VideoStage video;
+    private final InstantSource clock;
+    private final List<Recipe> recipes;
     private boolean closed;
 
-    /**
-     * Takes over the engine.
-     *
-     * @param wake runs, on any thread, when {@link #poll} has something to do; null for a caller that polls unasked
-     */
+    /** Takes over the engine. */
     @Internal
-    public Converter(
-            ConverterSettings settings,
-            OpenEngine backend,
-            Publisher publisher,
-            @Nullable Runnable wake,
-            InstantSource clock) {
+    public Converter(ConverterSettings settings, OpenEngine backend, ConverterHost host) {
         this.backend = backend;
-        this.publisher = publisher;
-        this.wake = wake;
+        publisher = host.publisher();
+        wake = host.wake();
+        clock = host.clock();
+        recipes = settings.recipes();
         Policy policy = new Policy(settings.checks(), clock);
         streams = new StreamTable(clock);
         silence = new SilenceWatch(streams, settings.checks());
@@ -61,6 +62,13 @@ public final class Converter implements AutoCloseable {
         results = new ResultWriter(settings.limits(), policy, backend.engine());
         planning = new Planning(settings, policy, results, publisher);
         queue = new ConversionQueue(backend.engine(), new Audit(settings), results, publisher);
+        video = new VideoStage(
+                settings,
+                streams,
+                queue,
+                new DecodedVideo(backend.engine(), policy, planning, queue),
+                backend.engine().videoDevice(),
+                host);
     }
 
     /**
@@ -82,7 +90,7 @@ public final class Converter implements AutoCloseable {
     /** As {@link #open}, for a publisher. */
     @Internal
     public static Converter publishingTo(Publisher publisher, ConverterSettings settings, Slot slot) {
-        return new Converter(settings, OpenEngine.of(settings, slot), publisher, null, InstantSource.system());
+        return new Converter(settings, OpenEngine.of(settings, slot), ConverterHost.of(publisher));
     }
 
     /**
@@ -103,31 +111,42 @@ public final class Converter implements AutoCloseable {
         if (input instanceof FrameInput.Parsed parsed) {
             begin(new Passage(ticket, parsed.envelope(), parsed.frame()));
         } else if (input instanceof FrameInput.Refused refused) {
-            queue.add(admission.refuse(refused, ticket));
+            Passage passage = admission.refuse(refused, ticket);
+            video.keepOrder(passage, false, () -> queue.add(passage));
         } else {
             caughtUp((FrameInput.CaughtUp) input);
         }
         poll();
     }
 
-    /** Delivers what is finished, and moves the rest along. Never waits; call it while frames are in flight. */
+    /** Delivers what is finished, and moves the rest along. Call it while frames are in flight, and now and then while video streams
+     * are open, so that silent ones give up their decoders. */
     public void poll() {
+        video.poll(clock.millis());
         queue.poll();
         if (wake != null) {
             queue.wakeWhenReady(wake);
         }
     }
 
-    /** Waits until every input has had its result. */
+    /** Waits until every input has had its result. Video streams give up the pictures that they hold back. */
     public void drain() {
+        video.releaseAll();
+        queue.drain();
+    }
+
+    /** As {@link #drain}, but pictures that are held back stay so, and {@link #saveStreams} covers them. */
+    public void settle() {
+        video.settle();
         queue.drain();
     }
 
     /**
      * What this converter, number {@code index} of {@code count} that share an input, must keep of the streams'
-     * continuity. It holds no pixels, and is the caller's to keep. {@link #drain} first, or it runs ahead of the results.
+     * continuity and of video's decoding. It holds no pixels, and is the caller's to keep. {@link #settle} first, or it runs ahead of the results.
      */
     public List<byte[]> saveStreams(int index, int count) throws IOException {
+        video.save();
         return streams.save(index, count);
     }
 
@@ -140,9 +159,36 @@ public final class Converter implements AutoCloseable {
         streams.restore(saved);
     }
 
+    /**
+     * After {@link #restoreStreams}, takes up the video streams that converter {@code index} of the same {@code count} had.
+     * Any other is taken up with its next record, or with news that its partition is caught up.
+     */
+    @Internal
+    public void resumeAs(int index, int count) {
+        video.adopt(streams.claimVideoSavedBy(index, count));
+    }
+
     /** How many results are yet to be delivered. */
     public int inFlight() {
-        return queue.size();
+        return queue.size() + video.inFlight();
+    }
+
+    /** Whether {@link #poll} has video streams to look after. */
+    @Internal
+    public boolean hasVideo() {
+        return video.hasStreams();
+    }
+
+    /** How often {@link #poll} should be called while there are video streams. */
+    @Internal
+    public long tickMillis() {
+        return video.tickMillis();
+    }
+
+    /** For its figures, which any thread may ask. */
+    @Internal
+    public DecoderPool decoders() {
+        return video.decoders();
     }
 
     /** {@code cpu} or {@code cuda}. */
@@ -175,13 +221,25 @@ public final class Converter implements AutoCloseable {
     public void close() {
         if (!closed) {
             closed = true;
-            queue.clear();
-            backend.engine().close();
+            try (Engine engine = backend.engine();
+                    video) {
+                queue.abandon();
+            }
         }
     }
 
     private void begin(Passage passage) {
         ValidFrame frame = admission.admit(passage);
+        if (frame instanceof VideoFrame packet
+                && recipes.stream()
+                        .anyMatch(recipe -> recipe.matches(packet.frame().streamId()))) {
+            video.decode(passage, packet);
+        } else {
+            video.keepOrder(passage, frame != null, () -> convert(passage, passage.isAccepted() ? frame : null));
+        }
+    }
+
+    private void convert(Passage passage, @Nullable ValidFrame frame) {
         List<TensorTask> tasks = frame == null ? List.of() : planning.plan(passage, frame.picture());
         if (frame == null || tasks.isEmpty()) {
             queue.add(passage);
@@ -192,8 +250,10 @@ public final class Converter implements AutoCloseable {
 
     /** News of a stream comes after the results of its frames. */
     private void caughtUp(FrameInput.CaughtUp news) {
-        for (SilenceWatch.Silence found :
-                silence.find(news.topic(), news.partition(), news.sinceMillis(), news.untilMillis())) {
+        Partition partition = Partition.of(news.topic(), news.partition());
+        video.adopt(streams.claimVideo(partition));
+        for (SilenceWatch.Silence found : silence.find(partition, news.sinceMillis(), news.untilMillis())) {
+            video.release(partition, found.streamId());
             queue.drain();
             publisher.commit(Ticket.NONE, results.silent(found));
         }

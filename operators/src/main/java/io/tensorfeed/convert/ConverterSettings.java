@@ -6,6 +6,7 @@ import io.tensorfeed.settings.Checks;
 import io.tensorfeed.settings.GpuSettings;
 import io.tensorfeed.settings.InvalidSettingException;
 import io.tensorfeed.settings.Limits;
+import io.tensorfeed.settings.VideoSettings;
 import java.io.Serializable;
 import java.util.HashSet;
 import java.util.List;
@@ -16,7 +17,8 @@ import java.util.Set;
  *
  * @param recipes every one that matches a frame runs, in this order
  */
-public record ConverterSettings(List<Recipe> recipes, Backend backend, Limits limits, GpuSettings gpu, Checks checks)
+public record ConverterSettings(
+        List<Recipe> recipes, Backend backend, Limits limits, GpuSettings gpu, Checks checks, VideoSettings video)
         implements Serializable {
 
     public ConverterSettings {
@@ -30,6 +32,11 @@ public record ConverterSettings(List<Recipe> recipes, Backend backend, Limits li
         }
     }
 
+    /** With the default settings for video. */
+    public ConverterSettings(List<Recipe> recipes, Backend backend, Limits limits, GpuSettings gpu, Checks checks) {
+        this(recipes, backend, limits, gpu, checks, VideoSettings.DEFAULT);
+    }
+
     /** These recipes, with everything else at its default. */
     public static ConverterSettings of(Recipe... recipes) {
         return new ConverterSettings(
@@ -37,18 +44,22 @@ public record ConverterSettings(List<Recipe> recipes, Backend backend, Limits li
     }
 
     public ConverterSettings withBackend(Backend backend) {
-        return new ConverterSettings(recipes, backend, limits, gpu, checks);
+        return new ConverterSettings(recipes, backend, limits, gpu, checks, video);
     }
 
     public ConverterSettings withLimits(Limits limits) {
-        return new ConverterSettings(recipes, backend, limits, gpu, checks);
+        return new ConverterSettings(recipes, backend, limits, gpu, checks, video);
     }
 
     public ConverterSettings withGpu(GpuSettings gpu) {
-        return new ConverterSettings(recipes, backend, limits, gpu, checks);
+        return new ConverterSettings(recipes, backend, limits, gpu, checks, video);
     }
 
     public ConverterSettings withChecks(Checks checks) {
-        return new ConverterSettings(recipes, backend, limits, gpu, checks);
+        return new ConverterSettings(recipes, backend, limits, gpu, checks, video);
+    }
+
+    public ConverterSettings withVideo(VideoSettings video) {
+        return new ConverterSettings(recipes, backend, limits, gpu, checks, video);
     }
 }

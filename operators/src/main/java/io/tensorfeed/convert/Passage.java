@@ -1,6 +1,5 @@
 package io.tensorfeed.convert;
 
-import io.tensorfeed.engine.DecoderKind;
 import io.tensorfeed.engine.EngineRun;
 import io.tensorfeed.engine.Work;
 import io.tensorfeed.output.TensorBuffers;
@@ -9,6 +8,7 @@ import io.tensorfeed.schemas.Finding;
 import io.tensorfeed.schemas.Frame;
 import io.tensorfeed.schemas.FrameEvent;
 import io.tensorfeed.schemas.Tensor;
+import io.tensorfeed.video.VideoPicture;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -35,8 +35,13 @@ final class Passage {
     @Nullable
     Finding cause;
 
+    /** What decoded an image or a video picture. */
     @Nullable
-    DecoderKind decoder;
+    Enum<?> decoder;
+
+    /** A video picture that the engine reads where it lies. */
+    @Nullable
+    VideoPicture picture;
 
     /** The tensors that it is to get. */
     List<Output> outputs = List.of();
@@ -65,6 +70,10 @@ final class Passage {
         return Objects.requireNonNull(frame);
     }
 
+    boolean isAccepted() {
+        return status.equals(FrameEvent.ACCEPTED);
+    }
+
     void reject(@Nullable Finding error) {
         decline(FrameEvent.REJECTED, error);
     }
@@ -73,5 +82,31 @@ final class Passage {
         this.status = status;
         this.cause = cause;
         outputs = List.of();
+    }
+
+    /** Its frame with other data. */
+    Frame frameWith(ByteSlice data) {
+        Frame frame = frame();
+        return new Frame(
+                frame.streamId(),
+                frame.sequence(),
+                frame.generation(),
+                frame.captureTimeMicros(),
+                frame.format(),
+                frame.width(),
+                frame.height(),
+                frame.planes(),
+                frame.batchIndex(),
+                frame.batchSize(),
+                frame.batchStride(),
+                frame.colorMatrix(),
+                frame.colorRange(),
+                frame.crop(),
+                frame.rotation(),
+                frame.mirror(),
+                frame.regions(),
+                frame.crc32c(),
+                frame.attributes(),
+                data);
     }
 }

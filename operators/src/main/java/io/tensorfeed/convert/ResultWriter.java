@@ -45,7 +45,7 @@ final class ResultWriter {
         }
         List<Tensor> tensors =
                 passage.outputs.stream().map(Passage.Output::finished).toList();
-        boolean accepted = passage.status.equals(FrameEvent.ACCEPTED);
+        boolean accepted = passage.isAccepted();
         passage.timings.put("total", Micros.since(passage.arrivedAt));
         Frame frame = passage.frame;
         // Whatever the frame was rejected for, what is past its limit stays out, so that the event is small.

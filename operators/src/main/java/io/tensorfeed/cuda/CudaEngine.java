@@ -10,6 +10,7 @@ import io.tensorfeed.cuda.schedule.ScheduleRunner;
 import io.tensorfeed.cuda.schedule.Schedules;
 import io.tensorfeed.cuda.schedule.SurfaceLayout;
 import io.tensorfeed.cuda.schedule.Traffic;
+import io.tensorfeed.cuda.video.DecodingDevice;
 import io.tensorfeed.engine.BackendUnavailableException;
 import io.tensorfeed.engine.Conversion;
 import io.tensorfeed.engine.Engine;
@@ -24,6 +25,8 @@ import io.tensorfeed.schemas.ByteSlice;
 import io.tensorfeed.settings.Backend;
 import io.tensorfeed.settings.GpuSettings;
 import io.tensorfeed.settings.Slot;
+import io.tensorfeed.video.VideoDevice;
+import io.tensorfeed.video.VideoPicture;
 import java.nio.ByteBuffer;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -42,6 +45,7 @@ public final class CudaEngine implements Engine {
     private final ScheduleRunner runner;
     private final CompletionThread completions;
     private final DeviceImageDecoder images;
+    private final DecodingDevice video;
     private final DeviceGuard guard;
 
     /** Closing goes backwards: the other threads stop and the streams finish before any buffer is freed. */
@@ -58,6 +62,7 @@ public final class CudaEngine implements Engine {
                 resources);
         resources.add(context::makeCurrent);
         completions = new CompletionThread(context, resources);
+        video = new DecodingDevice(context, contexts.ordinalOf(slot), resources);
         images = new DeviceImageDecoder(context.shared(), pool, schedules, settings.jpegBatch(), traffic, resources);
         guard = new DeviceGuard(
                 context, pool, runner, contexts.failures(), settings.diagnostics() ? contexts.turn() : null);
@@ -92,9 +97,27 @@ public final class CudaEngine implements Engine {
 
     @Override
     public @Nullable Conversion start(Surface surface, Work work) throws RejectedFrameException {
-        return guard.call(() -> surface instanceof DeviceImageDecoder.DecodedImageBuffers image
-                ? startDecoded(image)
-                : startRaw(((Surface.OnHost) surface).frame(), work));
+        return guard.call(() -> {
+            if (surface instanceof DeviceImageDecoder.DecodedImageBuffers image) {
+                return startDecoded(image);
+            }
+            if (pool.inUse(BufferPool.Kind.RAW) >= settings.depth() || isTakenByDiagnosis()) {
+                return null;
+            }
+            return surface instanceof Surface.OnDevice video
+                    ? startPicture(video.picture(), work)
+                    : startRaw(((Surface.OnHost) surface).frame(), work);
+        });
+    }
+
+    @Override
+    public VideoDevice videoDevice() {
+        return video;
+    }
+
+    @Override
+    public void requireAlive() {
+        guard.run(video::requireAlive);
     }
 
     @Override
@@ -123,9 +146,6 @@ public final class CudaEngine implements Engine {
     }
 
     private @Nullable Conversion startRaw(RawFrame frame, Work work) throws RejectedFrameException {
-        if (pool.inUse(BufferPool.Kind.RAW) >= settings.depth() || isTakenByDiagnosis()) {
-            return null;
-        }
         long start = System.nanoTime();
         Schedule schedule = schedules.ofRaw(frame.raster(), work.tasks());
         FrameBuffers buffers = pool.acquire(BufferPool.Kind.RAW, schedule.hostBytes(), schedule.deviceBytes());
@@ -137,6 +157,20 @@ public final class CudaEngine implements Engine {
         OnStreams running = new OnStreams(schedule, buffers);
         running.start(schedule.stagedSurface(frame.raster()), step -> schedule.stage(step, frame, host));
         running.timings.put("stage", Micros.since(start));
+        return running;
+    }
+
+    /** The kernels read the picture where the decoder left it. */
+    private @Nullable Conversion startPicture(VideoPicture picture, Work work) throws RejectedFrameException {
+        Schedule schedule = schedules.ofDecoded(picture.raster().sampling().isDeep(), work.tasks());
+        FrameBuffers buffers = pool.acquire(BufferPool.Kind.RAW, schedule.hostBytes(), schedule.deviceBytes());
+        if (buffers == null) {
+            return null;
+        }
+        buffers.serve(work.source());
+        runner.waitFor(video.picturesSoFar());
+        OnStreams running = new OnStreams(schedule, buffers);
+        running.start(DecodingDevice.layoutOf(picture, buffers.device()), step -> {});
         return running;
     }
 

@@ -70,7 +70,7 @@ public final class SlotContexts {
         return entry.context.forOneThread(owner);
     }
 
-    private int ordinalOf(Slot slot) {
+    synchronized int ordinalOf(Slot slot) {
         Entry entry = entries.get(slot.id());
         return entry != null
                 ? entry.ordinal

@@ -3,6 +3,7 @@ package io.tensorfeed.engine;
 import io.tensorfeed.layout.RejectedFrameException;
 import io.tensorfeed.schemas.Internal;
 import io.tensorfeed.settings.Backend;
+import io.tensorfeed.video.VideoDevice;
 import org.jspecify.annotations.Nullable;
 
 /** A backend: it converts several frames at a time, and finishes them in any order. For one thread at a time. */
@@ -24,6 +25,14 @@ public interface Engine extends AutoCloseable {
      */
     @Nullable
     Conversion start(Surface surface, Work work) throws RejectedFrameException;
+
+    /** Null where video can only be decoded in software. */
+    default @Nullable VideoDevice videoDevice() {
+        return null;
+    }
+
+    /** Throws {@link FatalDeviceException} if the device has failed. */
+    default void requireAlive() {}
 
     /** Any thread may ask. */
     EngineStats stats();

@@ -1,7 +1,5 @@
 package io.tensorfeed.engine;
 
-import io.tensorfeed.layout.ImageFrame;
-import io.tensorfeed.layout.RawFrame;
 import io.tensorfeed.layout.RejectedFrameException;
 import io.tensorfeed.output.TensorBuffers;
 import io.tensorfeed.schemas.ByteSlice;
@@ -36,9 +34,9 @@ public final class EngineRun {
     public static @Nullable EngineRun start(Engine engine, Work work) {
         Step first;
         try {
-            first = work.frame() instanceof ImageFrame image
-                    ? engine.images().start(image, work)
-                    : engine.start(new Surface.OnHost((RawFrame) work.frame()), work);
+            first = work.surface() instanceof Surface.Encoded encoded
+                    ? engine.images().start(encoded.image(), work)
+                    : engine.start(work.surface(), work);
         } catch (RejectedFrameException e) {
             first = new Failed(e.finding());
         }

@@ -1,5 +1,7 @@
 package io.tensorfeed.engine;
 
+import io.tensorfeed.layout.ImageFrame;
+import io.tensorfeed.layout.RawFrame;
 import io.tensorfeed.layout.ValidFrame;
 import io.tensorfeed.plan.TensorTask;
 import io.tensorfeed.schemas.Internal;
@@ -8,10 +10,18 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A frame with the tensors that are to be made of it.
+ * Pixels, with the tensors that are to be made of them.
  *
  * @param source where the frame came from, to name it should the device fail
  */
 @Internal
 public record Work(
-        ValidFrame frame, List<TensorTask> tasks, @Nullable Source source) {}
+        Surface surface, List<TensorTask> tasks, @Nullable Source source) {
+    /** For a raw frame or an image. */
+    public Work(ValidFrame frame, List<TensorTask> tasks, @Nullable Source source) {
+        this(
+                frame instanceof ImageFrame image ? new Surface.Encoded(image) : new Surface.OnHost((RawFrame) frame),
+                tasks,
+                source);
+    }
+}

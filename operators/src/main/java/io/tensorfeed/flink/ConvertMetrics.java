@@ -7,6 +7,9 @@ import io.tensorfeed.schemas.Finding;
 import io.tensorfeed.schemas.FindingCode;
 import io.tensorfeed.schemas.FrameEvent;
 import io.tensorfeed.schemas.Tensor;
+import io.tensorfeed.settings.Spelling;
+import io.tensorfeed.video.DecoderPool;
+import io.tensorfeed.video.VideoDecoderKind;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -32,6 +35,7 @@ final class ConvertMetrics {
     private final Counter accepted;
     private final Counter rejected;
     private final Counter dropped;
+    private final Counter awaitingKeyframe;
     private final Counter tensors;
     private final Counter frameBytes;
     private final Counter tensorBytes;
@@ -43,7 +47,7 @@ final class ConvertMetrics {
     // Reporters read it on threads of their own.
     private final AtomicInteger inFlight = new AtomicInteger();
 
-    ConvertMetrics(MetricGroup operator, Supplier<EngineStats> engine) {
+    ConvertMetrics(MetricGroup operator, Supplier<EngineStats> engine, DecoderPool decoders) {
         group = operator.addGroup("tensorfeed");
         accepted = group.counter("framesAccepted");
         rejected = group.counter("framesRejected");
@@ -53,7 +57,9 @@ final class ConvertMetrics {
         tensorBytes = group.counter("tensorBytes");
         group.gauge("framesInFlight", inFlight::get);
         for (FindingCode code : FindingCode.values()) {
-            if (code != FindingCode.TOO_OLD && code != FindingCode.STREAM_SILENT) {
+            if (code != FindingCode.TOO_OLD
+                    && code != FindingCode.AWAITING_KEYFRAME
+                    && code != FindingCode.STREAM_SILENT) {
                 rejectionsByCode.put(
                         code.name(), group.addGroup("code", code.name()).counter(REJECTIONS));
             }
@@ -66,6 +72,12 @@ final class ConvertMetrics {
         STAGES.forEach(this::stage);
         latency = new LatencyBuckets(group);
         watch(engine);
+        for (VideoDecoderKind kind : VideoDecoderKind.values()) {
+            group.addGroup("decoder", Spelling.of(kind)).gauge("videoDecoders", () -> decoders.openDecoders(kind));
+        }
+        group.gauge("videoDecoderBytes", decoders::decoderBytes);
+        group.gauge("videoFallbacks", decoders::fallbacks);
+        awaitingKeyframe = group.counter("framesAwaitingKeyframe");
     }
 
     void submitted(FrameInput input) {
@@ -75,13 +87,14 @@ final class ConvertMetrics {
         }
     }
 
-    void delivered(FrameResult result, long nowMillis) {
+    /** {@code submitted} is false for a picture that an earlier task was given. */
+    void delivered(FrameResult result, boolean submitted, long nowMillis) {
         FrameEvent event = result.event();
         countWarnings(event.findings());
         if (!event.kind().equals(FrameEvent.KIND_FRAME)) {
             return;
         }
-        inFlight.decrementAndGet();
+        inFlight.addAndGet(submitted ? -1 : 0);
         for (Tensor tensor : result.tensors()) {
             tensors.inc();
             tensorBytes.inc(tensor.data().length());
@@ -99,7 +112,11 @@ final class ConvertMetrics {
                     latency.add(nowMillis - captured / 1000);
                 }
             }
-            case FrameEvent.DROPPED -> dropped.inc();
+            case FrameEvent.DROPPED -> {
+                dropped.inc();
+                awaitingKeyframe.inc(
+                        event.findings().get(0).code().equals(FindingCode.AWAITING_KEYFRAME.name()) ? 1 : 0);
+            }
             default -> {
                 rejected.inc();
                 String cause = event.findings().isEmpty()

@@ -1,12 +1,14 @@
 package io.tensorfeed.flink;
 
 import io.tensorfeed.convert.Converter;
+import io.tensorfeed.convert.ConverterHost;
 import io.tensorfeed.convert.ConverterSettings;
 import io.tensorfeed.convert.Envelope;
 import io.tensorfeed.convert.FrameInput;
 import io.tensorfeed.convert.FrameResult;
 import io.tensorfeed.convert.OpenEngine;
 import io.tensorfeed.convert.Publisher;
+import io.tensorfeed.convert.RecordArchive;
 import io.tensorfeed.convert.Ticket;
 import io.tensorfeed.engine.BackendUnavailableException;
 import io.tensorfeed.engine.FatalDeviceException;
@@ -17,7 +19,7 @@ import io.tensorfeed.schemas.Internal;
 import io.tensorfeed.schemas.Tensor;
 import io.tensorfeed.settings.Slot;
 import java.io.Serializable;
-import java.time.InstantSource;
+import java.time.Instant;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.RejectedExecutionException;
@@ -38,11 +40,12 @@ import org.apache.flink.streaming.runtime.streamrecord.LatencyMarker;
 import org.apache.flink.streaming.runtime.streamrecord.RecordAttributes;
 import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
 import org.apache.flink.streaming.runtime.watermarkstatus.WatermarkStatus;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Keeps several frames in flight, and yet looks to the rest of the job like a map. All of it runs on the task thread:
  * the converter publishes only inside our calls to it, and asks for such a call through Flink's mailbox. Its only state
- * is the streams', as nothing is in flight when a checkpoint barrier passes.
+ * is the streams', as nothing is in flight when a checkpoint barrier passes, but for video pictures that a decoder holds back.
  */
 @Internal
 @SuppressWarnings("NullAway.Init") // Flink ships the operator serialized; open() makes the transient fields.
@@ -61,11 +64,13 @@ public final class ConvertOperator<T> extends AbstractStreamOperator<T>
     private final ConverterSettings settings;
     private final EngineOpener engines;
     private final PublisherOpener<T> publishers;
+    private final @Nullable RecordArchive archive;
 
     private transient InputOrder order;
     private transient Converter converter;
     private transient ConvertMetrics counts;
     private transient boolean released;
+    private transient boolean tickScheduled;
 
     /**
      * Whether this task takes the place of one that failed after a checkpoint. Its settings have worked, then, and if
@@ -73,12 +78,17 @@ public final class ConvertOperator<T> extends AbstractStreamOperator<T>
      */
     private transient boolean recovering;
 
-    public ConvertOperator(ConverterSettings settings, PublisherOpener<T> publishers) {
-        this(settings, OpenEngine::of, publishers);
+    public ConvertOperator(ConverterSettings settings, PublisherOpener<T> publishers, @Nullable RecordArchive archive) {
+        this(settings, OpenEngine::of, publishers, archive);
     }
 
-    ConvertOperator(ConverterSettings settings, EngineOpener engines, PublisherOpener<T> publishers) {
+    ConvertOperator(
+            ConverterSettings settings,
+            EngineOpener engines,
+            PublisherOpener<T> publishers,
+            @Nullable RecordArchive archive) {
         this.settings = settings;
+        this.archive = archive;
         this.engines = engines;
         this.publishers = publishers;
     }
@@ -110,7 +120,13 @@ public final class ConvertOperator<T> extends AbstractStreamOperator<T>
         guarded(() -> {
             Slot slot = TaskSlots.of(getRuntimeContext());
             converter = new Converter(
-                    settings, engines.open(settings, slot), publisher, () -> wake(mailbox), InstantSource.system());
+                    settings,
+                    engines.open(settings, slot),
+                    new ConverterHost(
+                            publisher,
+                            () -> wake(mailbox),
+                            archive,
+                            () -> Instant.ofEpochMilli(processingTimeService.getCurrentProcessingTime())));
             if (converter.cudaProblem() == null) {
                 LOG.info(
                         "Slot {} converts on {}", slot.id(), Objects.requireNonNullElse(converter.device(), "the CPU"));
@@ -120,8 +136,14 @@ public final class ConvertOperator<T> extends AbstractStreamOperator<T>
         });
         if (hasStreams()) {
             converter.restoreStreams(streams().get());
+            // The job's source says which partitions it has. Any other is taken to route streams as it did before.
+            if (archive == null) {
+                TaskInfo task = getRuntimeContext().getTaskInfo();
+                converter.resumeAs(task.getIndexOfThisSubtask(), task.getNumberOfParallelSubtasks());
+            }
+            scheduleTick();
         }
-        counts = new ConvertMetrics(getMetricGroup(), converter::stats);
+        counts = new ConvertMetrics(getMetricGroup(), converter::stats, converter.decoders());
     }
 
     @Override
@@ -133,6 +155,7 @@ public final class ConvertOperator<T> extends AbstractStreamOperator<T>
             counts.submitted(input);
             guarded(() -> converter.accept(input, order.issue(record.hasTimestamp() ? record.getTimestamp() : null)));
         }
+        scheduleTick();
     }
 
     @Override
@@ -162,7 +185,7 @@ public final class ConvertOperator<T> extends AbstractStreamOperator<T>
 
     @Override
     public void prepareSnapshotPreBarrier(long checkpointId) {
-        guarded(converter::drain);
+        guarded(converter::settle);
     }
 
     @Override
@@ -198,6 +221,20 @@ public final class ConvertOperator<T> extends AbstractStreamOperator<T>
         if (converter != null && !released) {
             released = true;
             converter.close();
+        }
+    }
+
+    /** A silent video stream has to be noticed with no input. Without video there is no timer. */
+    @SuppressWarnings("FutureReturnValueIgnored") // A timer's failure fails the task.
+    private void scheduleTick() {
+        if (!tickScheduled && converter.hasVideo()) {
+            tickScheduled = true;
+            processingTimeService.registerTimer(
+                    processingTimeService.getCurrentProcessingTime() + converter.tickMillis(), time -> {
+                        tickScheduled = false;
+                        guarded(converter::poll);
+                        scheduleTick();
+                    });
         }
     }
 
@@ -245,7 +282,7 @@ public final class ConvertOperator<T> extends AbstractStreamOperator<T>
                 out.setAbsoluteTimestamp(timestamp);
             }
             FrameResult published = publisher.commit(ticket, result);
-            counts.delivered(published, processingTimeService.getCurrentProcessingTime());
+            counts.delivered(published, ticket.number() > 0, processingTimeService.getCurrentProcessingTime());
             order.redeem(ticket);
             return published;
         }

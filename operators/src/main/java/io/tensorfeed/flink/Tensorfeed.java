@@ -39,7 +39,7 @@ public final class Tensorfeed {
     }
 
     /**
-     * Gives one result for each record, in order and with its timestamp. Results are immutable and may be kept. The
+     * Gives one result for each record, with its timestamp: in order, and for video in each stream's display order. Results are immutable and may be kept. The
      * operator chains with its neighbours. It keeps the streams' continuity in its state, so give it a uid.
      *
      * @param frames of the type {@link TensorfeedTypes#FRAME_INPUT}, whose arrays must not change once they are emitted
@@ -49,7 +49,7 @@ public final class Tensorfeed {
             DataStream<FrameInput> frames, ConverterSettings settings) {
         requireType(frames, TensorfeedTypes.FRAME_INPUT, "FRAME_INPUT");
         return frames.transform(
-                "Convert frames", TensorfeedTypes.FRAME_RESULT, new ConvertOperator<>(settings, RESULTS));
+                "Convert frames", TensorfeedTypes.FRAME_RESULT, new ConvertOperator<>(settings, RESULTS, null));
     }
 
     /** Left to itself Flink picks Kryo, which would copy every frame on a chained edge. */

@@ -40,7 +40,9 @@ public record Presentation(
      */
     public Raster raster(StreamFormat format, boolean semiPlanar) throws RejectedFrameException {
         YuvMatrix.Standard standard = Vocabulary.constant(
-                "colorMatrix", colorMatrix, STANDARDS.getOrDefault(format.color().matrix(), YuvMatrix.Standard.BT601));
+                "colorMatrix",
+                colorMatrix,
+                STANDARDS.getOrDefault(format.color().matrix(), YuvMatrix.Standard.BT601));
         YuvMatrix.Range range = Vocabulary.constant(
                 "colorRange", colorRange, format.color().fullRange() ? YuvMatrix.Range.FULL : YuvMatrix.Range.LIMITED);
         return new Raster(

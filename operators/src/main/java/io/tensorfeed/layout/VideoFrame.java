@@ -46,7 +46,8 @@ public final class VideoFrame implements ValidFrame {
     }
 
     public Presentation presentation() {
-        return new Presentation(frame.crop(), frame.rotation(), frame.mirror(), frame.colorMatrix(), frame.colorRange());
+        return new Presentation(
+                frame.crop(), frame.rotation(), frame.mirror(), frame.colorMatrix(), frame.colorRange());
     }
 
     /** Rejects a size, claimed by the stream's parameter sets, that is empty, not the frame's, or past the limits. */

@@ -44,8 +44,7 @@ record Vocabulary(PixelFormat format, YuvMatrix.Standard standard, YuvMatrix.Ran
         return new Vocabulary(format, standard, range);
     }
 
-    static <E extends Enum<E>> E constant(String field, @Nullable String name, E absent)
-            throws RejectedFrameException {
+    static <E extends Enum<E>> E constant(String field, @Nullable String name, E absent) throws RejectedFrameException {
         if (name == null) {
             return absent;
         }

@@ -36,8 +36,10 @@ public final class Continuity {
         List<Finding> warnings = List.of();
         if (known != null && frame.generation() == state.generation) {
             warnings = sequenceWarnings(frame, state);
+            state.highest = Math.max(state.highest, frame.sequence());
         } else {
             state.generation = frame.generation();
+            state.highest = frame.sequence();
             state.layout = null;
             state.colorAssumed = false;
         }
@@ -106,24 +108,26 @@ public final class Continuity {
         if (sequence <= state.sequence) {
             return List.of(Finding.of(
                             FindingCode.SEQUENCE_REPEAT,
-                            follows(frame, state) + "; send each frame once, and raise generation when the counter"
-                                    + " starts again")
+                            follows(frame, state.sequence)
+                                    + "; send each frame once, and raise generation when the counter" + " starts again")
                     .withNumbers(expected, sequence));
         }
+        // A frame that came late or twice leaves no gap behind it.
+        long last = sequence > state.highest ? state.highest : state.sequence;
         // Unsigned, since two longs can lie further apart than a long holds.
-        long missing = sequence - state.sequence - 1;
+        long missing = sequence - last - 1;
         if (Long.compareUnsigned(missing, state.unread) <= 0) {
             return List.of();
         }
         return List.of(Finding.of(
                         FindingCode.SEQUENCE_GAP,
-                        follows(frame, state) + ", so " + Long.toUnsignedString(missing - state.unread)
+                        follows(frame, last) + ", so " + Long.toUnsignedString(missing - state.unread)
                                 + " frame(s) never came; check the producer's failed sends and the topic's retention")
-                .withNumbers(expected, sequence));
+                .withNumbers(last + 1, sequence));
     }
 
-    private static String follows(Frame frame, StreamState state) {
-        return "sequence " + frame.sequence() + " follows " + state.sequence + " in generation " + state.generation;
+    private static String follows(Frame frame, long last) {
+        return "sequence " + frame.sequence() + " follows " + last + " in generation " + frame.generation();
     }
 
     private static Finding staleGeneration(Frame frame, StreamState state) {

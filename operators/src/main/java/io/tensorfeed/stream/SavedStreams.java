@@ -1,5 +1,6 @@
 package io.tensorfeed.stream;
 
+import io.tensorfeed.schemas.ByteSlice;
 import io.tensorfeed.schemas.Plane;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
@@ -14,7 +15,10 @@ import java.util.Map;
 
 /** Streams of one partition as a savepoint holds them. Every version that was released must stay readable. */
 record SavedStreams(Partition partition, Map<String, StreamState> streams) {
-    private static final int VERSION = 2;
+    private static final int VERSION = 3;
+
+    /** It knows nothing of video. */
+    private static final int SECOND_VERSION = 2;
 
     /** It does not name its saver. */
     private static final int FIRST_VERSION = 1;
@@ -46,7 +50,7 @@ record SavedStreams(Partition partition, Map<String, StreamState> streams) {
         Partition partition = new Partition(readText(in), in.readInt());
         Map<String, StreamState> streams = new LinkedHashMap<>();
         for (int left = in.readInt(); left > 0; left--) {
-            streams.put(readText(in), readState(saver, in));
+            streams.put(readText(in), readState(version, saver, in));
         }
         return new SavedStreams(partition, streams);
     }
@@ -67,9 +71,15 @@ record SavedStreams(Partition partition, Map<String, StreamState> streams) {
         if (state.layout != null) {
             writeLayout(state.layout, out);
         }
+        out.writeLong(state.highest);
+        out.writeBoolean(state.changed);
+        out.writeInt(state.video == null ? -1 : state.video.length());
+        if (state.video != null) {
+            out.write(state.video.array(), state.video.offset(), state.video.length());
+        }
     }
 
-    private static StreamState readState(Saver saver, DataInputStream in) throws IOException {
+    private static StreamState readState(int version, Saver saver, DataInputStream in) throws IOException {
         StreamState state = new StreamState();
         state.saver = saver;
         state.offset = in.readLong();
@@ -81,6 +91,13 @@ record SavedStreams(Partition partition, Map<String, StreamState> streams) {
         state.silent = in.readBoolean();
         state.fingerprint = in.readBoolean() ? in.readLong() : null;
         state.layout = in.readBoolean() ? readLayout(in) : null;
+        state.highest = state.sequence;
+        if (version > SECOND_VERSION) {
+            state.highest = in.readLong();
+            state.savedByReader = in.readBoolean();
+            int videoBytes = in.readInt();
+            state.video = videoBytes < 0 ? null : ByteSlice.of(in.readNBytes(videoBytes));
+        }
         return state;
     }
 

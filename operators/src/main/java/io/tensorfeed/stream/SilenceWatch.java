@@ -8,7 +8,6 @@ import io.tensorfeed.settings.WarningAction;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /** Finds the streams that have stopped sending. For one thread. */
 public final class SilenceWatch {
@@ -26,26 +25,25 @@ public final class SilenceWatch {
     /**
      * The streams of a partition that are now known to be silent, each only once until it is heard again.
      *
-     * @param topic null for frames that have no source
+     *
      * @param sinceMillis silence before this time does not count
      * @param untilMillis every record that the partition had by this time has been counted
      */
-    public List<Silence> find(@Nullable String topic, int partition, long sinceMillis, long untilMillis) {
+    public List<Silence> find(Partition partition, long sinceMillis, long untilMillis) {
         Duration allowed = checks.silence();
         if (allowed == null || checks.action(FindingCode.STREAM_SILENT) == WarningAction.OFF) {
             return List.of();
         }
         List<Silence> silences = new ArrayList<>();
-        table.streams(topic == null ? Partition.NONE : new Partition(topic, partition))
-                .forEach((streamId, state) -> {
-                    long millis = untilMillis - Math.max(sinceMillis, state.heardAtMillis);
-                    if (!state.silent && millis >= allowed.toMillis()) {
-                        state.silent = true;
-                        state.change();
-                        Finding warning = silent(streamId, state, allowed.toMillis(), millis);
-                        silences.add(new Silence(streamId, state.generation, state.sequence, warning));
-                    }
-                });
+        table.streams(partition).forEach((streamId, state) -> {
+            long millis = untilMillis - Math.max(sinceMillis, state.heardAtMillis);
+            if (!state.silent && millis >= allowed.toMillis()) {
+                state.silent = true;
+                state.change();
+                Finding warning = silent(streamId, state, allowed.toMillis(), millis);
+                silences.add(new Silence(streamId, state.generation, state.sequence, warning));
+            }
+        });
         return silences;
     }
 

@@ -1,5 +1,6 @@
 package io.tensorfeed.stream;
 
+import io.tensorfeed.schemas.ByteSlice;
 import java.util.Comparator;
 import org.jspecify.annotations.Nullable;
 
@@ -15,6 +16,9 @@ public final class StreamState {
     long revision;
     long generation;
     long sequence;
+
+    /** Of the generation. It is above {@code sequence} after a frame that came late or twice. */
+    long highest;
 
     /** Records since the last frame that may have been this stream's, but could not be read. */
     long unread;
@@ -39,6 +43,16 @@ public final class StreamState {
 
     /** Not saved: whether this copy has changed since it was restored. */
     boolean changed;
+
+    /** What a video stream needs to resume; empty once it has ended, and null for a stream that was never video. */
+    @Nullable
+    ByteSlice video;
+
+    /** Not saved: whether a decoder has the stream, which must then not be forgotten. */
+    boolean pinned;
+
+    /** Whether the saver of this copy had the stream's frames, and did not only keep the copy. */
+    boolean savedByReader;
 
     void change() {
         revision++;

@@ -1,5 +1,6 @@
 package io.tensorfeed.stream;
 
+import io.tensorfeed.schemas.ByteSlice;
 import java.io.IOException;
 import java.time.InstantSource;
 import java.util.ArrayList;
@@ -7,7 +8,9 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.BinaryOperator;
+import java.util.function.Predicate;
 
 /**
  * The streams of each partition, and how they pass from one set of converters to the next.
@@ -26,7 +29,13 @@ public final class StreamTable {
     /** Each partition's streams, the one heard longest ago first. */
     private final Map<Partition, Map<String, StreamState>> partitions = new HashMap<>();
 
+    /** The restored video streams that no decoder here has taken up. */
+    private final Map<Partition, Map<String, StreamState>> unclaimed = new HashMap<>();
+
     private final InstantSource clock;
+
+    /** A video stream as it was saved. */
+    public record SavedVideo(Partition partition, String streamId, ByteSlice state) {}
 
     public StreamTable(InstantSource clock) {
         this.clock = clock;
@@ -45,19 +54,80 @@ public final class StreamTable {
         Map<String, StreamState> streams = partitions.computeIfAbsent(partition, absent -> new LinkedHashMap<>());
         streams.remove(streamId);
         streams.put(streamId, state);
-        if (streams.size() > MAX_STREAMS_OF_A_PARTITION) {
-            streams.remove(streams.keySet().iterator().next());
+        // Twice, so that the table shrinks again after it has had to pass over a pinned stream.
+        for (int tries = 0; tries < 2 && streams.size() > MAX_STREAMS_OF_A_PARTITION; tries++) {
+            String oldest = streams.keySet().iterator().next();
+            StreamState forgotten = Objects.requireNonNull(streams.remove(oldest));
+            if (forgotten.pinned) {
+                streams.put(oldest, forgotten);
+            }
         }
     }
 
-    /** Frames with no source have no offset to tell a later copy by, so their streams start afresh. */
+    /** Keeps a stream that has just been counted or claimed, until {@link #forgetVideo}. */
+    public void pin(Partition partition, String streamId) {
+        stateOf(partition, streamId).pinned = true;
+    }
+
+    /** Sets what is saved of a pinned stream's decoding. */
+    public void keepVideo(Partition partition, String streamId, ByteSlice video) {
+        StreamState state = stateOf(partition, streamId);
+        state.video = video;
+        state.change();
+    }
+
+    /** The stream is still saved as one that has ended, so that no older copy brings it back. */
+    public void forgetVideo(Partition partition, String streamId) {
+        keepVideo(partition, streamId, ByteSlice.of(new byte[0]));
+        stateOf(partition, streamId).pinned = false;
+    }
+
+    /** Hands over, once, a restored video stream whose record has come here. */
+    public List<SavedVideo> claimVideo(Partition partition, String streamId) {
+        Map<String, StreamState> streams = unclaimed.get(partition);
+        StreamState state = streams == null ? null : streams.remove(streamId);
+        if (state == null || state.video == null) {
+            return List.of();
+        }
+        put(partition, streamId, state);
+        return List.of(new SavedVideo(partition, streamId, state.video));
+    }
+
+    /** Hands over, once, the restored video streams of a partition that is read here. */
+    public List<SavedVideo> claimVideo(Partition partition) {
+        return claimVideo(partition, state -> true);
+    }
+
+    /** Hands over, once, the restored video streams that this converter decoded before, if there are as many as then. */
+    public List<SavedVideo> claimVideoSavedBy(int index, int count) {
+        Saver self = new Saver(index, count);
+        return unclaimed.keySet().stream()
+                .flatMap(partition ->
+                        claimVideo(partition, state -> state.savedByReader && state.saver.equals(self)).stream())
+                .toList();
+    }
+
+    private List<SavedVideo> claimVideo(Partition partition, Predicate<StreamState> wanted) {
+        List<String> ids = unclaimed.getOrDefault(partition, Map.of()).entrySet().stream()
+                .filter(stream -> wanted.test(stream.getValue()))
+                .map(Map.Entry::getKey)
+                .toList();
+        return ids.stream().flatMap(id -> claimVideo(partition, id).stream()).toList();
+    }
+
+    private StreamState stateOf(Partition partition, String streamId) {
+        return Objects.requireNonNull(streams(partition).get(streamId));
+    }
+
+    /** Streams with no source start afresh, unless they are video, which could not go on without its past. */
     public List<byte[]> save(int index, int count) throws IOException {
         List<byte[]> saved = new ArrayList<>();
         for (Map.Entry<Partition, Map<String, StreamState>> entry : partitions.entrySet()) {
             Partition partition = entry.getKey();
             Map<String, StreamState> streams = new LinkedHashMap<>(entry.getValue());
             streams.values().removeIf(state -> !state.changed && state.saver.keeper(partition, count) != index);
-            if (!streams.isEmpty() && !partition.equals(Partition.NONE)) {
+            streams.values().removeIf(state -> partition.equals(Partition.NONE) && state.video == null);
+            if (!streams.isEmpty()) {
                 saved.add(new SavedStreams(partition, streams).encode(new Saver(index, count)));
             }
         }
@@ -77,6 +147,12 @@ public final class StreamTable {
                 .forEachOrdered(stream -> {
                     stream.getValue().heardAtMillis = clock.millis();
                     put(partition, stream.getKey(), stream.getValue());
+                    ByteSlice video = stream.getValue().video;
+                    if (video != null && video.length() > 0) {
+                        unclaimed
+                                .computeIfAbsent(partition, absent -> new HashMap<>())
+                                .put(stream.getKey(), stream.getValue());
+                    }
                 }));
     }
 }

@@ -6,7 +6,7 @@ import java.nio.ByteBuffer;
 /** A whole coded picture, in its decoder's memory. It may outlive that decoder, and be closed on any thread. */
 public interface DecodedPlanes extends AutoCloseable {
     /** NVDEC's planes are on the device, and semi-planar. */
-    DecoderKind decoder();
+    VideoDecoderKind decoder();
 
     long address(int plane);
 

@@ -19,13 +19,13 @@ public final class DecoderPool implements AutoCloseable {
     private static final int MOST_IDLE = 4;
 
     /** A decoder that counts against the budget until it is discarded. */
-    record Lease(VideoDecoder decoder, DecoderKind kind, Setup openedFor, DecoderBudget.Share share) {}
+    record Lease(VideoDecoder decoder, VideoDecoderKind kind, Setup openedFor, DecoderBudget.Share share) {}
 
     private final VideoSettings settings;
     private final VideoDecoder.Factory factory;
     private final DecoderBudget budget;
     private final Deque<Lease> idle = new ArrayDeque<>();
-    private final AtomicIntegerArray open = new AtomicIntegerArray(DecoderKind.values().length);
+    private final AtomicIntegerArray open = new AtomicIntegerArray(VideoDecoderKind.values().length);
     private final AtomicLong bytes = new AtomicLong();
     private final AtomicLong fallbacks = new AtomicLong();
     private boolean closed;
@@ -42,7 +42,7 @@ public final class DecoderPool implements AutoCloseable {
     }
 
     /** This pool's decoders of one kind, with those that wait to be reused. */
-    public int openDecoders(DecoderKind kind) {
+    public int openDecoders(VideoDecoderKind kind) {
         return open.get(kind.ordinal());
     }
 
@@ -82,13 +82,13 @@ public final class DecoderPool implements AutoCloseable {
     }
 
     /** An idle decoder is reused only for the same parameter sets, so that no stream can meet another's. */
-    Lease take(Setup setup, DecoderKind kind) throws DecoderFailure {
+    Lease take(Setup setup, VideoDecoderKind kind) throws DecoderFailure {
         Lease reused = takeIdle(setup, kind);
         if (reused != null) {
             return reused;
         }
         DecoderBudget.Share share = DecoderBudget.Share.of(
-                setup.format(), kind == DecoderKind.NVDEC ? factory.gpu().orElseThrow() : null);
+                setup.format(), kind == VideoDecoderKind.NVDEC ? factory.gpu().orElseThrow() : null);
         reserve(share);
         VideoDecoder decoder = null;
         try {
@@ -148,7 +148,7 @@ public final class DecoderPool implements AutoCloseable {
         }
     }
 
-    private @Nullable Lease takeIdle(Setup setup, DecoderKind kind) {
+    private @Nullable Lease takeIdle(Setup setup, VideoDecoderKind kind) {
         synchronized (idle) {
             for (Iterator<Lease> leases = idle.iterator(); leases.hasNext(); ) {
                 Lease lease = leases.next();

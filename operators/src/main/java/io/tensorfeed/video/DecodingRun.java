@@ -219,7 +219,8 @@ final class DecodingRun<T> {
             Journal journal)
             throws IOException {
         AccessUnit sets = Saved.readSets(codec, in);
-        Setup began = new Setup(Objects.requireNonNull(sets.announced()), sets.sets().bytes());
+        Setup began =
+                new Setup(Objects.requireNonNull(sets.announced()), sets.sets().bytes());
         DecodingRun<T> run = new DecodingRun<>(began, decoder, reporter, journal);
         run.nextIndex = in.readLong();
         run.dependencies.restore(in);

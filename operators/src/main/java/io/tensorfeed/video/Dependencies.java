@@ -82,8 +82,7 @@ final class Dependencies {
             nextFrameNum = second && !numbering.reference() ? nextFrameNum : numbering.nextFrameNum();
             firstField = second || numbering.fields() == Fields.BOTH ? null : numbering;
             if (numbering.reference() && !second) {
-                recoveries.replaceAll(
-                        r -> r.framesLeft == 0 ? r : new Recovery(r.entryPoint, r.framesLeft - 1, index));
+                recoveries.replaceAll(r -> r.framesLeft == 0 ? r : new Recovery(r.entryPoint, r.framesLeft - 1, index));
             }
         }
         if (second) {

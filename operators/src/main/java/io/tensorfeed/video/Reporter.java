@@ -52,7 +52,8 @@ final class Reporter<T> {
 
     void awaiting(T ticket, String cause) {
         String message = "the picture may depend on something that was not decoded: " + cause;
-        listener.dropped(ticket, Finding.of(FindingCode.AWAITING_KEYFRAME, hint == null ? message : message + "; " + hint));
+        listener.dropped(
+                ticket, Finding.of(FindingCode.AWAITING_KEYFRAME, hint == null ? message : message + "; " + hint));
     }
 
     void repeated(T ticket, long sequence, long latest, boolean sameRecord) {

@@ -94,7 +94,7 @@ final class StreamDecoder {
     }
 
     private DecoderFailure fail(DecoderFailure failure) {
-        if (lease != null && lease.kind() == DecoderKind.NVDEC) {
+        if (lease != null && lease.kind() == VideoDecoderKind.NVDEC) {
             deviceFailure = failure.reason();
         }
         discard();
@@ -115,7 +115,7 @@ final class StreamDecoder {
         }
         release();
         if (!pool.hasDevice()) {
-            lease = pool.take(setup, DecoderKind.SOFTWARE);
+            lease = pool.take(setup, VideoDecoderKind.SOFTWARE);
             return;
         }
         String obstacle = deviceFailure;
@@ -125,13 +125,13 @@ final class StreamDecoder {
         }
         if (obstacle == null) {
             try {
-                lease = pool.take(setup, DecoderKind.NVDEC);
+                lease = pool.take(setup, VideoDecoderKind.NVDEC);
                 return;
             } catch (DecoderFailure e) {
                 obstacle = e.reason();
             }
         }
-        lease = pool.take(setup, DecoderKind.SOFTWARE);
+        lease = pool.take(setup, VideoDecoderKind.SOFTWARE);
         pool.countFallback();
         if (!warned) {
             warned = true;

@@ -14,10 +14,10 @@ public interface VideoDecoder extends AutoCloseable {
         /** Rejects, naming the cause, where no decoder can ever be made. */
         void requireUsable() throws RejectedFrameException;
 
-        /** The GPU that {@link DecoderKind#NVDEC} would run on. */
+        /** The GPU that {@link VideoDecoderKind#NVDEC} would run on. */
         OptionalInt gpu();
 
-        VideoDecoder open(StreamFormat format, DecoderKind kind) throws DecoderFailure;
+        VideoDecoder open(StreamFormat format, VideoDecoderKind kind) throws DecoderFailure;
 
         @Override
         void close();

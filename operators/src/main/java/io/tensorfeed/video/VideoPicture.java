@@ -22,12 +22,13 @@ public final class VideoPicture implements AutoCloseable {
     private static final int HD_ROWS = 720;
 
     private final DecodedPlanes planes;
-    private final DecoderKind decoder;
+    private final VideoDecoderKind decoder;
     private final Rect window;
     private final Raster raster;
     private final View view;
     private final boolean entryPoint;
     private final boolean assumesMatrix;
+    private Runnable whenClosed = () -> {};
     private boolean closed;
 
     VideoPicture(DecodedPlanes planes, StreamFormat format, Presentation presentation, boolean entryPoint)
@@ -35,14 +36,14 @@ public final class VideoPicture implements AutoCloseable {
         this.planes = planes;
         this.decoder = planes.decoder();
         this.window = format.window();
-        this.raster = presentation.raster(format, decoder == DecoderKind.NVDEC);
+        this.raster = presentation.raster(format, decoder == VideoDecoderKind.NVDEC);
         this.view = presentation.view(format);
         this.entryPoint = entryPoint;
         this.assumesMatrix = presentation.assumesMatrix(format);
     }
 
-    /** {@link DecoderKind#NVDEC}'s pictures are on the device, and all others on the host. */
-    public DecoderKind decoder() {
+    /** {@link VideoDecoderKind#NVDEC}'s pictures are on the device, and all others on the host. */
+    public VideoDecoderKind decoder() {
         return decoder;
     }
 
@@ -89,7 +90,7 @@ public final class VideoPicture implements AutoCloseable {
     /** Copies the raster to the heap, from the device if it is there. */
     public synchronized RawFrame copy() throws RejectedFrameException {
         requireOpen();
-        if (decoder == DecoderKind.SOFTWARE) {
+        if (decoder == VideoDecoderKind.SOFTWARE) {
             return copy(planes);
         }
         try (DecodedPlanes onHost = planes.download()) {
@@ -97,11 +98,17 @@ public final class VideoPicture implements AutoCloseable {
         }
     }
 
+    /** Sets what runs once the picture is closed, on the thread that closes it. */
+    public synchronized void whenClosed(Runnable action) {
+        whenClosed = action;
+    }
+
     @Override
     public synchronized void close() {
         if (!closed) {
             closed = true;
             planes.close();
+            whenClosed.run();
         }
     }
 

@@ -30,8 +30,9 @@ public final class VideoStream<T> implements AutoCloseable {
     private static final int SAVED_VERSION = 1;
     private static final String NO_ENTRY_POINT = "the stream has had no entry point yet";
     private static final String SEQUENCE_ENDED = "the coded sequence has ended, and no entry point has come since";
-    private static final String NO_PARAMETER_SETS = "its entry point came without the parameter sets that it needs; make"
-            + " the camera or the producer send them (SPS and PPS, and HEVC's VPS) in band, at each entry point";
+    private static final String NO_PARAMETER_SETS =
+            "its entry point came without the parameter sets that it needs; make"
+                    + " the camera or the producer send them (SPS and PPS, and HEVC's VPS) in band, at each entry point";
 
     private final DecoderPool pool;
     private final ReplayMode mode;
@@ -307,8 +308,8 @@ public final class VideoStream<T> implements AutoCloseable {
     private void reject(VideoFrame frame, T ticket, Finding cause) {
         long sequence = frame.frame().sequence();
         if (run == null) {
-            whyWaiting = "the stream has had no entry point since sequence " + sequence + " was rejected as "
-                    + cause.code();
+            whyWaiting =
+                    "the stream has had no entry point since sequence " + sequence + " was rejected as " + cause.code();
         }
         lose(Reporter.lostAs(sequence, cause.code()));
         reporter.rejected(ticket, cause);
@@ -349,10 +350,8 @@ public final class VideoStream<T> implements AutoCloseable {
             return false;
         }
         boolean gapEndsRun = pool.settings().onLoss() == OnLoss.WAIT && position.skipsTo(next);
-        boolean standsAlone = next.packet().length() == 0
-                || position.isOtherGeneration(next)
-                || gapEndsRun
-                || position.isIdr(next);
+        boolean standsAlone =
+                next.packet().length() == 0 || position.isOtherGeneration(next) || gapEndsRun || position.isIdr(next);
         return run.holdsTickets() || !standsAlone;
     }
 

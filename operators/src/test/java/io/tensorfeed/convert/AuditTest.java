@@ -3,7 +3,7 @@ package io.tensorfeed.convert;
 import static io.tensorfeed.convert.Rig.gray;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.tensorfeed.layout.RawFrame;
+import io.tensorfeed.engine.Surface;
 import io.tensorfeed.schemas.Frame;
 import io.tensorfeed.schemas.FrameEvent;
 import io.tensorfeed.settings.Checks;
@@ -55,7 +55,7 @@ class AuditTest {
 
     @Test
     void pixelsThatChangeUnderTheEngineDoNotChangeTheAudits() {
-        faults.before = work -> ((RawFrame) work.frame()).array()[9] ^= 0x40;
+        faults.before = work -> ((Surface.OnHost) work.surface()).frame().array()[9] ^= 0x40;
 
         assertThat(rig(1).codes(gray("a", 0))).containsExactly("AUDIT_MISMATCH");
     }

@@ -13,7 +13,9 @@ import io.tensorfeed.schemas.Plane;
 import io.tensorfeed.settings.Checks;
 import io.tensorfeed.settings.WarningAction;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class ContinuityTest {
@@ -229,5 +231,15 @@ class ContinuityTest {
 
     private static Frame.Builder yuv(long sequence, int rows) {
         return Frame.builder("a", sequence, "nv12", 8, rows).data(noise(sequence, 12 * rows));
+    }
+
+    @Test
+    void aFrameThatComesLateOrTwiceLeavesNoGapBehindIt() {
+        Rig rig = new Rig(Checks.DEFAULT);
+
+        assertThat(Stream.of(100, 50, 101).map(sequence -> rig.codes(gray("a", sequence))))
+                .containsExactly(List.of(), List.of("SEQUENCE_REPEAT"), List.of());
+        assertThat(Stream.of(0, 1, 3, 2, 4).map(sequence -> rig.codes(gray("b", sequence))))
+                .containsExactly(List.of(), List.of(), List.of("SEQUENCE_GAP"), List.of("SEQUENCE_REPEAT"), List.of());
     }
 }

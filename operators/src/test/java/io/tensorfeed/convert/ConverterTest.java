@@ -29,7 +29,6 @@ import io.tensorfeed.settings.Slot;
 import io.tensorfeed.testing.PlantedEngine;
 import io.tensorfeed.testing.RandomFrames;
 import io.tensorfeed.testing.Works;
-import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -213,8 +212,7 @@ class ConverterTest {
                 return result;
             }
         };
-        try (Converter converter =
-                new Converter(onCpu(BOXED), new OpenEngine(engine, null), full, null, InstantSource.system())) {
+        try (Converter converter = new Converter(onCpu(BOXED), new OpenEngine(engine, null), ConverterHost.of(full))) {
             converter.accept(FrameInput.of(gray("dock", 0, 4, 4).build()), new Ticket(7, 8L));
         }
         assertThat(engine.offered()).isZero();

@@ -44,9 +44,11 @@ final class Rig {
         converter = new Converter(
                 settings,
                 new OpenEngine(engine, null),
-                Publisher.to(TensorBuffers.recycled(), (ticket, result) -> results.add(result)),
-                null,
-                () -> Instant.ofEpochMilli(nowMillis));
+                new ConverterHost(
+                        Publisher.to(TensorBuffers.recycled(), (ticket, result) -> results.add(result)),
+                        null,
+                        null,
+                        () -> Instant.ofEpochMilli(nowMillis)));
     }
 
     /** Noise that differs from one sequence number to the next. */

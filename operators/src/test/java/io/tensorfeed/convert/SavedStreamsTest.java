@@ -172,7 +172,7 @@ class SavedStreamsTest {
         assertThat(restore(save(restore(List.of(released), 3)), 1).get(0).codes(gray("a", 9)))
                 .as("saved again while idle")
                 .containsExactly("SEQUENCE_GAP");
-        assertThatThrownBy(() -> restore(List.of(new byte[] {3}), 1)).hasMessageContaining("version 3");
+        assertThatThrownBy(() -> restore(List.of(new byte[] {4}), 1)).hasMessageContaining("version 4");
     }
 
     private static Frame.Builder hd(long sequence) {

@@ -30,7 +30,7 @@ class DeviceFailureTest {
                         .data(new RandomFrames(offset).bytes(32 * 24))
                         .build(),
                 Works.AS_IS);
-        return new Work(work.frame(), work.tasks(), new Source("frames", 3, offset));
+        return new Work(work.surface(), work.tasks(), new Source("frames", 3, offset));
     }
 
     private static QueuedEngine open(SlotContexts contexts, GpuSettings settings, String slot) {

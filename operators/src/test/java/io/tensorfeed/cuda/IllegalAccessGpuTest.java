@@ -72,7 +72,7 @@ class IllegalAccessGpuTest {
             Works.run(
                     engine,
                     LongStream.range(10, 13)
-                            .mapToObj(offset -> new Work(work.frame(), work.tasks(), new Source("frames", 0, offset)))
+                            .mapToObj(offset -> new Work(work.surface(), work.tasks(), new Source("frames", 0, offset)))
                             .toList());
         } catch (FatalDeviceException e) {
             System.out.println(e.getMessage());

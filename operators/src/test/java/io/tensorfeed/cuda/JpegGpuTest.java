@@ -10,11 +10,11 @@ import io.tensorfeed.cuda.jpeg.ScanFilter;
 import io.tensorfeed.cuda.memory.FrameBuffers;
 import io.tensorfeed.engine.DecoderKind;
 import io.tensorfeed.engine.Outcome;
+import io.tensorfeed.engine.Surface;
 import io.tensorfeed.engine.Work;
 import io.tensorfeed.image.CorruptImageException;
 import io.tensorfeed.image.ImageCodec;
 import io.tensorfeed.image.JpegFile;
-import io.tensorfeed.layout.ImageFrame;
 import io.tensorfeed.recipe.Dtype;
 import io.tensorfeed.recipe.Interpolation;
 import io.tensorfeed.recipe.Recipe;
@@ -185,7 +185,8 @@ class JpegGpuTest {
         assertThat(expected).hasAtLeastOneElementOfType(Outcome.Rejected.class);
         for (int index = 0; index < works.size(); index++) {
             if (expected.get(index) instanceof Outcome.Converted onCpu) {
-                boolean jpeg = works.get(index).frame() instanceof ImageFrame image && image.file() instanceof JpegFile;
+                boolean jpeg = works.get(index).surface() instanceof Surface.Encoded encoded
+                        && encoded.image().file() instanceof JpegFile;
                 assertThat(Works.meanDifference(Works.tensor(actual.get(index)), Works.tensor(onCpu)))
                         .isLessThanOrEqualTo(jpeg ? 1 : 0);
             } else {

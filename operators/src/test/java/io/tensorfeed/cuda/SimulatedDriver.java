@@ -203,6 +203,11 @@ final class SimulatedDriver implements Driver {
         }
 
         @Override
+        public long address() {
+            return 0;
+        }
+
+        @Override
         public int size() {
             return array.length;
         }
@@ -274,6 +279,11 @@ final class SimulatedDriver implements Driver {
             queue.add(operation);
             last = operation;
             return operation;
+        }
+
+        @Override
+        public long address() {
+            return 0;
         }
 
         @Override

@@ -44,6 +44,7 @@ class ConvertMetricsTest {
                 .withWarning(FindingCode.SEQUENCE_REPEAT, WarningAction.REJECT)
                 .withMaxAge(Duration.ofHours(1), AgeClock.CAMERA)
                 .withSilence(Duration.ofHours(1)));
+        harness.setProcessingTime(Duration.ofDays(1).toMillis());
         Set<String> atTheStart = environment.metricNames();
 
         send(frame(0));
@@ -89,7 +90,8 @@ class ConvertMetricsTest {
         open(new ConvertOperator<>(
                 ConverterSettings.of(),
                 (settings, slot) -> new OpenEngine(new PlantedEngine(), null),
-                Tensorfeed.RESULTS));
+                Tensorfeed.RESULTS,
+                null));
 
         assertThat(List.of(
                         "bytesUploaded",
@@ -125,7 +127,7 @@ class ConvertMetricsTest {
     private void open(Checks checks) throws Exception {
         Recipe crops = Recipe.builder("crops").each(Each.REGION).size(2, 2).build();
         open(new ConvertOperator<>(
-                ConverterSettings.of(crops).withBackend(Backend.CPU).withChecks(checks), Tensorfeed.RESULTS));
+                ConverterSettings.of(crops).withBackend(Backend.CPU).withChecks(checks), Tensorfeed.RESULTS, null));
     }
 
     private void open(ConvertOperator<FrameResult> operator) throws Exception {

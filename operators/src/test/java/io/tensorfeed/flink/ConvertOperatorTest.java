@@ -19,8 +19,10 @@ import io.tensorfeed.settings.Backend;
 import io.tensorfeed.settings.Checks;
 import io.tensorfeed.settings.Slot;
 import io.tensorfeed.testing.PlantedEngine;
+import io.tensorfeed.testing.TestClip;
 import io.tensorfeed.testing.Works;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
@@ -254,7 +256,7 @@ class ConvertOperatorTest {
     @Test
     void theRealConverterGivesTensorsThatMayBeKeptAndIsCounted() throws Exception {
         Recipe copy = Recipe.builder("copy").fit(Fit.NONE).dtype(Dtype.UINT8).build();
-        open(new ConvertOperator<>(ConverterSettings.of(copy).withBackend(Backend.CPU), Tensorfeed.RESULTS));
+        open(new ConvertOperator<>(ConverterSettings.of(copy).withBackend(Backend.CPU), Tensorfeed.RESULTS, null));
         Finding foreign = new Finding("my\ncode", Finding.ERROR, "no", null, null, null, null, null);
 
         send(5, 6);
@@ -283,7 +285,7 @@ class ConvertOperatorTest {
         ConverterSettings settings = ConverterSettings.of()
                 .withBackend(Backend.CPU)
                 .withChecks(Checks.DEFAULT.withSilence(Duration.ofHours(1)));
-        open(new ConvertOperator<>(settings, Tensorfeed.RESULTS));
+        open(new ConvertOperator<>(settings, Tensorfeed.RESULTS, null));
 
         harness.processElement(frame(0), 10);
         harness.processElement(new FrameInput.CaughtUp(null, 0, 0, 0), 11);
@@ -297,7 +299,7 @@ class ConvertOperatorTest {
     }
 
     private OperatorSubtaskState checkpoint() throws Exception {
-        open(new ConvertOperator<>(ConverterSettings.of().withBackend(Backend.CPU), Tensorfeed.RESULTS));
+        open(new ConvertOperator<>(ConverterSettings.of().withBackend(Backend.CPU), Tensorfeed.RESULTS, null));
         send(0);
         return harness.snapshot(1, 0);
     }
@@ -313,7 +315,8 @@ class ConvertOperatorTest {
                     this.slot = slot;
                     return new OpenEngine(engine, null);
                 },
-                Tensorfeed.RESULTS);
+                Tensorfeed.RESULTS,
+                null);
     }
 
     private int readMail() throws Exception {
@@ -373,5 +376,34 @@ class ConvertOperatorTest {
                 return List.of("index");
             }
         };
+    }
+
+    @Test
+    void aHeldPictureKeepsItsTimestampAndItsWatermarkWaitingButNoBarrier() throws Exception {
+        ConverterSettings settings = ConverterSettings.of(Works.AS_IS).withBackend(Backend.CPU);
+        TestClip clip = TestClip.named("b-frames.h264");
+        open(new ConvertOperator<>(settings, Tensorfeed.RESULTS, null));
+        for (long sequence = 0; sequence < 8; sequence++) {
+            harness.processElement(FrameInput.of(clip.frame("cam", sequence).build()), 100 + sequence);
+        }
+        harness.processWatermark(200);
+        harness.prepareSnapshotPreBarrier(1);
+        OperatorSubtaskState state = harness.snapshot(1, 0);
+        List<StreamRecord<FrameResult>> records = new ArrayList<>(harness.getRecordOutput());
+        assertThat(output()).hasSizeBetween(1, 7).doesNotContain(new Watermark(200));
+        harness.getOperator().close();
+
+        open(new ConvertOperator<>(settings, Tensorfeed.RESULTS, null), state);
+        for (int second = 0; second < 60; second++) {
+            harness.advanceTime(1000);
+        }
+        harness.prepareSnapshotPreBarrier(2);
+        records.addAll(harness.getRecordOutput());
+
+        assertThat(records)
+                .hasSize(8)
+                .allMatch(record ->
+                        record.getTimestamp() == 100 + record.getValue().event().sequence()
+                                && record.getValue().tensors().size() == 1);
     }
 }

@@ -47,7 +47,10 @@ class RescalingTest {
         for (int subtask = 0; subtask < subtasks; subtask++) {
             try (OneInputStreamOperatorTestHarness<FrameInput, FrameResult> harness =
                     new OneInputStreamOperatorTestHarness<>(
-                            new ConvertOperator<>(settings, Tensorfeed.RESULTS), MAX_PARALLELISM, subtasks, subtask)) {
+                            new ConvertOperator<>(settings, Tensorfeed.RESULTS, null),
+                            MAX_PARALLELISM,
+                            subtasks,
+                            subtask)) {
                 harness.setup(new FrameResultSerializer());
                 if (state != null) {
                     harness.initializeState(AbstractStreamOperatorTestHarness.repartitionOperatorState(

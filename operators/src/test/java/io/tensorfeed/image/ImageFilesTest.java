@@ -3,8 +3,8 @@ package io.tensorfeed.image;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.tensorfeed.engine.Surface;
 import io.tensorfeed.engine.Work;
-import io.tensorfeed.layout.ImageFrame;
 import io.tensorfeed.recipe.Channels;
 import io.tensorfeed.recipe.Fit;
 import io.tensorfeed.recipe.Recipe;
@@ -161,7 +161,7 @@ class ImageFilesTest {
                 .divisor(1)
                 .build();
         Work work = Works.of(TestImages.frame(TestImages.png(image)).build(), recipe);
-        assertThat(((ImageFrame) work.frame()).file().isDeep()).isTrue();
+        assertThat(((Surface.Encoded) work.surface()).image().file().isDeep()).isTrue();
         assertThat(ByteSlice.of(Works.tensor(Works.onCpu(List.of(work)).get(0)))
                         .asBuffer()
                         .getFloat())

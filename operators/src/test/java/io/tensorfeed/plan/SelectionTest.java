@@ -3,6 +3,7 @@ package io.tensorfeed.plan;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.tensorfeed.engine.Surface;
 import io.tensorfeed.layout.RejectedFrameException;
 import io.tensorfeed.layout.View;
 import io.tensorfeed.recipe.Each;
@@ -23,7 +24,8 @@ class SelectionTest {
             .data(new byte[200 * 100])
             .regions(List.of(new Region(0, 0, 5, 5, null)))
             .build();
-    private static final View PICTURE = Works.of(FRAME).frame().picture();
+    private static final View PICTURE =
+            ((Surface.OnHost) Works.of(FRAME).surface()).frame().picture();
 
     private static Selection tiles(int width, int height, double overlap) {
         Recipe recipe = Recipe.builder("tiles")

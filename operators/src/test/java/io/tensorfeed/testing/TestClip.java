@@ -89,7 +89,9 @@ public record TestClip(String format, List<Unit> units) {
     /** The hash of a tightly packed frame with one plane for each component. */
     public static String md5(RawFrame frame) {
         try {
-            return HexFormat.of().formatHex(MessageDigest.getInstance("MD5").digest(frame.entry().toArray()));
+            return HexFormat.of()
+                    .formatHex(MessageDigest.getInstance("MD5")
+                            .digest(frame.entry().toArray()));
         } catch (NoSuchAlgorithmException e) {
             throw new IllegalStateException(e);
         }

@@ -31,7 +31,7 @@ class BadVideoTest {
     private static String rejection(String format, ByteSlice data) {
         try (StreamRig rig = new StreamRig()) {
             rig.send(Frame.builder("camera", 0, format, 0, 0).data(data));
-            assertThat(rig.pool.openDecoders(DecoderKind.SOFTWARE)).isZero();
+            assertThat(rig.pool.openDecoders(VideoDecoderKind.SOFTWARE)).isZero();
             return rig.of(0).findings().get(0).code() + ": " + rig.message(0);
         }
     }
@@ -39,7 +39,8 @@ class BadVideoTest {
     @Test
     void whatIsNotOneAccessUnitInAnnexBIsNamed() {
         ByteSlice idr = H264.unit(0).data();
-        List<ByteSlice> slices = Packets.units(TestClip.named("interlaced.h264").unit(1).data());
+        List<ByteSlice> slices =
+                Packets.units(TestClip.named("interlaced.h264").unit(1).data());
 
         assertThat(rejection("h264", Packets.lengthPrefixed(idr))).matches("CORRUPT_VIDEO.*length-prefixed.*");
         assertThat(rejection("hevc", Packets.lengthPrefixed(HEVC.unit(0).data())))
@@ -74,8 +75,10 @@ class BadVideoTest {
     @Test
     void aFrameThatDisagreesWithItsStreamIsRejectedAndLost() {
         try (StreamRig rig = new StreamRig()) {
-            rig.send(Frame.builder("camera", 0, "AVC", 192, 160).data(H264.unit(0).data()))
-                    .send(Frame.builder("camera", 1, "h264", 640, 0).data(H264.unit(1).data()))
+            rig.send(Frame.builder("camera", 0, "AVC", 192, 160)
+                            .data(H264.unit(0).data()))
+                    .send(Frame.builder("camera", 1, "h264", 640, 0)
+                            .data(H264.unit(1).data()))
                     .send(H264, 2, 9);
 
             assertThat(rig.letters()).isEqualTo("PBAAAAAAP");

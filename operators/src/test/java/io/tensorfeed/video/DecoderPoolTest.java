@@ -51,10 +51,10 @@ class DecoderPoolTest {
         }
 
         @Override
-        public VideoDecoder open(StreamFormat format, DecoderKind kind) throws DecoderFailure {
+        public VideoDecoder open(StreamFormat format, VideoDecoderKind kind) throws DecoderFailure {
             opened++;
-            VideoDecoder real = software.open(format, DecoderKind.SOFTWARE);
-            return kind == DecoderKind.SOFTWARE ? real : new Failing(real, failsAt);
+            VideoDecoder real = software.open(format, VideoDecoderKind.SOFTWARE);
+            return kind == VideoDecoderKind.SOFTWARE ? real : new Failing(real, failsAt);
         }
 
         @Override
@@ -155,8 +155,8 @@ class DecoderPoolTest {
                 StreamRig rig = new StreamRig(pool)) {
             assertThat(rig.send(TestClip.named(name), 0, 10).letters()).isEqualTo(letters);
             assertThat(pool.fallbacks()).isEqualTo(fallbacks);
-            assertThat(pool.openDecoders(DecoderKind.SOFTWARE)).isEqualTo(fallbacks);
-            assertThat(pool.openDecoders(DecoderKind.NVDEC)).isEqualTo(1 - fallbacks);
+            assertThat(pool.openDecoders(VideoDecoderKind.SOFTWARE)).isEqualTo(fallbacks);
+            assertThat(pool.openDecoders(VideoDecoderKind.NVDEC)).isEqualTo(1 - fallbacks);
         }
     }
 

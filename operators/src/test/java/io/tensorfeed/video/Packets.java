@@ -36,8 +36,9 @@ final class Packets {
 
     static ByteSlice lengthPrefixed(ByteSlice packet) {
         return join(units(packet).stream()
-                .map(unit -> ByteSlice.of(
-                        ByteBuffer.wrap(unit.toArray()).putInt(unit.length() - 4).array()))
+                .map(unit -> ByteSlice.of(ByteBuffer.wrap(unit.toArray())
+                        .putInt(unit.length() - 4)
+                        .array()))
                 .toList());
     }
 
@@ -54,7 +55,8 @@ final class Packets {
         for (int at = 0; at < bits.length(); at += 8) {
             bytes.append((char) Integer.parseInt((bits + "0000000").substring(at, at + 8), 2));
         }
-        return ByteSlice.of(("\0\0\0\1" + bytes.toString().replaceAll("\0\0(?=[\0-\3])", "\0\0\3")).getBytes(ISO_8859_1));
+        return ByteSlice.of(
+                ("\0\0\0\1" + bytes.toString().replaceAll("\0\0(?=[\0-\3])", "\0\0\3")).getBytes(ISO_8859_1));
     }
 
     /** Cut short, or with bits flipped, mostly in a unit's header, or with its units in another order. */

@@ -85,7 +85,7 @@ class ResumingTest {
                 rig.pool.discardIdle();
 
                 assertThat(rig.of(record).md5()).isEqualTo(clip.unit(record).md5());
-                assertThat(rig.pool.openDecoders(DecoderKind.SOFTWARE)).isZero();
+                assertThat(rig.pool.openDecoders(VideoDecoderKind.SOFTWARE)).isZero();
             }
             assertThat(rig.end().letters()).matches("P+");
         }
@@ -151,7 +151,10 @@ class ResumingTest {
         try (StreamRig gone = byOffsets();
                 StreamRig changed = byOffsets()) {
             gone.send(B_FRAMES, 0, 6).restart().stream.abandonReplay("offset 0 is no longer in the topic");
-            changed.send(B_FRAMES, 0, 6).restart().partition.set(2, PLAIN.unit(2).data());
+            changed.send(B_FRAMES, 0, 6)
+                    .restart()
+                    .partition
+                    .set(2, PLAIN.unit(2).data());
 
             for (StreamRig rig : List.of(gone, changed)) {
                 assertThat(rig.send(B_FRAMES, 6, 14).end().letters()).matches("P[PA]{4}A{7}PP");

@@ -199,7 +199,8 @@ final class StreamRig implements VideoListener<Integer>, AutoCloseable {
         try (picture) {
             RawFrame raw = picture.copy();
             pictures.put(ticket, raw);
-            boolean damaged = warnings.stream().anyMatch(warning -> warning.code().equals("PICTURE_DAMAGED"));
+            boolean damaged =
+                    warnings.stream().anyMatch(warning -> warning.code().equals("PICTURE_DAMAGED"));
             heard.add(new Heard(ticket, damaged ? 'p' : 'P', TestClip.md5(raw), warnings));
         } catch (RejectedFrameException e) {
             throw new AssertionError(e);

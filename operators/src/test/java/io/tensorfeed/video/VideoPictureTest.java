@@ -74,8 +74,9 @@ class VideoPictureTest {
         rig.send(TestClip.named(name).frame("camera", 0).colorMatrix(ownMatrix).colorRange(ownRange))
                 .end();
 
-        Frame.Builder same =
-                Frame.builder("raw", 0, format, width, height).colorMatrix(matrix).colorRange(range);
+        Frame.Builder same = Frame.builder("raw", 0, format, width, height)
+                .colorMatrix(matrix)
+                .colorRange(range);
         assertThat(rig.picture(0).raster())
                 .isEqualTo(raw(same, rig.picture(0).array().length).raster());
     }
@@ -114,8 +115,10 @@ class VideoPictureTest {
                 .send(clip, 2, 5)
                 .end();
 
-        Frame.Builder same =
-                Frame.builder("raw", 0, "gray8", 192, 160).crop(crop).rotation(90).mirror(true);
+        Frame.Builder same = Frame.builder("raw", 0, "gray8", 192, 160)
+                .crop(crop)
+                .rotation(90)
+                .mirror(true);
         assertThat(rig.of(0).findings()).extracting(Finding::code).containsExactly("CROP_OUT_OF_BOUNDS");
         assertThat(rig.picture(1).picture()).isEqualTo(raw(same, 192 * 160).picture());
         assertThat(rig.picture(2).picture().width()).isEqualTo(192);
@@ -163,7 +166,7 @@ class VideoPictureTest {
         for (int index = 0; index < kept.size(); index++) {
             VideoPicture picture = kept.get(index);
             assertThat(TestClip.md5(picture.copy())).isEqualTo(clip.unit(index).md5());
-            assertThat(picture.decoder()).isEqualTo(DecoderKind.SOFTWARE);
+            assertThat(picture.decoder()).isEqualTo(VideoDecoderKind.SOFTWARE);
             assertThat(picture.isEntryPoint()).isEqualTo(index % 8 == 0);
             CompletableFuture.runAsync(picture::close).get();
             assertThatIllegalStateException().isThrownBy(() -> picture.address(0));

@@ -150,7 +150,8 @@ class VideoStreamTest {
     })
     void concealingWarnsUpToTheNextEntryPoint(String name, int lost, String letters) {
         TestClip clip = TestClip.named(name);
-        try (StreamRig concealing = new StreamRig(VideoSettings.DEFAULT.withOnLoss(OnLoss.CONCEAL), ReplayMode.PACKETS)) {
+        try (StreamRig concealing =
+                new StreamRig(VideoSettings.DEFAULT.withOnLoss(OnLoss.CONCEAL), ReplayMode.PACKETS)) {
             concealing.send(clip, 0, lost).send(clip, lost + 1, 20).end().requireTrueTo(clip);
 
             assertThat(concealing.letters()).isEqualTo(letters);
@@ -222,8 +223,9 @@ class VideoStreamTest {
 
         for (int record = 0; record < 3 * names.size(); record++) {
             assertThat(rig.of(record).md5())
-                    .isEqualTo(
-                            TestClip.named(names.get(record / 3)).unit(record % 3).md5());
+                    .isEqualTo(TestClip.named(names.get(record / 3))
+                            .unit(record % 3)
+                            .md5());
         }
     }
 
@@ -250,7 +252,8 @@ class VideoStreamTest {
                 .restart()
                 .send(clip, 9, 10)
                 .restart()
-                .send(clip.frame("camera", 16).data(Packets.lastUnit(clip.unit(16).data())));
+                .send(clip.frame("camera", 16)
+                        .data(Packets.lastUnit(clip.unit(16).data())));
 
         assertThat(rig.letters()).isEqualTo("AAAAAAANPPP");
         assertThat(rig.message(1)).contains("without the parameter sets");

@@ -6,9 +6,12 @@ import io.tensorfeed.convert.Converter;
 import io.tensorfeed.convert.ConverterSettings;
 import io.tensorfeed.convert.FrameInput;
 import io.tensorfeed.convert.FrameResult;
+import io.tensorfeed.convert.Publisher;
+import io.tensorfeed.convert.Ticket;
 import io.tensorfeed.job.config.ConfigException;
 import io.tensorfeed.job.config.ConfigLoader;
 import io.tensorfeed.job.config.JobConfig;
+import io.tensorfeed.output.TensorBuffers;
 import io.tensorfeed.settings.Backend;
 import io.tensorfeed.settings.Checks;
 import io.tensorfeed.settings.Limits;
@@ -19,8 +22,7 @@ import java.io.PrintWriter;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayDeque;
-import java.util.Queue;
+import java.util.Objects;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -69,9 +71,6 @@ public final class ConvertCommand implements Callable<Integer> {
     @Nullable
     Backend backend;
 
-    /** The lines that the converter has not answered yet. It answers in order. */
-    private final Queue<Long> pendingLines = new ArrayDeque<>();
-
     private OutputDirectory output;
     private ConvertReport report;
 
@@ -86,13 +85,14 @@ public final class ConvertCommand implements Callable<Integer> {
         report = new ConvertReport(spec.commandLine().getErr());
         // The output comes last, so that a wrong call leaves an earlier run's results alone.
         try (FrameList frames = openList(config.limits());
-                Converter converter = Converter.openRecycling(settings, Slot.named("convert"), this::deliver);
+                Converter converter = Converter.publishingTo(
+                        Publisher.to(TensorBuffers.recycled(), this::deliver), settings, Slot.named("convert"));
                 OutputDirectory directory = openOutput()) {
             output = directory;
             announce(converter);
+            long count = 0;
             for (FrameInput input = frames.next(); input != null; input = frames.next()) {
-                pendingLines.add(frames.line());
-                converter.submit(input);
+                converter.accept(input, new Ticket(count++, frames.line()));
             }
             converter.drain();
         }
@@ -130,10 +130,10 @@ public final class ConvertCommand implements Callable<Integer> {
         err.println("backend: " + converter.backend() + (detail == null ? "" : " (" + detail + ")"));
     }
 
-    private void deliver(FrameResult result) {
-        long line = pendingLines.remove();
+    private void deliver(Ticket ticket, FrameResult result) {
+        long line = Objects.requireNonNull(ticket.stamp());
         try {
-            output.write(line, result.event(), result.tensors());
+            output.write(ticket.number(), line, result.event(), result.tensors());
         } catch (IOException e) {
             throw new UncheckedIOException("cannot write to " + out + ": " + TextFiles.reason(e), e);
         }

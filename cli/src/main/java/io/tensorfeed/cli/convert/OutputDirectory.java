@@ -12,8 +12,10 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 
 /** Holds {@code events.jsonl} and a {@code .npy} file for each tensor. */
 final class OutputDirectory implements Closeable {
@@ -22,13 +24,18 @@ final class OutputDirectory implements Closeable {
     private final Path directory;
     private final OutputStream events;
 
+    /** By their places in the list, the events that wait for an earlier one: video comes in display order. */
+    private final Map<Long, String> early = new HashMap<>();
+
+    private long written;
+
     OutputDirectory(Path directory) throws IOException {
         this.directory = Files.isDirectory(directory) ? directory : Files.createDirectories(directory);
         this.events = replace(EVENTS);
     }
 
     /** Writes the tensors before the event that names them, so that an interrupted run leaves no false event. */
-    void write(long line, FrameEvent event, List<Tensor> tensors) throws IOException {
+    void write(long place, long line, FrameEvent event, List<Tensor> tensors) throws IOException {
         List<String> files = new ArrayList<>();
         for (Tensor tensor : tensors) {
             // The two numbers make the name unique; the labels only help the eye.
@@ -44,7 +51,10 @@ final class OutputDirectory implements Closeable {
             }
             files.add(name);
         }
-        events.write((RecordJson.ofEvent(event, files) + '\n').getBytes(StandardCharsets.US_ASCII));
+        early.put(place, RecordJson.ofEvent(event, files) + '\n');
+        for (String next = early.remove(written); next != null; next = early.remove(++written)) {
+            events.write(next.getBytes(StandardCharsets.US_ASCII));
+        }
         events.flush();
     }
 

@@ -5,6 +5,7 @@ import io.tensorfeed.schemas.Text;
 import io.tensorfeed.settings.Backend;
 import io.tensorfeed.settings.GpuSettings;
 import io.tensorfeed.settings.Limits;
+import io.tensorfeed.settings.VideoSettings;
 import io.tensorfeed.text.TextFiles;
 import io.tensorfeed.text.Words;
 import java.io.IOException;
@@ -33,7 +34,8 @@ public final class ConfigLoader {
                             "delivery",
                             "checkpointInterval",
                             "limits",
-                            "gpu"),
+                            "gpu",
+                            "video"),
                     ChecksSection.KEYS.stream())
             .toList();
 
@@ -112,7 +114,8 @@ public final class ConfigLoader {
                         JobConfig.DEFAULT_CHECKPOINT_INTERVAL),
                 job.has("parallelism") ? parallelism(job.require("parallelism")) : null,
                 job.has("registry") ? RegistrySection.read(job.require("registry"), directory, variables) : null,
-                job.get("segments", TuningSections::segments, SegmentSettings.DEFAULT));
+                job.get("segments", TuningSections::segments, SegmentSettings.DEFAULT),
+                job.get("video", TuningSections::video, VideoSettings.DEFAULT));
     }
 
     /** Also accepts a key that only holds anchors: one that begins with x-, or one in use that is no typo of ours. */

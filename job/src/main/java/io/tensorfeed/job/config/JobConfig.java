@@ -7,6 +7,7 @@ import io.tensorfeed.settings.Backend;
 import io.tensorfeed.settings.Checks;
 import io.tensorfeed.settings.GpuSettings;
 import io.tensorfeed.settings.Limits;
+import io.tensorfeed.settings.VideoSettings;
 import java.io.Serializable;
 import java.time.Duration;
 import java.util.List;
@@ -37,7 +38,8 @@ public record JobConfig(
         Duration checkpointInterval,
         @Nullable Integer parallelism,
         @Nullable RegistrySettings registry,
-        SegmentSettings segments)
+        SegmentSettings segments,
+        VideoSettings video)
         implements Serializable {
 
     static final String DEFAULT_NAME = "tensorfeed";
@@ -65,11 +67,12 @@ public record JobConfig(
                 DEFAULT_CHECKPOINT_INTERVAL,
                 null,
                 null,
-                SegmentSettings.DEFAULT);
+                SegmentSettings.DEFAULT,
+                VideoSettings.DEFAULT);
     }
 
     public ConverterSettings converterSettings(Backend whenUnset) {
-        return new ConverterSettings(recipes, backend == null ? whenUnset : backend, limits, gpu, checks);
+        return new ConverterSettings(recipes, backend == null ? whenUnset : backend, limits, gpu, checks, video);
     }
 
     /** The topic that gets this recipe's tensors, or its predictions if it has a model. */
@@ -111,6 +114,7 @@ public record JobConfig(
                 checkpointInterval,
                 parallelism,
                 registry,
-                segments);
+                segments,
+                video);
     }
 }

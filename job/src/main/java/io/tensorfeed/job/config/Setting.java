@@ -128,6 +128,10 @@ record Setting(YamlDocument document, String path, Node node, int line, int merg
         return parse(Scalars::size);
     }
 
+    long largeSize() throws ConfigException {
+        return parse(Scalars::largeSize);
+    }
+
     Duration duration() throws ConfigException {
         return parse(Scalars::duration);
     }

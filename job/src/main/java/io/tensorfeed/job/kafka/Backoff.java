@@ -2,6 +2,7 @@ package io.tensorfeed.job.kafka;
 
 import io.tensorfeed.schemas.registry.RegistryException;
 import java.time.Duration;
+import org.apache.kafka.common.errors.InterruptException;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -22,5 +23,14 @@ public final class Backoff {
 
     public void reset() {
         millis = 0;
+    }
+
+    /** Logs the failure, and waits. */
+    public void sleepAfter(RegistryException failure) {
+        try {
+            Thread.sleep(after(failure).toMillis());
+        } catch (InterruptedException e) {
+            throw new InterruptException(e);
+        }
     }
 }

@@ -71,14 +71,13 @@ public final class KafkaPublisher implements Publisher {
     }
 
     /** A restart would not bring the registry back, so the task waits for it. */
-    private static Map<String, Framing> awaitFramings(OutputTopics topics, @Nullable RegistrySettings registry)
-            throws InterruptedException {
+    private static Map<String, Framing> awaitFramings(OutputTopics topics, @Nullable RegistrySettings registry) {
         Backoff backoff = new Backoff();
         while (true) {
             try {
                 return topics.askFramings(registry);
             } catch (RegistryException e) {
-                Thread.sleep(backoff.after(e).toMillis());
+                backoff.sleepAfter(e);
             }
         }
     }

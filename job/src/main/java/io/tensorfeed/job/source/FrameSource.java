@@ -1,6 +1,7 @@
 package io.tensorfeed.job.source;
 
 import io.tensorfeed.convert.FrameInput;
+import io.tensorfeed.convert.RecordArchive;
 import io.tensorfeed.flink.TensorfeedTypes;
 import io.tensorfeed.job.config.JobConfig;
 import io.tensorfeed.job.config.Start;
@@ -59,6 +60,11 @@ public final class FrameSource
             case EARLIEST -> OffsetsInitializer.earliest();
             case LATEST -> OffsetsInitializer.latest();
         };
+    }
+
+    /** Reads the frames that this source has read, a second time. */
+    public static RecordArchive archive(JobConfig config, Properties consumer) {
+        return new KafkaArchive(new FrameSource(config, consumer).settings);
     }
 
     ReaderSettings settings() {

@@ -10,7 +10,9 @@ import io.tensorfeed.schemas.registry.RegistryException;
 import io.tensorfeed.schemas.registry.SchemaRegistry;
 import java.time.Duration;
 import java.time.InstantSource;
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
@@ -39,6 +41,7 @@ final class RecordEmitter implements AutoCloseable {
     private final CatchUp silence;
     private final Backoff backoff = new Backoff();
     private final Map<TopicPartition, Reassembler> partitions = new HashMap<>();
+    private final List<TopicPartition> unannounced = new ArrayList<>();
     private final AtomicInteger openFrames = new AtomicInteger();
 
     /** Tells a lost segment from a backlog. It starts with the first segment, so that plain records cost nothing. */
@@ -63,6 +66,8 @@ final class RecordEmitter implements AutoCloseable {
         partitions.put(partition, new Reassembler(settings.bounds(), from, InstantSource.system()));
         openFrames.addAndGet(from.open().size());
         moved(partition, from.resumeAt());
+        unannounced.add(partition);
+        wake.run();
     }
 
     Progress progressOf(TopicPartition partition) {
@@ -84,6 +89,10 @@ final class RecordEmitter implements AutoCloseable {
 
     /** Does what is due without a new record, and returns whether one may be accepted. */
     boolean poll(Consumer<FrameInput> out) {
+        // News of no time at all tells the converter that the partition's restored video streams are its own.
+        unannounced.forEach(
+                partition -> out.accept(new FrameInput.CaughtUp(partition.topic(), partition.partition(), 0, 0)));
+        unannounced.clear();
         Held waiting = held;
         if (waiting != null && waiting.due().isDone()) {
             held = null;

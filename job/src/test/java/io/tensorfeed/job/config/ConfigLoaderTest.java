@@ -10,6 +10,8 @@ import io.tensorfeed.settings.Backend;
 import io.tensorfeed.settings.Checks;
 import io.tensorfeed.settings.GpuSettings;
 import io.tensorfeed.settings.Limits;
+import io.tensorfeed.settings.OnLoss;
+import io.tensorfeed.settings.VideoSettings;
 import java.io.IOException;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
@@ -69,7 +71,8 @@ class ConfigLoaderTest {
                         Duration.ofSeconds(10),
                         null,
                         null,
-                        new SegmentSettings(true, Duration.ofMinutes(1), 256 << 20)));
+                        new SegmentSettings(true, Duration.ofMinutes(1), 256 << 20),
+                        VideoSettings.DEFAULT));
         assertThat(config.converterSettings(Backend.CPU).backend()).isEqualTo(Backend.CPU);
     }
 
@@ -92,7 +95,8 @@ class ConfigLoaderTest {
                         Duration.ofSeconds(90),
                         4,
                         null,
-                        SegmentSettings.DEFAULT));
+                        SegmentSettings.DEFAULT,
+                        VideoSettings.DEFAULT));
         assertThat(config.recipes())
                 .extracting(recipe -> config.topicOf(recipe.name()))
                 .containsExactly("out", "crops");
@@ -227,5 +231,16 @@ class ConfigLoaderTest {
                 .contains(":4:", "straight quotes");
         assertThat(refusal("recipes:\n  a:\n    preset: yolo\n    streams: ${CAMS}"))
                 .contains(":4:", "only under kafka");
+    }
+
+    @Test
+    void theVideoSectionReachesTheConverter() throws ConfigException {
+        JobConfig config = ConfigLoader.parse(
+                "recipes: {a: {preset: yolo}}\nvideo: {onLoss: conceal, maxDecoders: 9, maxGpuDecoders: 8, maxDecoderBytes: 40GiB, idleTimeout: 2s, maxReplayRecords: 7, maxReplayBytes: 1MiB}",
+                Path.of("."),
+                Map.of());
+
+        assertThat(config.converterSettings(Backend.CPU).video())
+                .isEqualTo(new VideoSettings(OnLoss.CONCEAL, 9, 8, 40L << 30, Duration.ofSeconds(2), 7, 1 << 20));
     }
 }

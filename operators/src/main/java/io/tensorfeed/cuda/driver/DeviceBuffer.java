@@ -6,6 +6,9 @@ import io.tensorfeed.schemas.ByteSlice;
 public interface DeviceBuffer extends Resource {
     int size();
 
+    /** Where it starts in the GPU's memory. */
+    long address();
+
     /** Copies from the heap, and waits: a heap array may move, so it is never given to an asynchronous copy. */
     void write(int offset, ByteSlice source);
 

@@ -2,6 +2,9 @@ package io.tensorfeed.cuda.driver;
 
 /** A queue of work that runs in order, at some later time. Only events order it against other streams. */
 public interface GpuStream extends Resource {
+    /** The driver's handle, for libraries that queue work here. */
+    long address();
+
     void upload(HostBuffer source, int from, DeviceBuffer target, int to, int bytes);
 
     void download(DeviceBuffer source, int from, HostBuffer target, int to, int bytes);

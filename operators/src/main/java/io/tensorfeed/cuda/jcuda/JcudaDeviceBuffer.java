@@ -37,6 +37,11 @@ final class JcudaDeviceBuffer implements DeviceBuffer {
     }
 
     @Override
+    public long address() {
+        return allocation.address();
+    }
+
+    @Override
     public int size() {
         return size;
     }

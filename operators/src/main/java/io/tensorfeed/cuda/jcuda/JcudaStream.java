@@ -33,7 +33,8 @@ final class JcudaStream implements GpuStream {
         NativeUsage.count(NativeUsage.Kind.STREAMS, 1);
     }
 
-    long address() {
+    @Override
+    public long address() {
         return handle.address();
     }
 

@@ -94,6 +94,11 @@ public final class ScheduleRunner {
         downloads.record(buffers.done());
     }
 
+    /** Holds back the work that is queued from now on, until the event is complete. */
+    public void waitFor(Event event) {
+        uploads.waitFor(event);
+    }
+
     /** The stage that {@link #run} was in when it threw. Known only where the host waits after each. */
     @Nullable
     public String place() {

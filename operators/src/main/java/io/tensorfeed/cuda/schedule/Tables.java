@@ -29,6 +29,9 @@ public final class Tables {
     /** Left for the header, which is written for each frame. */
     public static final int HEADER_BYTES = 256;
 
+    /** The first multiple of 8 after the header's 33 words. */
+    private static final int ORIGIN_FIELD = 136;
+
     private final List<TensorTask> tasks;
     private final int[] taskOffsets;
     private final IdentityHashMap<Object, Integer> shared = new IdentityHashMap<>();
@@ -44,6 +47,7 @@ public final class Tables {
         Raster raster = surface.raster();
         Sampling sampling = raster.sampling();
         YuvMatrix matrix = raster.matrix();
+        buffer.duplicate().order(ByteOrder.LITTLE_ENDIAN).putLong(ORIGIN_FIELD, surface.origin());
         IntBuffer header =
                 buffer.slice(0, HEADER_BYTES).order(ByteOrder.LITTLE_ENDIAN).asIntBuffer();
         header.put(outputs).put(scratch);

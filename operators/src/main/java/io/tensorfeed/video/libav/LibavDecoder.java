@@ -97,7 +97,8 @@ final class LibavDecoder implements VideoDecoder {
         // Software would add film grain, and NVDEC would not.
         context.export_side_data(AV_CODEC_EXPORT_DATA_FILM_GRAIN);
         context.max_pixels((long) (format.codedWidth() + SIDE_SLACK) * (format.codedHeight() + SIDE_SLACK));
-        // Without this HEVC hides its errors. With it, H.264 refuses good frames after a recovery point that it began at.
+        // Without this HEVC hides its errors. With it, H.264 refuses good frames after a recovery point that it began
+        // at.
         context.err_recognition(hevc ? AV_EF_EXPLODE : 0);
         if (device != null) {
             context.hw_device_ctx(device.share());

@@ -3,8 +3,8 @@ package io.tensorfeed.video.libav;
 import io.tensorfeed.layout.RejectedFrameException;
 import io.tensorfeed.schemas.FindingCode;
 import io.tensorfeed.video.DecoderFailure;
-import io.tensorfeed.video.DecoderKind;
 import io.tensorfeed.video.VideoDecoder;
+import io.tensorfeed.video.VideoDecoderKind;
 import io.tensorfeed.video.VideoDevice;
 import io.tensorfeed.video.bitstream.StreamFormat;
 import java.util.Objects;
@@ -53,11 +53,11 @@ public final class LibavDecoders implements VideoDecoder.Factory {
     }
 
     @Override
-    public VideoDecoder open(StreamFormat format, DecoderKind kind) throws DecoderFailure {
+    public VideoDecoder open(StreamFormat format, VideoDecoderKind kind) throws DecoderFailure {
         if (Loading.FAILURE != null) {
             throw new DecoderFailure(Loading.FAILURE);
         }
-        return LibavDecoder.open(format, kind == DecoderKind.NVDEC ? context() : null);
+        return LibavDecoder.open(format, kind == VideoDecoderKind.NVDEC ? context() : null);
     }
 
     @Override

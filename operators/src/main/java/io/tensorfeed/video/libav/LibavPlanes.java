@@ -10,7 +10,7 @@ import static org.bytedeco.ffmpeg.global.avutil.av_pix_fmt_desc_get;
 import io.tensorfeed.layout.RejectedFrameException;
 import io.tensorfeed.schemas.FindingCode;
 import io.tensorfeed.video.DecodedPlanes;
-import io.tensorfeed.video.DecoderKind;
+import io.tensorfeed.video.VideoDecoderKind;
 import io.tensorfeed.video.bitstream.StreamFormat;
 import io.tensorfeed.video.bitstream.StreamFormat.Chroma;
 import java.nio.ByteBuffer;
@@ -47,8 +47,8 @@ final class LibavPlanes implements DecodedPlanes {
     }
 
     @Override
-    public DecoderKind decoder() {
-        return onDevice ? DecoderKind.NVDEC : DecoderKind.SOFTWARE;
+    public VideoDecoderKind decoder() {
+        return onDevice ? VideoDecoderKind.NVDEC : VideoDecoderKind.SOFTWARE;
     }
 
     @Override

@@ -22,7 +22,7 @@ import org.apache.flink.shaded.asm9.org.objectweb.asm.Type;
 /** Puts a call to {@link Hooks} at the top of the converter's methods, and takes commands on a loopback port. */
 public final class Agent implements ClassFileTransformer {
     private static final String CONVERTER = "io/tensorfeed/convert/Converter";
-    private static final Set<String> HOOKED = Set.of("accept", "poll", "drain", "close");
+    private static final Set<String> HOOKED = Set.of("accept", "poll", "settle", "close");
 
     private Agent() {}
 

@@ -82,7 +82,7 @@ public final class Hooks {
         return life == null || System.nanoTime() - life.lastFrameNanos > LATE_NANOS;
     }
 
-    public static boolean drain(Object converter) throws ReflectiveOperationException {
+    public static boolean settle(Object converter) throws ReflectiveOperationException {
         if ((int) call(converter, "inFlight") > 0) {
             System.out.println(DRAINED);
         }

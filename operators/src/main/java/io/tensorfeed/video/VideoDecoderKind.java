@@ -1,7 +1,7 @@
 package io.tensorfeed.video;
 
 /** What decodes a video stream. Both give the same samples. */
-public enum DecoderKind {
+public enum VideoDecoderKind {
     NVDEC,
     SOFTWARE
 }

@@ -1,0 +1,88 @@
+package io.tensorfeed.convert;
+
+import io.tensorfeed.engine.Engine;
+import io.tensorfeed.engine.Surface;
+import io.tensorfeed.engine.Work;
+import io.tensorfeed.layout.RawFrame;
+import io.tensorfeed.layout.RejectedFrameException;
+import io.tensorfeed.plan.TensorTask;
+import io.tensorfeed.schemas.Finding;
+import io.tensorfeed.schemas.FrameEvent;
+import io.tensorfeed.video.VideoDecoderKind;
+import io.tensorfeed.video.VideoListener;
+import io.tensorfeed.video.VideoPicture;
+import java.util.List;
+
+/** Sends each video record on its way, once its decoder has had its say. */
+final class DecodedVideo implements VideoListener<Passage> {
+    private final Engine engine;
+    private final Policy policy;
+    private final Planning planning;
+    private final ConversionQueue queue;
+
+    DecodedVideo(Engine engine, Policy policy, Planning planning, ConversionQueue queue) {
+        this.engine = engine;
+        this.policy = policy;
+        this.planning = planning;
+        this.queue = queue;
+    }
+
+    @Override
+    public void picture(Passage passage, VideoPicture picture, List<Finding> warnings) {
+        passage.decoder = picture.decoder();
+        passage.warnings.addAll(warnings);
+        // Said once, a rejection would let all of the generation's other pictures through.
+        picture.colorWarning()
+                .filter(color -> !warnings.contains(color) && policy.rejects(List.of(color)))
+                .ifPresent(passage.warnings::add);
+        List<TensorTask> tasks = passage.isAccepted() ? planning.plan(passage, picture.view()) : List.of();
+        if (tasks.isEmpty()) {
+            picture.close();
+            queue.add(passage);
+        } else if (picture.decoder() == VideoDecoderKind.NVDEC) {
+            passage.picture = picture;
+            queue.convert(passage, new Work(new Surface.OnDevice(picture), tasks, passage.envelope.source()));
+        } else {
+            convertCopy(passage, picture, tasks);
+        }
+    }
+
+    @Override
+    public void noPicture(Passage passage) {
+        if (passage.isAccepted() && policy.rejects(passage.warnings)) {
+            passage.reject(null);
+        }
+        queue.add(passage);
+    }
+
+    @Override
+    public void dropped(Passage passage, Finding cause) {
+        decline(passage, FrameEvent.DROPPED, cause);
+    }
+
+    @Override
+    public void rejected(Passage passage, Finding cause) {
+        decline(passage, FrameEvent.REJECTED, cause);
+    }
+
+    private void convertCopy(Passage passage, VideoPicture picture, List<TensorTask> tasks) {
+        RawFrame pixels;
+        try (picture) {
+            pixels = picture.copy();
+        } catch (RejectedFrameException e) {
+            rejected(passage, e.finding());
+            return;
+        }
+        queue.convert(passage, new Work(pixels, tasks, passage.envelope.source()));
+    }
+
+    private void decline(Passage passage, String status, Finding cause) {
+        // A decoder cannot tell a lost GPU from a fault of its own. The record must then be read again, not declined.
+        engine.requireAlive();
+        passage.warnings.removeIf(warning -> warning.code().equals(cause.code()));
+        if (passage.isAccepted() || status.equals(FrameEvent.REJECTED)) {
+            passage.decline(status, cause);
+        }
+        queue.add(passage);
+    }
+}
