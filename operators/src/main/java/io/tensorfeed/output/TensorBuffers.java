@@ -138,7 +138,7 @@ public final class TensorBuffers {
         byte[] row = new byte[plan.geometry().across().total() * plan.pixelBytes()];
         for (int at = 0; at < plan.pixelBytes(); at++) {
             int channel = plane + at / elementBytes;
-            int bits = plan.table().lookUp(channel, plan.values().padValue().get(channel));
+            int bits = plan.table().padding(channel);
             row[at] = (byte) (bits >>> (8 * (at % elementBytes)));
         }
         for (int filled = plan.pixelBytes(); filled < row.length; filled *= 2) {

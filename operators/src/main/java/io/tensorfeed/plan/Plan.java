@@ -56,12 +56,7 @@ public final class Plan {
     }
 
     public List<Integer> shape() {
-        int channels = values.channels().count();
-        int width = geometry.across().total();
-        int height = geometry.down().total();
-        return values.layout() == TensorLayout.CHW
-                ? List.of(channels, height, width)
-                : List.of(height, width, channels);
+        return geometry.shape(values);
     }
 
     public int tensorBytes() {

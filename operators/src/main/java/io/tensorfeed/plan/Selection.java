@@ -25,6 +25,9 @@ public record Selection(List<Target> targets, List<Finding> warnings) {
 
     private static final long MAX_PIXELS_READ = 1 << 30;
 
+    /** The most that {@code limits.maxSide} can be. A fit that keeps the aspect ratio can stretch a sliver past it. */
+    private static final int MAX_RESIZED_SIDE = 65_535;
+
     /** A recipe that takes its regions from a detector gets no target here, but later from {@link #ofRegions}. */
     public static Selection of(List<Recipe> recipes, Frame frame, View picture) {
         Selection selection = new Selection(new ArrayList<>(), new ArrayList<>());
@@ -67,6 +70,14 @@ public record Selection(List<Target> targets, List<Finding> warnings) {
                                 + " tiles; use larger tiles or less overlap, or raise limits.maxRegions");
             }
             Geometry geometry = target.geometry();
+            int side = Math.max(geometry.across().kept(), geometry.down().kept());
+            if (side > MAX_RESIZED_SIDE) {
+                throw new RejectedFrameException(
+                        FindingCode.TOO_LARGE,
+                        "the recipe " + Text.quote(target.recipe().name()) + " would resize a side to " + side
+                                + " pixels, past the limit of " + MAX_RESIZED_SIDE
+                                + "; give it a longSide or another fit");
+            }
             Filter filter = Filter.of(target.recipe().interpolation(), geometry);
             long across = filter.weightCount(geometry.across());
             long down = filter.weightCount(geometry.down());

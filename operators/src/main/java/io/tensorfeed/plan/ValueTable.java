@@ -39,6 +39,12 @@ public final class ValueTable {
         }
     }
 
+    /** The bits of a channel's padding. */
+    public int padding(int channel) {
+        int level = values.padValue().get(channel);
+        return values.normalizePadding() ? lookUp(channel, level) : encode(values.dtype(), level);
+    }
+
     /** For deep input, whose levels lie between the table's. */
     public int compute(int channel, float level) {
         return encode(values.dtype(), (level / values.divisor() - mean[channel]) / std[channel]);

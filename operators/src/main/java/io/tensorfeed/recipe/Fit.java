@@ -6,5 +6,9 @@ public enum Fit {
     LETTERBOX,
     CENTER_CROP,
     /** Keeps the picture's size. */
-    NONE
+    NONE,
+    /** Keeps the aspect ratio, and brings the shorter side to {@code shortSide}. Nothing is cropped. */
+    SHORT_SIDE,
+    /** Keeps the aspect ratio, and meets {@code width} or {@code height}, whichever takes a scale nearer to 1. */
+    LEAST_CHANGE
 }

@@ -1,11 +1,22 @@
 package io.tensorfeed.recipe;
 
+import java.util.List;
+
 /** Matches stream ids against patterns in which only {@code *} and {@code ?} are special. */
 final class Glob {
     private Glob() {}
 
+    static boolean anyMatches(List<String> globs, String text) {
+        for (String glob : globs) {
+            if (matches(glob, text)) {
+                return true;
+            }
+        }
+        return false;
+    }
+
     /** Takes at most the product of the two lengths in steps, where a regular expression may take far longer. */
-    static boolean matches(String glob, String text) {
+    private static boolean matches(String glob, String text) {
         int g = 0;
         int t = 0;
         int afterStar = -1;

@@ -1,7 +1,9 @@
 package io.tensorfeed.recipe;
 
+import io.tensorfeed.schemas.Text;
 import io.tensorfeed.settings.InvalidSettingException;
 import java.io.Serializable;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,6 +32,21 @@ public record PictureParts(@Nullable Tiles tiles, @Nullable String regionsFrom, 
         refuseIf(regionsFrom != null && each != Each.REGION, "regions", "region");
         refuseIf(margin != 0 && each != Each.REGION, "margin", "region");
         refuseIf(minSize != 0 && each != Each.REGION, "minSize", "region");
+    }
+
+    void requireDetectorAmong(List<Recipe> earlier) {
+        List<String> detectors = earlier.stream()
+                .filter(recipe -> recipe.output().detections() != null)
+                .map(Recipe::name)
+                .toList();
+        if (regionsFrom != null && !detectors.contains(regionsFrom)) {
+            throw new InvalidSettingException(
+                    "regions",
+                    Text.quote(regionsFrom) + " is not an earlier recipe whose model has detections; "
+                            + (detectors.isEmpty()
+                                    ? "put one before this recipe"
+                                    : "use one of " + String.join(", ", detectors)));
+        }
     }
 
     private static void refuseIf(boolean idle, String key, String each) {

@@ -2,7 +2,6 @@ package io.tensorfeed.recipe;
 
 import io.tensorfeed.schemas.Internal;
 import io.tensorfeed.schemas.Region;
-import io.tensorfeed.schemas.Text;
 import io.tensorfeed.settings.InvalidSettingException;
 import java.io.Serializable;
 import java.util.Arrays;
@@ -92,24 +91,16 @@ public record Recipe(
 
     /** Whether one of the globs in {@link #streams} matches the whole stream id. */
     public boolean matches(String streamId) {
-        for (String glob : streams) {
-            if (Glob.matches(glob, streamId)) {
-                return true;
-            }
-        }
-        return false;
+        return Glob.anyMatches(streams, streamId);
     }
 
     /** The bytes of this recipe's largest tensor, or empty where that depends on the frame. */
     public OptionalLong largestTensorBytes() {
-        if (sizing.fit() == Fit.NONE) {
-            return OptionalLong.empty();
-        }
-        Border border = sizing.border();
-        long width = (long) sizing.width() + border.left() + border.right();
-        long height = (long) sizing.height() + border.top() + border.bottom();
-        return OptionalLong.of(
-                width * height * values.channels().count() * values.dtype().bytes());
+        long pixels = (long) sizing.largestWidth() * sizing.largestHeight();
+        return pixels == 0
+                ? OptionalLong.empty()
+                : OptionalLong.of(
+                        pixels * values.channels().count() * values.dtype().bytes());
     }
 
     /**
@@ -123,19 +114,7 @@ public record Recipe(
     /** Checks that the recipe that this one takes its regions from, if any, is a detector among {@code earlier}. */
     @Internal
     public void requireDetectorAmong(List<Recipe> earlier) {
-        String source = parts.regionsFrom();
-        List<String> detectors = earlier.stream()
-                .filter(recipe -> recipe.output.detections() != null)
-                .map(Recipe::name)
-                .toList();
-        if (source != null && !detectors.contains(source)) {
-            throw new InvalidSettingException(
-                    "regions",
-                    Text.quote(source) + " is not an earlier recipe whose model has detections; "
-                            + (detectors.isEmpty()
-                                    ? "put one before " + Text.quote(name)
-                                    : "use one of " + String.join(", ", detectors)));
-        }
+        parts.requireDetectorAmong(earlier);
     }
 
     /**
@@ -163,6 +142,12 @@ public record Recipe(
         private boolean upscale = true;
         private int shortSide;
         private CropRounding cropRounding = CropRounding.HALF_EVEN;
+        private int longSide;
+        private int multipleOf;
+        private SizeRounding sizeRounding = SizeRounding.HALF_EVEN;
+        private int padTo;
+        private int padToMultipleOf;
+        private boolean normalizePadding = true;
         private Border border = Border.NONE;
         private List<Integer> padValue = List.of(0);
         private Interpolation interpolation = Interpolation.OPENCV_LINEAR;
@@ -285,6 +270,36 @@ public record Recipe(
             return this;
         }
 
+        public Builder longSide(int longSide) {
+            this.longSide = longSide;
+            return this;
+        }
+
+        public Builder multipleOf(int multipleOf) {
+            this.multipleOf = multipleOf;
+            return this;
+        }
+
+        public Builder sizeRounding(SizeRounding sizeRounding) {
+            this.sizeRounding = sizeRounding;
+            return this;
+        }
+
+        public Builder padTo(int padTo) {
+            this.padTo = padTo;
+            return this;
+        }
+
+        public Builder padToMultipleOf(int padToMultipleOf) {
+            this.padToMultipleOf = padToMultipleOf;
+            return this;
+        }
+
+        public Builder normalizePadding(boolean normalizePadding) {
+            this.normalizePadding = normalizePadding;
+            return this;
+        }
+
         public Builder border(Border border) {
             this.border = border;
             return this;
@@ -352,23 +367,19 @@ public record Recipe(
          * @throws InvalidSettingException naming the key to change
          */
         public Recipe build() {
-            boolean jpeg = encoding == Encoding.JPEG;
+            Dtype type = Objects.requireNonNullElse(dtype, encoding == Encoding.JPEG ? Dtype.UINT8 : Dtype.FLOAT32);
+            TensorLayout axes =
+                    Objects.requireNonNullElse(layout, encoding == Encoding.JPEG ? TensorLayout.HWC : TensorLayout.CHW);
+            SizeRules rules = new SizeRules(longSide, multipleOf, sizeRounding, padTo, padToMultipleOf);
             return new Recipe(
                     name,
                     streams,
                     every,
                     each,
                     regions,
-                    new Sizing(fit, width, height, align, stride, upscale, shortSide, cropRounding, border),
+                    new Sizing(fit, width, height, align, stride, upscale, shortSide, cropRounding, border, rules),
                     interpolation,
-                    new Values(
-                            channels,
-                            padValue,
-                            divisor,
-                            mean,
-                            std,
-                            Objects.requireNonNullElse(dtype, jpeg ? Dtype.UINT8 : Dtype.FLOAT32),
-                            Objects.requireNonNullElse(layout, jpeg ? TensorLayout.HWC : TensorLayout.CHW)),
+                    new Values(channels, padValue, divisor, mean, std, type, axes, normalizePadding),
                     new PictureChoice(keyframes, fps, motion),
                     new PictureParts(tiles, regionsFrom, margin, minSize),
                     new OutputSettings(encoding, quality, model));

@@ -21,6 +21,7 @@ final class RecipeHash {
     static String of(Recipe recipe) {
         RecipeHash hash = new RecipeHash();
         hash.addCommon(recipe);
+        hash.addRules(recipe.sizing().rules(), recipe.values());
         hash.addParts(recipe.parts());
         hash.addOutput(recipe.output());
         return hash.digest();
@@ -39,6 +40,21 @@ final class RecipeHash {
                 .flatMap(List::stream)
                 .forEach(value -> add(Integer.toHexString(Float.floatToIntBits(value))));
         recipe.regions().forEach(zone -> add(List.of(zone.x(), zone.y(), zone.width(), zone.height())));
+    }
+
+    private void addRules(SizeRules rules, Values values) {
+        if (!rules.equals(SizeRules.NONE)) {
+            add(
+                    "rules",
+                    rules.longSide(),
+                    rules.multipleOf(),
+                    rules.sizeRounding(),
+                    rules.padTo(),
+                    rules.padToMultipleOf());
+        }
+        if (!values.normalizePadding()) {
+            add("plain-padding");
+        }
     }
 
     private void addParts(PictureParts parts) {

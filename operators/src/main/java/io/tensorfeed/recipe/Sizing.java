@@ -22,14 +22,15 @@ public record Sizing(
         boolean upscale,
         int shortSide,
         CropRounding cropRounding,
-        Border border)
+        Border border,
+        SizeRules rules)
         implements Serializable {
 
     /** The most pixels that any size in a recipe may have. */
     public static final int MAX_SIDE = 16_384;
 
     public Sizing {
-        if (fit == Fit.NONE) {
+        if (fit == Fit.NONE || fit == Fit.SHORT_SIDE) {
             width = 0;
             height = 0;
         } else {
@@ -52,12 +53,64 @@ public record Sizing(
                                 + "; raise shortSide or crop less");
             }
         } else {
-            shortSide = 0;
+            if (fit == Fit.SHORT_SIDE) {
+                requireSize("shortSide", shortSide, fit);
+            } else {
+                shortSide = 0;
+            }
             cropRounding = CropRounding.HALF_EVEN;
         }
         for (int side : new int[] {border.left(), border.top(), border.right(), border.bottom()}) {
             requireRange("border", side, 0, MAX_SIDE);
         }
+        rules = rules.usedBy(fit);
+    }
+
+    /** A sizing with {@link SizeRules#NONE}. */
+    public Sizing(
+            Fit fit,
+            int width,
+            int height,
+            Align align,
+            int stride,
+            boolean upscale,
+            int shortSide,
+            CropRounding cropRounding,
+            Border border) {
+        this(fit, width, height, align, stride, upscale, shortSide, cropRounding, border, SizeRules.NONE);
+    }
+
+    /** Whether the tensors have one size, whatever the picture's. */
+    public boolean isFixed() {
+        return largestWidth() != 0 && (stride == 0 || stride >= Math.max(width, height));
+    }
+
+    /** Whether a tensor can have padding. */
+    public boolean pads() {
+        return fit == Fit.LETTERBOX
+                || !border.equals(Border.NONE)
+                || rules.padTo() != 0
+                || rules.padToMultipleOf() != 0;
+    }
+
+    /** The width of the widest tensor, with all its padding; 0 where the picture's size decides it. */
+    public int largestWidth() {
+        return largest(width, border.left() + border.right());
+    }
+
+    /** The height of the highest tensor, with all its padding; 0 where the picture's size decides it. */
+    public int largestHeight() {
+        return largest(height, border.top() + border.bottom());
+    }
+
+    private int largest(int side, int borders) {
+        int fitted =
+                switch (fit) {
+                    case STRETCH, LETTERBOX, CENTER_CROP -> side;
+                    case SHORT_SIDE -> rules.padTo();
+                    case NONE, LEAST_CHANGE -> 0;
+                };
+        return fitted == 0 ? 0 : fitted + rules.paddingToMultiple(fitted) + borders;
     }
 
     private static void requireSize(String key, int value, Fit fit) {

@@ -10,6 +10,8 @@ import java.util.List;
  * The settings of a recipe that decide what is stored for a pixel. Lists hold one value for each output channel. For
  * {@code uint8}, which is not normalised, divisor, mean and std are reset to 1, 0 and 1. Immutable. The constructor
  * throws {@link InvalidSettingException} for a value that cannot work.
+ *
+ * @param normalizePadding whether {@code padValue} is normalised like a pixel, or else stored as it is
  */
 public record Values(
         Channels channels,
@@ -18,7 +20,8 @@ public record Values(
         List<Float> mean,
         List<Float> std,
         Dtype dtype,
-        TensorLayout layout)
+        TensorLayout layout,
+        boolean normalizePadding)
         implements Serializable {
 
     public Values {
@@ -26,6 +29,7 @@ public record Values(
             divisor = 1;
             mean = List.of(0f);
             std = List.of(1f);
+            normalizePadding = true;
         }
         padValue = perChannel("padValue", padValue, channels);
         mean = perChannel("mean", mean, channels);
@@ -36,6 +40,18 @@ public record Values(
         if (!mean.stream().allMatch(Float::isFinite)) {
             throw new InvalidSettingException("mean", "mean must be finite, not " + mean);
         }
+    }
+
+    /** Values whose padding is normalised like a pixel. */
+    public Values(
+            Channels channels,
+            List<Integer> padValue,
+            float divisor,
+            List<Float> mean,
+            List<Float> std,
+            Dtype dtype,
+            TensorLayout layout) {
+        this(channels, padValue, divisor, mean, std, dtype, layout, true);
     }
 
     private static void requirePositive(String key, float value) {

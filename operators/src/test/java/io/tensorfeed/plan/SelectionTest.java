@@ -73,6 +73,12 @@ class SelectionTest {
                 .hasMessageContaining("limits.maxRegions");
     }
 
+    @Test
+    void aSliverThatWouldBeResizedPastTheLongestSideRejectsTheFrame() {
+        Selection sliver = select(crops().fit(Fit.SHORT_SIDE).shortSide(328), new Region(0, 0, 200, 1, null));
+        assertThatThrownBy(() -> sliver.requireAffordable(Limits.DEFAULT)).hasMessageContainingAll("65600", "longSide");
+    }
+
     private static Limits withMaxRegions(int maxRegions) {
         return new Limits(1000, 1 << 20, maxRegions, 100, 100, 1 << 20);
     }

@@ -51,6 +51,10 @@ class RecipeTest {
                         .quality(5)
                         .streams(List.of("x"))
                         .shortSide(9)
+                        .longSide(9)
+                        .multipleOf(9)
+                        .padTo(9)
+                        .padToMultipleOf(1)
                         .build()
                         .hash())
                 .isEqualTo(hash);
@@ -70,6 +74,17 @@ class RecipeTest {
                                 yolo().border(new Border(1, 0, 0, 0)),
                                 yolo().border(new Border(0, 1, 0, 0)),
                                 yolo().padValue(0),
+                                yolo().normalizePadding(false),
+                                yolo().sizeRounding(SizeRounding.FLOOR),
+                                yolo().padToMultipleOf(7),
+                                yolo().fit(Fit.LEAST_CHANGE),
+                                yolo().fit(Fit.LEAST_CHANGE).multipleOf(7),
+                                yolo().fit(Fit.SHORT_SIDE).shortSide(7),
+                                yolo().fit(Fit.SHORT_SIDE).shortSide(7).longSide(9),
+                                yolo().fit(Fit.SHORT_SIDE)
+                                        .shortSide(7)
+                                        .longSide(9)
+                                        .padTo(9),
                                 yolo().interpolation(Interpolation.OPENCV_AREA),
                                 yolo().channels(Channels.BGR),
                                 yolo().divisor(256),
@@ -97,6 +112,33 @@ class RecipeTest {
     void aStrideShrinksTheLetterbox() {
         Geometry geometry = Geometry.of(yolo().stride(32).build().sizing(), 1920, 1080);
         assertThat(geometry.down()).isEqualTo(new Span(1080, 360, 0, 360, 12, 12));
+    }
+
+    @Test
+    void aPictureThatComesOutPastLongSideStillFitsItsSquare() {
+        Recipe.Builder detr =
+                Recipe.builder("detr").fit(Fit.SHORT_SIDE).shortSide(800).longSide(1333);
+        assertThat(Geometry.of(detr.build().sizing(), 1335, 100).across().total())
+                .isEqualTo(1335);
+        assertThat(Geometry.of(detr.padTo(1333).build().sizing(), 1335, 100))
+                .isEqualTo(new Geometry(new Span(1335, 1333, 0, 1333, 0, 0), new Span(100, 100, 0, 100, 0, 1233)));
+    }
+
+    @Test
+    void aSideIsNeverRoundedDownToNothing() {
+        Recipe recipe = Recipe.builder("a")
+                .fit(Fit.SHORT_SIDE)
+                .shortSide(64)
+                .longSide(100)
+                .multipleOf(32)
+                .build();
+        assertThat(Geometry.of(recipe.sizing(), 1000, 1).shape(recipe.values())).containsExactly(3, 32, 96);
+    }
+
+    @Test
+    void paddingThatIsNotNormalisedIsStoredAsItIs() {
+        Values values = yolo().normalizePadding(false).padValue(0, 1, 2).build().values();
+        assertThat(new ValueTable(values).padding(2)).isEqualTo(Float.floatToIntBits(2));
     }
 
     @Test

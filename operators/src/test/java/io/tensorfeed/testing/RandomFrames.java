@@ -12,6 +12,7 @@ import io.tensorfeed.recipe.Each;
 import io.tensorfeed.recipe.Fit;
 import io.tensorfeed.recipe.Interpolation;
 import io.tensorfeed.recipe.Recipe;
+import io.tensorfeed.recipe.SizeRounding;
 import io.tensorfeed.recipe.TensorLayout;
 import io.tensorfeed.schemas.ByteSlice;
 import io.tensorfeed.schemas.Frame;
@@ -109,11 +110,19 @@ public final class RandomFrames {
         int width = between(1, largest);
         int height = between(1, largest);
         Channels channels = oneOf(List.of(Channels.values()));
+        Fit fit = oneOf(List.of(Fit.values()));
+        int longSide = between(1, 2 * largest);
         return Recipe.builder(name)
                 .each(random.nextInt(4) == 0 ? Each.REGION : Each.FRAME)
-                .fit(oneOf(List.of(Fit.STRETCH, Fit.STRETCH, Fit.LETTERBOX, Fit.LETTERBOX, Fit.CENTER_CROP, Fit.NONE)))
+                .fit(fit)
                 .size(width, height)
                 .shortSide(Math.max(width, height) + between(0, 9))
+                .longSide(longSide)
+                .multipleOf(oneOf(List.of(0, 0, 14)))
+                .sizeRounding(oneOf(List.of(SizeRounding.values())))
+                .padTo(random.nextBoolean() ? 0 : longSide + between(0, 3))
+                .padToMultipleOf(oneOf(List.of(0, 0, 0, 7)))
+                .normalizePadding(random.nextBoolean())
                 .align(oneOf(List.of(Align.values())))
                 .stride(oneOf(List.of(0, 0, 8)))
                 .border(

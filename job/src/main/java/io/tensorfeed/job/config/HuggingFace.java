@@ -1,24 +1,25 @@
 package io.tensorfeed.job.config;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.tensorfeed.recipe.CropRounding;
-import io.tensorfeed.recipe.Fit;
 import io.tensorfeed.recipe.Interpolation;
 import io.tensorfeed.recipe.Recipe;
-import io.tensorfeed.recipe.Sizing;
 import io.tensorfeed.schemas.Text;
+import io.tensorfeed.settings.Spelling;
 import io.tensorfeed.text.Words;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /**
  * Starts a recipe from a Hugging Face processor's file. What would not come out bit for bit is refused by name, unless
  * the recipe replaces that step with a key of its own.
  */
 final class HuggingFace {
+    private static final String FAST = "Fast";
+
     private static final List<String> READ_KEYS = List.of(
             "image_processor_type",
             "feature_extractor_type",
@@ -34,7 +35,7 @@ final class HuggingFace {
             "image_mean",
             "image_std");
 
-    /** These change no pixel of an RGB picture. {@code pad_size} counts only under {@code do_pad}, which is refused. */
+    /** These change no pixel of an RGB picture. {@code pad_size} counts only under {@code do_pad}. */
     private static final Set<String> HARMLESS_KEYS = Set.of(
             "processor_class",
             "_processor_class",
@@ -66,14 +67,15 @@ final class HuggingFace {
         HuggingFace model =
                 new HuggingFace(ProcessorFile.open(section.require("huggingface"), directory), section, recipe);
         model.refuseOtherKeys();
-        model.geometry();
+        model.resample();
+        new ProcessorGeometry(model.file, model.processor, section, recipe).apply();
         model.rescale();
         model.normalize();
     }
 
     private static ImageProcessor processorOf(ProcessorFile file) throws ConfigException {
-        String key = file.has("image_processor_type") ? "image_processor_type" : "feature_extractor_type";
-        if (!file.has(key)) {
+        String type = file.processorType();
+        if (type.isEmpty()) {
             // The oldest files name no processor, and transformers then goes by the model's type.
             return ImageProcessor.ofModel(file.modelType())
                     .orElseThrow(
@@ -81,34 +83,30 @@ final class HuggingFace {
                                     "the file has no image_processor_type or feature_extractor_type, and what its keys"
                                             + " mean depends on the processor; add one, as in \"image_processor_type\": \"ViTImageProcessor\""));
         }
-        String type = file.get(key).asText().strip();
-        Optional<ImageProcessor> processor = ImageProcessor.named(type);
+        Optional<ImageProcessor> processor =
+                ImageProcessor.named(type.endsWith(FAST) ? type.substring(0, type.length() - FAST.length()) : type);
         if (processor.isPresent()) {
             return processor.get();
-        }
-        String refusal = "cannot reproduce the processor " + Text.quote(type);
-        if (type.endsWith("Fast")
-                && ImageProcessor.named(type.substring(0, type.length() - 4)).isPresent()) {
-            throw file.refuse(refusal + ", which resizes with torchvision; remove Fast from " + key
-                    + " to get what its PIL backend gives");
         }
         List<String> known = Arrays.stream(ImageProcessor.values())
                 .map(ImageProcessor::className)
                 .toList();
-        throw file.refuse(refusal + "; write the recipe's keys yourself, or use one of " + String.join(", ", known));
+        throw file.refuse("cannot reproduce the processor " + Text.quote(type)
+                + "; write the recipe's keys yourself, or use one of " + String.join(", ", known));
     }
 
     private void refuseOtherKeys() throws ConfigException {
+        List<String> read =
+                Stream.concat(READ_KEYS.stream(), processor.steps.keys.stream()).toList();
         for (var entry : file.entries()) {
             String key = entry.getKey();
             JsonNode value = entry.getValue();
-            if (READ_KEYS.contains(key) || HARMLESS_KEYS.contains(key) || value.isNull() || isIgnoredByBlip(key)) {
+            if (read.contains(key) || HARMLESS_KEYS.contains(key) || value.isNull() || isIgnoredByBlip(key)) {
                 continue;
             }
             // A step that is switched off does nothing, but a misspelt do_normalize leaves its step on.
-            Optional<String> meant = READ_KEYS.stream()
-                    .filter(known -> Words.isTypoOf(key, known))
-                    .findFirst();
+            Optional<String> meant =
+                    read.stream().filter(known -> Words.isTypoOf(key, known)).findFirst();
             boolean off = value.isBoolean() && !value.booleanValue() && meant.isEmpty();
             if (!off && !(key.equals("data_format") && value.asText().equals("channels_first"))) {
                 throw file.refuse("cannot reproduce the key " + Text.quote(key) + "; "
@@ -124,35 +122,17 @@ final class HuggingFace {
                 && (key.equals("size_divisor") || (key.equals("do_pad") && !file.has("pad_size")));
     }
 
-    private void geometry() throws ConfigException {
-        boolean crops = file.flag("do_center_crop", processor.geometry == ImageProcessor.Geometry.CROP);
-        if (!file.flag("do_resize", true)) {
-            recipe.fit(Fit.NONE);
-            refuseFitIf(crops, "do_center_crop without do_resize");
+    private void resample() throws ConfigException {
+        if (overrides.has("interpolation")) {
             return;
         }
-        if (!overrides.has("interpolation")) {
-            recipe.interpolation(interpolation());
+        Interpolation filter = file.flag("do_resize", true) ? interpolation() : Interpolation.OPENCV_LINEAR;
+        if (file.processorType().endsWith(FAST)) {
+            throw file.refuse(Text.quote(file.processorType()) + " computes with torchvision, whose values differ"
+                    + " slightly from its PIL backend's; to accept the PIL backend's, add interpolation: "
+                    + Spelling.of(filter) + " to the recipe");
         }
-        Size size = size();
-        Size crop = crops ? cropSize() : size;
-        if (size.shortestEdge()) {
-            recipe.fit(Fit.CENTER_CROP).shortSide(size.width()).cropRounding(CropRounding.FLOOR);
-            refuseFitIf(!crops, "a size that is a shortest_edge without do_center_crop");
-            refuseFitIf(
-                    Math.max(crop.width(), crop.height()) > size.width() && !overrides.has("shortSide"),
-                    "a crop_size larger than size, which pads");
-        } else {
-            recipe.fit(Fit.STRETCH);
-            refuseFitIf(!crop.equals(size), "do_center_crop to a crop_size after a size that is a height and width");
-        }
-        recipe.size(crop.width(), crop.height());
-    }
-
-    private void refuseFitIf(boolean unsupported, String what) throws ConfigException {
-        if (unsupported && !overrides.has("fit")) {
-            throw file.refuse("cannot reproduce " + what + "; set fit in the recipe to choose another geometry");
-        }
+        recipe.interpolation(filter);
     }
 
     private Interpolation interpolation() throws ConfigException {
@@ -165,57 +145,6 @@ final class HuggingFace {
                 throw file.refuse("cannot reproduce resample " + resample + ", only 1 (Lanczos), 2 (bilinear) and 3"
                         + " (bicubic); set interpolation in the recipe to choose another filter");
         };
-    }
-
-    private Size size() throws ConfigException {
-        if (!file.has("size")) {
-            return new Size(processor.size, processor.size, processor.geometry == ImageProcessor.Geometry.CROP);
-        }
-        return parseSize("size", !file.flag("default_to_square", processor.geometry == ImageProcessor.Geometry.SQUARE));
-    }
-
-    private Size cropSize() throws ConfigException {
-        if (!file.has("crop_size") && processor.geometry == ImageProcessor.Geometry.CROP) {
-            return new Size(ImageProcessor.CROP_SIDE, ImageProcessor.CROP_SIDE, false);
-        }
-        Size crop = file.has("crop_size") ? parseSize("crop_size", false) : null;
-        if (crop == null || crop.shortestEdge()) {
-            throw file.refuse("do_center_crop needs a crop_size that is a number, or a height and width");
-        }
-        return crop;
-    }
-
-    private Size parseSize(String key, boolean numberIsShortestEdge) throws ConfigException {
-        JsonNode value = file.get(key);
-        if (value.isValueNode()) {
-            return new Size(side(key, value), side(key, value), numberIsShortestEdge);
-        }
-        if (value.isArray() && value.size() == 2) {
-            return new Size(side(key, value.get(1)), side(key, value.get(0)), false);
-        }
-        List<String> parts = value.properties().stream()
-                .filter(part -> !part.getValue().isNull())
-                .map(part -> part.getKey())
-                .sorted()
-                .toList();
-        if (parts.equals(List.of("height", "width"))) {
-            return new Size(side(key, value.path("width")), side(key, value.path("height")), false);
-        }
-        if (parts.equals(List.of("shortest_edge"))) {
-            int edge = side(key, value.path("shortest_edge"));
-            return new Size(edge, edge, true);
-        }
-        throw file.refuse("cannot reproduce a " + key + " of "
-                + Text.quote(parts.isEmpty() ? value.toString() : String.join(", ", parts))
-                + "; it must be a number, a shortest_edge, or a height and width");
-    }
-
-    private int side(String key, JsonNode value) throws ConfigException {
-        int side = file.integer(key, value);
-        if (side < 1 || side > Sizing.MAX_SIDE) {
-            throw file.refuse(key + " must be from 1 to " + Sizing.MAX_SIDE + ", not " + side);
-        }
-        return side;
     }
 
     /** Hugging Face multiplies in float64 and rounds; we divide in float32. For some factors the two differ. */
@@ -242,12 +171,9 @@ final class HuggingFace {
     }
 
     private void normalize() throws ConfigException {
-        if (file.flag("do_normalize", true)) {
+        if (file.flag("do_normalize", processor.normalizes())) {
             recipe.mean(file.perChannel("image_mean", processor.statistics.mean()))
                     .std(file.perChannel("image_std", processor.statistics.std()));
         }
     }
-
-    /** For a shortest edge, both sides hold it. */
-    private record Size(int width, int height, boolean shortestEdge) {}
 }

@@ -5,7 +5,8 @@ import io.tensorfeed.recipe.DetectionSettings;
 import io.tensorfeed.recipe.ModelSettings;
 import io.tensorfeed.schemas.Text;
 import io.tensorfeed.settings.InvalidSettingException;
-import java.nio.file.InvalidPathException;
+import io.tensorfeed.text.TextFiles;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
@@ -43,9 +44,9 @@ final class ModelSection {
 
     private static String file(Setting setting, Path directory) throws ConfigException {
         try {
-            return directory.resolve(setting.text()).toAbsolutePath().toString();
-        } catch (InvalidPathException e) {
-            throw setting.error(Text.quote(setting.text()) + " is not a path: " + e.getReason());
+            return TextFiles.resolve(directory, setting.text()).toAbsolutePath().toString();
+        } catch (IOException e) {
+            throw setting.error(Text.quote(setting.text()) + " is not a path: " + TextFiles.reason(e));
         }
     }
 

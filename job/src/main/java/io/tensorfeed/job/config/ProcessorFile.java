@@ -17,12 +17,14 @@ import java.nio.file.Path;
 import java.util.Map;
 import java.util.Set;
 
-/** A {@code preprocessor_config.json}. As in transformers, a null is the same as an absent key. */
+/** The settings of a Hugging Face image processor. As in transformers, a null is the same as an absent key. */
 final class ProcessorFile {
     private static final ObjectMapper JSON = JsonMapper.builder()
             .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
             .enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
             .build();
+
+    private static final String NESTED = "image_processor";
 
     private final Setting origin;
     private final Path file;
@@ -34,32 +36,61 @@ final class ProcessorFile {
         this.keys = keys;
     }
 
-    /** Opens the file that {@code origin} names, or the one in the model's folder that it names. */
+    /**
+     * Opens the file that {@code origin} names, or the one in the model's folder that it names. As in transformers, a
+     * folder's {@code processor_config.json} wins if it has the settings: the other file may be left from an older save.
+     */
     static ProcessorFile open(Setting origin, Path directory) throws ConfigException {
         String name = Text.quote(origin.text());
-        JsonNode root;
-        Path file;
+        Path path;
         try {
-            file = TextFiles.resolve(directory, origin.text());
-            if (Files.isDirectory(file)) {
-                file = file.resolve("preprocessor_config.json");
-                name = "preprocessor_config.json in " + name;
+            path = TextFiles.resolve(directory, origin.text());
+        } catch (IOException e) {
+            throw unreadable(origin, name, e);
+        }
+        if (Files.isDirectory(path)) {
+            Path newer = path.resolve("processor_config.json");
+            if (Files.exists(newer)) {
+                JsonNode nested =
+                        read(origin, newer, "processor_config.json in " + name).path(NESTED);
+                if (nested.isObject()) {
+                    return new ProcessorFile(origin, newer, nested);
+                }
             }
+            path = path.resolve("preprocessor_config.json");
+            name = "preprocessor_config.json in " + name;
+        }
+        JsonNode root = read(origin, path, name);
+        return new ProcessorFile(origin, path, root.path(NESTED).isObject() ? root.path(NESTED) : root);
+    }
+
+    private static JsonNode read(Setting origin, Path file, String name) throws ConfigException {
+        JsonNode root;
+        try {
             root = JSON.readTree(TextFiles.read(file, YamlDocument.MAX_CHARS));
         } catch (JsonProcessingException e) {
             JsonLocation place = e.getLocation();
             throw origin.error(name + " is not valid JSON, or has a key twice"
                     + (place == null ? "" : ", at its line " + place.getLineNr()));
         } catch (IOException e) {
-            throw origin.error("cannot read " + name + ": " + TextFiles.reason(e)
-                    + "; give the path of a preprocessor_config.json, relative to this file");
+            throw unreadable(origin, name, e);
         }
         if (!root.isObject()) {
             throw origin.error(name + " does not hold a JSON object");
         }
-        // Newer models keep the same keys inside processor_config.json.
-        JsonNode nested = root.path("image_processor");
-        return new ProcessorFile(origin, file, nested.isObject() ? nested : root);
+        return root;
+    }
+
+    private static ConfigException unreadable(Setting origin, String name, IOException failure) {
+        return origin.error("cannot read " + name + ": " + TextFiles.reason(failure)
+                + "; give the path of a model's folder or its preprocessor_config.json, relative to this file");
+    }
+
+    /** The name of the processor's class; empty where the file gives none. */
+    String processorType() {
+        return get(has("image_processor_type") ? "image_processor_type" : "feature_extractor_type")
+                .asText("")
+                .strip();
     }
 
     /** The {@code model_type} in the {@code config.json} beside this file; empty where there is none to read. */

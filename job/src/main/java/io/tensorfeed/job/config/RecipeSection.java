@@ -10,6 +10,8 @@ import io.tensorfeed.recipe.Fit;
 import io.tensorfeed.recipe.Interpolation;
 import io.tensorfeed.recipe.Preset;
 import io.tensorfeed.recipe.Recipe;
+import io.tensorfeed.recipe.SizeRounding;
+import io.tensorfeed.recipe.Sizing;
 import io.tensorfeed.recipe.TensorLayout;
 import io.tensorfeed.schemas.Text;
 import io.tensorfeed.settings.InvalidSettingException;
@@ -45,8 +47,14 @@ final class RecipeSection {
             "upscale",
             "shortSide",
             "cropRounding",
+            "longSide",
+            "multipleOf",
+            "sizeRounding",
+            "padTo",
+            "padToMultipleOf",
             "border",
             "padValue",
+            "normalizePadding",
             "interpolation",
             "channels",
             "divisor",
@@ -118,10 +126,16 @@ final class RecipeSection {
         section.ifPresent("width", Setting::integer, recipe::width);
         section.ifPresent("height", Setting::integer, recipe::height);
         section.ifPresent("align", RecipeSection::align, recipe::align);
-        section.ifPresent("stride", RecipeSection::stride, recipe::stride);
+        section.ifPresent("stride", RecipeSection::numberOrNone, recipe::stride);
         section.ifPresent("upscale", Setting::flag, recipe::upscale);
         section.ifPresent("shortSide", Setting::integer, recipe::shortSide);
         section.ifPresent("cropRounding", s -> s.choice(CropRounding.class), recipe::cropRounding);
+        section.ifPresent("longSide", RecipeSection::numberOrNone, recipe::longSide);
+        section.ifPresent("multipleOf", RecipeSection::numberOrNone, recipe::multipleOf);
+        section.ifPresent("padTo", RecipeSection::numberOrNone, recipe::padTo);
+        section.ifPresent("padToMultipleOf", RecipeSection::numberOrNone, recipe::padToMultipleOf);
+        section.ifPresent("sizeRounding", s -> s.choice(SizeRounding.class), recipe::sizeRounding);
+        section.ifPresent("normalizePadding", Setting::flag, recipe::normalizePadding);
         section.ifPresent("border", RecipeSection::border, recipe::border);
         section.ifPresent("padValue", Setting::integers, recipe::padValue);
         section.ifPresent("interpolation", RecipeSection::interpolation, recipe::interpolation);
@@ -137,30 +151,40 @@ final class RecipeSection {
 
     /** Refuses keys that the recipe's fit ignores, such as {@code stride} with no letterbox, unless they say the default. */
     private void refuseIgnoredKeys(Recipe recipe) throws ConfigException {
-        Fit fit = recipe.sizing().fit();
-        if (fit == Fit.NONE) {
-            refuseIf("width", s -> true, fit, "a fit that resizes");
-            refuseIf("height", s -> true, fit, "a fit that resizes");
+        Sizing sizing = recipe.sizing();
+        Fit fit = sizing.fit();
+        if (fit == Fit.NONE || fit == Fit.SHORT_SIDE) {
+            refuseIf("width", s -> true, fit, "a fit that resizes to it");
+            refuseIf("height", s -> true, fit, "a fit that resizes to it");
         }
         if (fit != Fit.LETTERBOX) {
             refuseIf("align", s -> align(s) != Align.CENTER, fit, "fit: letterbox");
-            refuseIf("stride", s -> stride(s) != 0, fit, "fit: letterbox");
+            refuseIf("stride", s -> numberOrNone(s) != 0, fit, "fit: letterbox");
             refuseIf("upscale", s -> !s.flag(), fit, "fit: letterbox");
-            if (recipe.sizing().border().equals(Border.NONE)) {
-                refuseIf(
-                        "padValue",
-                        s -> Arrays.stream(s.integers()).anyMatch(value -> value != 0),
-                        fit,
-                        "fit: letterbox or a border");
-            }
+            refuseIf(
+                    "sizeRounding", s -> s.choice(SizeRounding.class) != SizeRounding.HALF_EVEN, fit, "fit: letterbox");
+        }
+        if (!sizing.pads()) {
+            String padding = "fit: letterbox or a border";
+            refuseIf("padValue", s -> Arrays.stream(s.integers()).anyMatch(value -> value != 0), fit, padding);
+            refuseIf("normalizePadding", s -> !s.flag(), fit, padding);
         }
         if (fit != Fit.CENTER_CROP) {
-            refuseIf("shortSide", s -> true, fit, "fit: center-crop");
             refuseIf(
                     "cropRounding",
                     s -> s.choice(CropRounding.class) != CropRounding.HALF_EVEN,
                     fit,
                     "fit: center-crop");
+        }
+        if (fit != Fit.SHORT_SIDE) {
+            refuseIf("shortSide", s -> fit != Fit.CENTER_CROP, fit, "fit: center-crop or short-side");
+            refuseIf("longSide", s -> numberOrNone(s) != 0, fit, "fit: short-side");
+            refuseIf("padTo", s -> numberOrNone(s) != 0, fit, "fit: short-side");
+            refuseIf(
+                    "multipleOf",
+                    s -> fit != Fit.LEAST_CHANGE && numberOrNone(s) > 1,
+                    fit,
+                    "fit: short-side or least-change");
         }
     }
 
@@ -211,7 +235,7 @@ final class RecipeSection {
         return setting.choice(Align.class, Map.of("centre", Align.CENTER));
     }
 
-    private static int stride(Setting setting) throws ConfigException {
+    private static int numberOrNone(Setting setting) throws ConfigException {
         return setting.isNone() ? 0 : setting.integer();
     }
 

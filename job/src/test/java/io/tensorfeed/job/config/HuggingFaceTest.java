@@ -54,7 +54,18 @@ class HuggingFaceTest {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
-        ConvNext | 'size': 224                                      | "ConvNextImageProcessor"
+        Donut    | 'size': 224                                      | "DonutImageProcessor"
+        ConvNext | 'size': 224, 'crop_pct': 1.1                     | crop_pct of 1.1
+        ConvNext | 'size': [224, 224]                               | needs a size that is a shortest_edge
+        ConvNext | 'do_center_crop': true                           | do_center_crop for ConvNext
+        Detr     | 'pad_size': [800, 1333]                          | not every picture fits
+        Detr     | 'size': {'longest_edge': 9}                      | takes no size
+        RTDetr   | 'do_pad': true, 'pad_size': 600                  | pad_size smaller than size
+        DPT      | 'size': 400, 'ensure_multiple_of': 32            | halfway
+        DPT      | 'size': {'shortest_edge': 9}                     | needs a size that is a height and width
+        DPT      | 'keep_aspect_ration': false                      | did you mean keep_aspect_ratio?
+        Sam      | 'size': 1024                                     | longest_edge alone
+        Sam      | 'do_resize': false                               | pad_size without do_resize
         Blip     | 'do_pad': true, 'pad_size': 400                  | "do_pad"
         CLIP     | 'crop_pct': 0.875                                | "crop_pct"
         CLIP     | 'do_pad': true                                   | "do_pad"
@@ -66,8 +77,6 @@ class HuggingFaceTest {
         CLIP     | 'resample': 0                                    | resample 0
         CLIP     | 'resample': 4                                    | resample 4
         CLIP     | 'resample': 5                                    | resample 5
-        CLIP     | 'do_center_crop': false                          | without do_center_crop
-        Siglip   | 'size': 224                                      | without do_center_crop
         CLIP     | 'do_resize': false                               | without do_resize
         CLIP     | 'size': 200                                      | crop_size larger than size
         CLIP     | 'size': {'height': 256, 'width': 256}            | after a size that is a height and width
@@ -87,11 +96,31 @@ class HuggingFaceTest {
     }
 
     @Test
-    void aFileMustNameAProcessorWithAPilBackend() {
+    void aFileMustExistAndNameAProcessor() {
         assertThatThrownBy(() -> load("{'size': 224}", FILE)).hasMessageContaining("no image_processor_type");
-        assertThatThrownBy(() -> load("{'image_processor_type': 'CLIPImageProcessorFast'}", FILE))
-                .hasMessageContainingAll("CLIPImageProcessorFast", "torchvision");
         assertThatThrownBy(() -> load("{}", "huggingface: maker/model")).hasMessageContaining("no such file");
+    }
+
+    @Test
+    void aFastTypeLoadsOnceTheRecipeNamesItsInterpolation() throws Exception {
+        String fast = "{'image_processor_type': 'CLIPImageProcessorFast', 'device': null, 'default_to_square': false}";
+        assertThatThrownBy(() -> load(fast, FILE))
+                .hasMessageContainingAll("CLIPImageProcessorFast", "torchvision", "add interpolation: pillow-bicubic");
+        assertThat(load(fast, FILE + "; interpolation: pillow-bicubic")).isEqualTo(recipe("preset: clip"));
+    }
+
+    @Test
+    void inAFolderTheProcessorsFileWinsIfItHasTheSettings() throws Exception {
+        Path newer = Files.createDirectories(directory.resolve("model")).resolve("processor_config.json");
+        String stale = json("ViT", "'size': 224");
+        Files.writeString(newer, "{\"processor_class\": \"ViTProcessor\"}");
+        assertThat(load(stale, "huggingface: model")).isEqualTo(recipe("preset: vit"));
+        Files.writeString(newer, "{\"image_processor\": {\"image_processor_type\": \"CLIPImageProcessor\"}}");
+        assertThat(load(stale, "huggingface: model")).isEqualTo(recipe("preset: clip"));
+        assertThat(load(stale, FILE)).isEqualTo(recipe("preset: vit"));
+        Files.writeString(newer, "{");
+        assertThatThrownBy(() -> load(stale, "huggingface: model"))
+                .hasMessageContaining(": processor_config.json in \"model\" is not valid JSON");
     }
 
     @Test
@@ -113,7 +142,7 @@ class HuggingFaceTest {
         Path model = Files.createDirectories(directory.resolve("model")).resolve("config.json");
         Files.writeString(model, "{\"model_type\": \"vit\"}");
         assertThat(load("{'do_resize': true, 'size': 224}", FILE)).isEqualTo(recipe("preset: vit"));
-        Files.writeString(model, "{\"model_type\": \"convnext\"}");
+        Files.writeString(model, "{\"model_type\": \"donut\"}");
         assertThatThrownBy(() -> load("{'size': 224}", FILE)).hasMessageContaining("no image_processor_type");
     }
 

@@ -136,6 +136,14 @@ class RecipeSectionTest {
         preset: vit; padValue: 114               | 4 | padValue has no effect
         preset: yolo; shortSide: 700             | 4 | shortSide has no effect with fit: letterbox
         preset: yolo; cropRounding: floor        | 4 | cropRounding has no effect
+        preset: yolo; longSide: 700              | 4 | longSide has no effect
+        preset: yolo; multipleOf: 32             | 4 | multipleOf has no effect
+        preset: yolo; padTo: 700                 | 4 | padTo has no effect
+        preset: vit; sizeRounding: floor         | 4 | sizeRounding has no effect
+        preset: vit; normalizePadding: false     | 4 | normalizePadding has no effect
+        fit: short-side                          | 2 | needs a shortSide
+        fit: short-side; shortSide: 8; width: 8  | 5 | width has no effect
+        fit: short-side; shortSide: 8; padTo: 9  | 5 | needs a longSide of 9 or less
         fit: none; width: 5                      | 4 | width has no effect with fit: none
         width: 16384; height: 16384              | 3 | 3221225472 bytes, but limits.maxTensorBytes is 268435456
         """)
