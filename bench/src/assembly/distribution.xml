@@ -54,6 +54,7 @@
         <include>docs/**</include>
         <include>deploy/**</include>
         <include>examples/**</include>
+        <include>python/**</include>
         <include>schemas/src/main/avro/**</include>
       </includes>
       <excludes>

@@ -1,4 +1,4 @@
-"""The client of examples/python, as pip installs it, against the job."""
+"""The Python client, as pip installs it, against the job."""
 
 import json
 import re
@@ -104,7 +104,7 @@ def test_a_missing_topic_is_named_at_once(job):
 
 
 def test_the_readmes_example_prints_what_it_says(job, capsys):
-    text = (stack.ROOT / "examples/python/README.md").read_text()
+    text = (stack.ROOT / "python/README.md").read_text()
     code = re.search(r"```python\n(.*?)```", text, re.DOTALL)[1]
     code = code.replace("localhost:9092", job.bootstrap).replace("dock-1", "yolo-1")
     ours = "in (t for t in tensors if t.stream_id == 'yolo-1'):"
