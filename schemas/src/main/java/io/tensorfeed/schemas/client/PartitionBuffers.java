@@ -129,8 +129,14 @@ final class PartitionBuffers implements ConsumerRebalanceListener {
         fetched.removeIf(record -> lost.contains(partitionOf(record)));
     }
 
-    void close() {
-        onPartitionsRevoked(Set.copyOf(reassemblers.keySet()));
+    /** Forgets every partition, so that closing Kafka's client commits nothing more. */
+    void close(boolean commit) {
+        Set<TopicPartition> all = Set.copyOf(reassemblers.keySet());
+        if (commit) {
+            onPartitionsRevoked(all);
+        } else {
+            onPartitionsLost(all);
+        }
     }
 
     private Map<TopicPartition, OffsetAndMetadata> offsets(Collection<TopicPartition> partitions) {

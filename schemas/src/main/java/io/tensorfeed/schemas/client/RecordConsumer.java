@@ -52,6 +52,12 @@ public final class RecordConsumer<T> implements AutoCloseable {
     static final Reassembler.Bounds BOUNDS =
             new Reassembler.Bounds(LARGEST_RECORD, LARGEST_RECORD + (16 << 20), Duration.ofMinutes(1));
 
+    /** A caller's work on the records of one {@link #process}. */
+    @FunctionalInterface
+    public interface BatchHandler<T, E extends Exception> {
+        void handle(List<T> batch) throws E;
+    }
+
     interface Decoder<T> {
         T decode(byte @Nullable [] bytes) throws UnreadableRecordException;
     }
@@ -62,6 +68,9 @@ public final class RecordConsumer<T> implements AutoCloseable {
     private final boolean inGroup;
     private final Decoder<T> decoder;
     private long incomplete;
+
+    /** The batch whose handler has not returned. While there is one, nothing is fetched or committed. */
+    private List<T> unfinished = List.of();
 
     RecordConsumer(
             Consumer<byte[], byte[]> consumer,
@@ -140,7 +149,26 @@ public final class RecordConsumer<T> implements AutoCloseable {
     }
 
     /**
-     * Returns the records that have come whole, in each partition's order, or none once {@code timeout} has passed.
+     * Gives the handler what {@link #poll} would return, unless that is nothing. The group moves past those records only
+     * if the handler returns. If it throws, they come again: from the next call, or after a restart. The handler must
+     * not poll.
+     *
+     * @return whether there were any
+     */
+    public <E extends Exception> boolean process(Duration timeout, BatchHandler<T, E> handler) throws E {
+        List<T> batch = poll(timeout);
+        if (batch.isEmpty()) {
+            return false;
+        }
+        unfinished = new ArrayList<>(batch);
+        handler.handle(batch);
+        unfinished = List.of();
+        return true;
+    }
+
+    /**
+     * Returns the records that have come whole, in each partition's order, or none once {@code timeout} has passed. The
+     * next call or {@link #close} may commit them even if the caller failed on them; {@link #process} does not.
      *
      * @throws SerializationException once for each unreadable record, after the records before it have been returned;
      *     the next call goes on after it
@@ -148,6 +176,11 @@ public final class RecordConsumer<T> implements AutoCloseable {
      * @throws UnknownTopicOrPartitionException if there is no group, and a topic does not exist
      */
     public List<T> poll(Duration timeout) {
+        if (!unfinished.isEmpty()) {
+            List<T> again = unfinished;
+            unfinished = List.of();
+            return again;
+        }
         long start = System.nanoTime();
         long allowed = TimeUnit.NANOSECONDS.convert(timeout);
         Batch batch = new Batch();
@@ -179,7 +212,7 @@ public final class RecordConsumer<T> implements AutoCloseable {
     @Override
     public void close() {
         try (consumer) {
-            partitions.close();
+            partitions.close(unfinished.isEmpty());
         }
     }
 

@@ -9,14 +9,19 @@ import io.tensorfeed.schemas.FrameCodec;
 import io.tensorfeed.schemas.Framing;
 import io.tensorfeed.schemas.client.segments.Segments;
 import io.tensorfeed.schemas.client.segments.SizeLimit;
+import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Properties;
 import java.util.stream.IntStream;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.MockConsumer;
+import org.apache.kafka.clients.consumer.OffsetAndMetadata;
+import org.apache.kafka.clients.consumer.OffsetCommitCallback;
 import org.apache.kafka.clients.producer.MockProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.PartitionInfo;
@@ -24,6 +29,8 @@ import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.SerializationException;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class ClientTest {
     private static final TopicPartition FIRST = new TopicPartition("out", 0);
@@ -120,6 +127,47 @@ class ClientTest {
         assertThat(consumer.incomplete()).isZero();
         assertThat(consumer.poll(Duration.ZERO)).isEmpty();
         assertThat(consumer.incomplete()).isOne();
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void aBatchIsCommittedOnlyOnceItsHandlerHasReturned(boolean recovers) {
+        Map<TopicPartition, OffsetAndMetadata> committed = new HashMap<>();
+        MockConsumer<byte[], byte[]> member = new MockConsumer<>("earliest") {
+            @Override
+            public synchronized void commitAsync(
+                    Map<TopicPartition, OffsetAndMetadata> offsets, OffsetCommitCallback done) {
+                committed.putAll(offsets);
+            }
+        };
+        member.updateBeginningOffsets(Map.of(FIRST, 0L));
+        member.schedulePollTask(() -> {
+            member.rebalance(List.of(FIRST));
+            IntStream.range(0, 2)
+                    .forEach(at -> member.addRecord(new ConsumerRecord<>("out", 0, at, null, encoded(at))));
+        });
+        List<Long> handled = new ArrayList<>();
+
+        try (RecordConsumer<Long> consumer = new RecordConsumer<>(
+                member,
+                new PartitionBuffers(member, RecordConsumer.BOUNDS, Duration.ZERO, () -> now),
+                List.of("out"),
+                true,
+                bytes -> FrameCodec.decode(bytes).sequence())) {
+            for (int attempt = 0; attempt < 2; attempt++) {
+                assertThatThrownBy(() -> consumer.process(Duration.ZERO, batch -> {
+                            batch.clear();
+                            throw new IOException("the model failed");
+                        }))
+                        .hasMessage("the model failed");
+            }
+            if (recovers) {
+                assertThat(consumer.process(Duration.ZERO, handled::addAll)).isTrue();
+            }
+        }
+
+        assertThat(handled).isEqualTo(recovers ? List.of(0L, 1L) : List.of());
+        assertThat(committed).isEqualTo(recovers ? Map.of(FIRST, new OffsetAndMetadata(2)) : Map.of());
     }
 
     private RecordConsumer<Long> sequences(int partitions) {
