@@ -12,6 +12,9 @@ _STACKED = (
     *("i010", "yuv420p10le", "i420_10le", "p010", "p010le", "p010_10le"),
 )
 
+_CODECS = {"h264": "h264", "avc": "h264", "hevc": "hevc", "h265": "hevc"}
+_PLANE_KEYS = ("offset", "pitch", "pixelStride", "extent")
+
 
 class Rect(NamedTuple):
     x: int
@@ -42,7 +45,8 @@ class Frame:
     """The fields of Frame.avsc.
 
     Where `sequence`, `generation` or `capture_time_micros` is None, the producer
-    fills it in.
+    fills it in, as it does `crc32c` for video. A video frame needs no size:
+    `Frame("dock-1", "h264", access_unit)`.
     """
 
     stream_id: str
@@ -83,6 +87,36 @@ class Frame:
         return cls(stream_id, format, data, width, height, **fields)
 
 
+def video_codec(frame: Frame) -> str | None:
+    """None for a frame that is not video."""
+    return _CODECS.get(frame.format.strip().lower())
+
+
+def from_record(record: dict[str, Any]) -> Frame:
+    return Frame(
+        stream_id=record["streamId"],
+        format=record["format"],
+        data=record["data"],
+        width=record["width"],
+        height=record["height"],
+        sequence=record["sequence"],
+        generation=record["generation"],
+        capture_time_micros=record["captureTimeMicros"],
+        planes=tuple(Plane(*(p[key] for key in _PLANE_KEYS)) for p in record["planes"]),
+        batch_index=record["batchIndex"],
+        batch_size=record["batchSize"],
+        batch_stride=record["batchStride"],
+        color_matrix=record["colorMatrix"],
+        color_range=record["colorRange"],
+        crop=record["crop"] and Rect(**record["crop"]),
+        rotation=record["rotation"],
+        mirror=record["mirror"],
+        regions=tuple(Region(**region) for region in record["regions"]),
+        crc32c=record["crc32c"],
+        attributes=record["attributes"],
+    )
+
+
 def to_record(frame: Frame) -> dict[str, Any]:
     return {
         "streamId": frame.stream_id,
@@ -93,8 +127,7 @@ def to_record(frame: Frame) -> dict[str, Any]:
         "width": frame.width,
         "height": frame.height,
         "planes": [
-            dict(zip(("offset", "pitch", "pixelStride", "extent"), plane, strict=False))
-            for plane in frame.planes
+            dict(zip(_PLANE_KEYS, plane, strict=False)) for plane in frame.planes
         ],
         "batchIndex": frame.batch_index,
         "batchSize": frame.batch_size,

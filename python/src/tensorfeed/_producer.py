@@ -5,6 +5,7 @@ import time
 from dataclasses import dataclass, replace
 from typing import Self
 
+import google_crc32c
 from confluent_kafka import KafkaError, KafkaException, Message, Producer
 from confluent_kafka.admin import (  # type: ignore[attr-defined]  # It has no __all__.
     AdminClient,
@@ -13,7 +14,7 @@ from confluent_kafka.admin import (  # type: ignore[attr-defined]  # It has no _
 )
 
 from . import _kafka, _segments
-from ._frame import Frame, to_record
+from ._frame import Frame, to_record, video_codec
 from ._registry import Registry
 from ._wire import Codec
 
@@ -62,7 +63,7 @@ class FrameProducer:
         _kafka.partitions(self._producer, topic)
 
     def send(self, frame: Frame) -> None:
-        """Queues a frame, and waits while the queue is full.
+        """Queues a frame, and waits while the queue is full, so that none is dropped.
 
         Raises KafkaException, without taking this frame, if an earlier one has failed.
         """
@@ -91,16 +92,23 @@ class FrameProducer:
 
     def _stamped(self, frame: Frame) -> Frame:
         micros = time.time_ns() // 1000
-        layout = (frame.format, frame.width, frame.height, tuple(frame.planes))
+        codec = video_codec(frame)
+        # Video says its own size, and a new generation would wait for a keyframe.
+        layout = codec or (frame.format, frame.width, frame.height, tuple(frame.planes))
         stream = self._streams.setdefault(frame.stream_id, _Stream(None, 0))
         if stream.layout != layout:
             stream.layout = layout
             stream.generation = max(stream.generation + 1, micros // 1000)
         sequence = _given(frame.sequence, stream.sequence)
         stream.sequence = sequence + 1
+        checksum = frame.crc32c
+        if codec is not None and checksum is None:
+            # A hardware decoder does not report damage.
+            checksum = google_crc32c.value(bytes(frame.data))
         return replace(
             frame,
             sequence=sequence,
+            crc32c=checksum,
             generation=_given(frame.generation, stream.generation),
             capture_time_micros=_given(frame.capture_time_micros, micros),
         )

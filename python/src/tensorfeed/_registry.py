@@ -1,4 +1,4 @@
-"""The three calls of a Confluent schema registry that the client needs."""
+"""The calls of a Confluent schema registry that the client needs."""
 
 import base64
 import json
@@ -9,9 +9,15 @@ from urllib.error import HTTPError
 from urllib.parse import quote, urlsplit
 from urllib.request import Request, urlopen
 
+from fastavro.repository import AbstractSchemaRepository
+from fastavro.schema import load_schema, to_parsing_canonical_form
+
 _MEDIA_TYPE = "application/vnd.schemaregistry.v1+json"
 _TIMEOUT_SECONDS = 10
-_SCHEMA_NOT_FOUND = 40403
+# The registry's codes for an unknown subject, version and schema.
+_NOT_FOUND = (40401, 40402, 40403)
+_MAX_REFERENCES = 100
+_ROOT = "the writer's schema"
 
 
 class RegistryError(Exception):
@@ -47,20 +53,34 @@ class Registry:
             self._authorization = f"Bearer {token.strip()}"
 
     def schema(self, schema_id: int) -> str | None:
-        """The schema with this id, or None if the registry says that it has none."""
+        """The schema with this id, with those that it refers to written into it.
+
+        None if the registry says that it lacks one of them. Raises ValueError if they
+        do not make a schema.
+        """
+        texts: dict[str, str] = {}
+        wanted = [(_ROOT, f"/schemas/ids/{schema_id}")]
         try:
-            return str(self._call(f"/schemas/ids/{schema_id}", "schema"))
+            for name, path in wanted:
+                answer = self._call(path, "schema")
+                texts[name] = str(answer["schema"])
+                wanted += [r for r in _references(answer) if r not in wanted]
+                if len(wanted) > _MAX_REFERENCES + 1:
+                    raise ValueError(f"it has more than {_MAX_REFERENCES} references")
         except RegistryError as error:
-            if error.code == _SCHEMA_NOT_FOUND:
+            if error.code in _NOT_FOUND:
                 return None
             raise
+        return texts[_ROOT] if len(texts) == 1 else _Referred(texts).joined()
 
     def schema_id(self, topic: str, schema: str) -> int:
         path = f"/subjects/{quote(topic, safe='')}-value"
         path += "/versions" if self._register else ""
-        return int(self._call(path, "id", json.dumps({"schema": schema}).encode()))
+        body = json.dumps({"schema": schema}).encode()
+        return int(self._call(path, "id", body)["id"])
 
     def _call(self, path: str, wanted: str, body: bytes | None = None) -> Any:
+        """The answer, which has the key `wanted`."""
         headers = {"Accept": _MEDIA_TYPE, "Content-Type": _MEDIA_TYPE}
         request = Request(self._url + path, body, headers)
         if self._authorization is not None:
@@ -68,12 +88,39 @@ class Registry:
             request.add_unredirected_header("Authorization", self._authorization)
         try:
             with urlopen(request, None, _TIMEOUT_SECONDS, context=self._tls) as answer:
-                return json.load(answer)[wanted]
+                found = json.load(answer)
         except HTTPError as error:
             code = _error_code(error)
             raise RegistryError(f"{request.full_url}: error {code}", code) from None
-        except (OSError, HTTPException, json.JSONDecodeError, KeyError) as error:
+        except (OSError, HTTPException, json.JSONDecodeError) as error:
             raise RegistryError(f"{request.full_url}: {error!r}") from error
+        if not isinstance(found, dict) or wanted not in found:
+            raise RegistryError(f"{request.full_url}: the answer has no {wanted!r}")
+        return found
+
+
+class _Referred(AbstractSchemaRepository):
+    """The text of a schema and of those that it refers to, by their Avro names."""
+
+    def __init__(self, texts: dict[str, str]) -> None:
+        self._texts = texts
+
+    def load(self, name: str) -> Any:
+        return json.loads(self._texts[name])
+
+    def joined(self) -> str:
+        try:
+            return to_parsing_canonical_form(load_schema(_ROOT, repo=self))
+        except (KeyError, RecursionError) as error:
+            raise ValueError(f"its references do not resolve: {error!r}") from error
+
+
+def _references(answer: dict[str, Any]) -> list[tuple[str, str]]:
+    """Each one's name, and its path in the registry."""
+    return [
+        (r["name"], f"/subjects/{quote(r['subject'], safe='')}/versions/{r['version']}")
+        for r in answer.get("references") or ()
+    ]
 
 
 def _error_code(error: HTTPError) -> int:

@@ -58,7 +58,7 @@ class Joiner:
         self, value: bytes, headers: Mapping[str, bytes], offset: int, millis: int
     ) -> bytes | None:
         """The whole record, if this is one or completes one."""
-        self._expire(millis)
+        self.expire(millis)
         if _ID not in headers:
             return value
         try:
@@ -86,8 +86,8 @@ class Joiner:
             raise UnreadableRecordError(f"{len(whole)} bytes came, of {partial.length}")
         return whole
 
-    def _expire(self, millis: int) -> None:
-        """By the log's time, so that a slow reader gives up on nothing."""
+    def expire(self, millis: int) -> None:
+        """Gives up old records by the log's time, so a slow reader loses none."""
         while self._partials:
             name, oldest = next(iter(self._partials.items()))
             if (

@@ -78,11 +78,16 @@ class Codec:
         if self._registry is None:
             raise UnreadableRecordError("it has a schema registry's id; give registry=")
         if schema_id not in self._writers:
-            text = self._registry.schema(schema_id)
-            if text is None:
-                raise UnreadableRecordError(f"the registry has no schema {schema_id}")
             try:
+                text = self._registry.schema(schema_id)
+                if text is None:
+                    raise UnreadableRecordError(
+                        f"the registry has no schema {schema_id}, or lacks one that"
+                        " it refers to"
+                    )
                 self._writers[schema_id] = fastavro.parse_schema(json.loads(text))
             except (ValueError, SchemaParseException) as error:
-                raise UnreadableRecordError(f"schema {schema_id} is no Avro") from error
+                raise UnreadableRecordError(
+                    f"schema {schema_id} is no Avro: {error}"
+                ) from error
         return self._writers[schema_id]

@@ -29,7 +29,7 @@ def test_the_clients_schemas_are_the_jobs():
         return {f.relative_to(folder): f.read_bytes() for f in folder.rglob("*.avsc")}
 
     jobs = schemas(stack.ROOT / "schemas/src/main/avro")
-    assert len(jobs) >= 3
+    assert len(jobs) >= 4
     assert schemas(resources.files("tensorfeed") / "schemas") == jobs
 
 
@@ -107,13 +107,12 @@ def test_the_readmes_example_prints_what_it_says(job, capsys):
     text = (stack.ROOT / "python/README.md").read_text()
     code = re.search(r"```python\n(.*?)```", text, re.DOTALL)[1]
     code = code.replace("localhost:9092", job.bootstrap).replace("dock-1", "yolo-1")
-    ours = "in (t for t in tensors if t.stream_id == 'yolo-1'):"
     scope = {}
 
-    exec(code.replace("in tensors:", ours), scope)
+    exec(code, scope)
 
-    assert "yolo-1 float32 (3, 640, 640)" in capsys.readouterr().out
-    box = scope["tensor"].boxes_to_frame(scope["boxes"])
+    assert "yolo-1 float32 (1, 3, 640, 640)" in capsys.readouterr().out
+    box = scope["batch"][0].boxes_to_frame(scope["boxes"])
     assert f"# {box.round().astype(int).tolist()}" in code
 
 
