@@ -81,6 +81,7 @@
                   <exclude>org.jcuda:*</exclude>
                   <exclude>org.bytedeco:*</exclude>
                   <exclude>net.java.dev.jna:*</exclude>
+                  <exclude>com.microsoft.onnxruntime:*</exclude>
                   <exclude>org.slf4j:*</exclude>
                 </excludes>
               </artifactSet>
@@ -119,7 +120,7 @@
               <goal>copy-dependencies</goal>
             </goals>
             <configuration>
-              <includeGroupIds>org.jcuda,org.bytedeco,net.java.dev.jna</includeGroupIds>
+              <includeGroupIds>org.jcuda,org.bytedeco,net.java.dev.jna,com.microsoft.onnxruntime</includeGroupIds>
               <outputDirectory>${project.build.directory}/flink-lib</outputDirectory>
             </configuration>
           </execution>

@@ -64,6 +64,12 @@
       <version>${javacpp.version}</version>
       <classifier>linux-x86_64</classifier>
     </dependency>
+    <!-- Only its native libraries are used: the CPU provider, for Linux, macOS and Windows. -->
+    <dependency>
+      <groupId>com.microsoft.onnxruntime</groupId>
+      <artifactId>onnxruntime</artifactId>
+      <version>1.28.0</version>
+    </dependency>
     <dependency>
       <groupId>org.apache.flink</groupId>
       <artifactId>flink-streaming-java</artifactId>

@@ -73,6 +73,7 @@
                   <exclude>org.jcuda:*</exclude>
                   <exclude>org.bytedeco:*</exclude>
                   <exclude>net.java.dev.jna:*</exclude>
+                  <exclude>com.microsoft.onnxruntime:*</exclude>
                   <exclude>org.slf4j:*</exclude>
                 </excludes>
               </artifactSet>

@@ -37,9 +37,13 @@ class ArchitectureTest {
 
     @Test
     void eachNativeBindingIsSeenByOnePackage() {
-        onlyTheseMaySee(packages("io.tensorfeed.cuda.."), "jcuda..", "org.bytedeco.cuda..", "com.sun.jna..");
-        onlyTheseMaySee(packages("io.tensorfeed.video.libav.."), "org.bytedeco.ffmpeg..");
-        onlyTheseMaySee(packages("io.tensorfeed.cuda..", "io.tensorfeed.video.libav.."), "org.bytedeco..");
+        String cuda = "io.tensorfeed.cuda..";
+        String libav = "io.tensorfeed.video.libav..";
+        String onnx = "io.tensorfeed.model.onnx..";
+        onlyTheseMaySee(packages(cuda), "jcuda..", "org.bytedeco.cuda..");
+        onlyTheseMaySee(packages(libav), "org.bytedeco.ffmpeg..");
+        onlyTheseMaySee(packages(cuda, onnx), "com.sun.jna..");
+        onlyTheseMaySee(packages(cuda, libav, onnx), "org.bytedeco..");
     }
 
     @Test

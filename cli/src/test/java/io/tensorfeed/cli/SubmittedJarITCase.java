@@ -32,8 +32,8 @@ class SubmittedJarITCase extends DeploymentTestBase {
     private static final Path JAR = TARGET.resolve("tensorfeed-flink-job.jar");
 
     /** What is on the tests' class path and not in a Flink distribution. */
-    private static final Pattern NOT_FLINKS =
-            Pattern.compile("(tensorfeed|kafka|flink-connector-kafka|avro|jackson|jcuda|cuda|javacpp|jna|jspecify).*");
+    private static final Pattern NOT_FLINKS = Pattern.compile(
+            "(tensorfeed|kafka|flink-connector-kafka|avro|jackson|jcuda|cuda|javacpp|jna|onnxruntime|jspecify).*");
 
     @TempDir
     Path directory;
@@ -54,13 +54,14 @@ class SubmittedJarITCase extends DeploymentTestBase {
                     .filteredOn(
                             name -> name.matches(
                                     "(kafka/.*class|scala/.*|jcuda/.*|org/bytedeco/.*|com/sun/jna/.*|org/slf4j/.*"
-                                            + "|io/tensorfeed/cli/.*|org/apache/flink/(runtime|api|core|streaming/api)/.*|.*JCuda.*so)"))
+                                            + "|ai/onnxruntime/.*|io/tensorfeed/cli/.*|org/apache/flink/(runtime|api|core|streaming/api)/.*|.*JCuda.*so)"))
                     .isEmpty();
         }
         assertThat(libraries())
                 .extracting(library -> Path.of(library).getFileName().toString().replaceAll("-[0-9][0-9.-]*[0-9]", ""))
                 .containsExactlyInAnyOrder(
                         "jna.jar",
+                        "onnxruntime.jar",
                         "jcuda.jar",
                         "jcuda-natives-linux-x86_64.jar",
                         "cuda.jar",

@@ -21,6 +21,7 @@ public enum FindingCode {
     AWAITING_KEYFRAME(Finding.ERROR),
     INCOMPLETE_FRAME(Finding.ERROR),
     AUDIT_MISMATCH(Finding.ERROR),
+    MODEL_FAILED(Finding.ERROR),
     QUARANTINED(Finding.ERROR),
     TOO_OLD(Finding.ERROR),
     PITCH_SUSPECT(Finding.WARNING),

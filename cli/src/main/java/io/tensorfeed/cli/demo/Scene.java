@@ -1,5 +1,7 @@
 package io.tensorfeed.cli.demo;
 
+import io.tensorfeed.schemas.Region;
+
 /**
  * What one camera sees at one moment: a ball crossing a tinted sky, above colour bars. It has no symmetry, so a flip, a
  * shear, swapped channels or another moment all show. Pixels are computed, since AWT's drawing needs native libraries.
@@ -14,6 +16,11 @@ record Scene(int width, int height, boolean gray, int tint, int radius, int ball
         int ballX = (int) (width * (0.5 + 0.3 * Math.cos(angle)));
         int ballY = (int) (height * (0.4 + 0.2 * Math.sin(angle)));
         return new Scene(width, height, gray, TINTS[camera % TINTS.length], Math.min(width, height) / 6, ballX, ballY);
+    }
+
+    /** The square around the ball, which is what {@code ball.onnx} should find. It goes by the ball's brightness. */
+    Region ball() {
+        return new Region(ballX - radius, ballY - radius, 2 * radius, 2 * radius, null);
     }
 
     /** The pixel as 0xRRGGBB. */
