@@ -12,6 +12,10 @@
   <artifactId>tensorfeed-cli</artifactId>
   <description>The tensorfeed command, with an embedded broker and Flink.</description>
 
+  <properties>
+    <prometheus.version>1.4.3</prometheus.version>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.tensorfeed</groupId>
@@ -21,6 +25,21 @@
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
       <version>4.7.7</version>
+    </dependency>
+    <dependency>
+      <groupId>io.prometheus</groupId>
+      <artifactId>prometheus-metrics-core</artifactId>
+      <version>${prometheus.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>io.prometheus</groupId>
+      <artifactId>prometheus-metrics-instrumentation-jvm</artifactId>
+      <version>${prometheus.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>io.prometheus</groupId>
+      <artifactId>prometheus-metrics-exporter-httpserver</artifactId>
+      <version>${prometheus.version}</version>
     </dependency>
     <dependency>
       <groupId>org.apache.flink</groupId>

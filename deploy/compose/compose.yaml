@@ -1,4 +1,4 @@
-# Kafka, the job and its monitoring on one host with a GPU. Nothing has a login, so every port is on loopback.
+# Kafka, ingest, the job and their monitoring on one host with a GPU. Nothing has a login, so every port is on loopback.
 name: tensorfeed
 
 x-flink: &flink
@@ -100,6 +100,23 @@ services:
             - driver: nvidia
               device_ids: ["${TENSORFEED_GPU:-0}"]
               capabilities: [gpu, compute, utility, video]
+
+  ingest:
+    image: tensorfeed-ingest:0.1.0
+    pull_policy: never
+    build: {context: ../.., dockerfile: deploy/ingest.Dockerfile}
+    restart: unless-stopped
+    depends_on:
+      topics: {condition: service_completed_successfully}
+    ports: ["127.0.0.1:9250:9250"]
+    # A folder, since a mounted file stays as it was when an editor replaces it.
+    volumes: ["./ingest:/etc/tensorfeed/config:ro"]
+    environment: [CAMERA_PASSWORD]
+    command: [--config=/etc/tensorfeed/config/cameras.yaml]
+    stop_grace_period: 20s
+    deploy:
+      resources:
+        limits: {memory: 1g}
 
   prometheus:
     image: prom/prometheus:v3.5.0

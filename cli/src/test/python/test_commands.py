@@ -1,11 +1,11 @@
-"""`send` with the real ffmpeg, and `tail`."""
+"""`send` with files that the real ffmpeg makes, and `tail`."""
 
 import json
-from contextlib import contextmanager
 
 import cv2
 import numpy as np
 import reference
+from cameras import rtsp_server
 from numpy.testing import assert_array_equal
 from stack import ffmpeg, free_port, running, said, take
 
@@ -99,23 +99,45 @@ def test_what_ffmpeg_pipes_is_read(job, video):
     assert np.abs([t.array for t in found["same-mjpeg"]] - expected).mean() < 6
 
 
-@contextmanager
-def rtsp_server(folder, port):
-    """RTSP over TCP alone. Anyone may publish, and only one user may read."""
-    settings = dict.fromkeys(["rtmp", "hls", "webrtc", "srt"], False) | {
-        "rtspAddress": f"127.0.0.1:{port}",
-        "rtspTransports": ["tcp"],
-        "authInternalUsers": [
-            {"user": "any", "permissions": [{"action": "publish"}]},
-            {"user": "walrus", "pass": "quince!7", "permissions": [{"action": "read"}]},
-        ],
-        "paths": {"all_others": {}},
-    }
-    (folder / "rtsp.yml").write_text(json.dumps(settings))
-    log = folder / "rtsp.log"
-    with running(log, "mediamtx", folder / "rtsp.yml") as server:
-        said(server, log, "listener opened")
-        yield lambda times: said(server, log, ".*".join(["is publishing"] * times))
+def test_uneven_times_lose_no_frame_in_any_encoding(job, tmp_path):
+    file = tmp_path / "uneven.mkv"
+    ffmpeg(
+        *("-f", "lavfi", "-i", "testsrc2=s=64x48:r=30:d=5", "-vf"),
+        "settb=1/1000,setpts='N*33-if(eq(mod(N,50),49),25,0)'",
+        *("-fps_mode", "passthrough", "-enc_time_base", "1/1000", file),
+    )
+    names = {f"same-uneven-{encoding}": 150 for encoding in ("raw", "jpeg", "copy")}
+    for name in names:
+        job.run("send", f"{name}={file}", "--encoding", name.rpartition("-")[2])
+
+    expected = [n * 33 - (25 if n % 50 == 49 else 0) for n in range(150)]
+    for tensors in job.tensors(names).values():
+        times = np.array([tensor.capture_time_micros for tensor in tensors])
+        assert_array_equal((times - times[0]) / 1000, expected)
+
+
+def test_every_container_is_copied_and_decodes_to_the_same_pictures(job, video, tmp_path):
+    kinds = ("mp4", "mkv", "ts", "flv", "avi", "h264")
+    files = [tmp_path / f"same-copy-{kind}.{kind}" for kind in kinds]
+    for file in files:
+        annex_b = ["-bsf:v", "h264_mp4toannexb"] if file.suffix == ".avi" else []
+        ffmpeg("-i", video, "-c", "copy", *annex_b, file)
+
+    job.run("send", *files, "--encoding=copy", "--loop", "--frames=12")
+
+    expected = [reference.rgb(frame) for frame in reference.i420_frames(video)] * 2
+    for name, tensors in job.tensors({file.stem: 12 for file in files}).items():
+        assert_array_equal([tensor.array for tensor in tensors], expected, name)
+        intervals = np.diff([tensor.capture_time_micros for tensor in tensors])
+        assert set(intervals) == {100_000}, name
+
+
+def test_a_capture_device_is_read_through_ffmpeg(job):
+    source = "color=0x28C850:64x64,format=rgb24"
+    job.run("send", "--driver=lavfi", source, "--stream-id=same-device", "--frames=2")
+
+    for tensor in job.tensors({"same-device": 2})["same-device"]:
+        assert_array_equal(np.unique(tensor.array), [0x28, 0x50, 0xC8])
 
 
 def test_a_camera_is_reconnected_and_its_password_is_shown_nowhere(job, tmp_path):
@@ -126,23 +148,23 @@ def test_a_camera_is_reconnected_and_its_password_is_shown_nowhere(job, tmp_path
         *("-tune", "zerolatency", "-f", "rtsp", "-rtsp_transport", "tcp"),
         f"rtsp://127.0.0.1:{port}/live",
     ]
-    url = f"rtsp://walrus:quince%217@127.0.0.1:{port}/live"
+    url = f"rtsp://walrus:quince%217%23%40@127.0.0.1:{port}/live"
     send = job.command("send", url, "--retries=99", "--stall-timeout=2s")
 
     def ours(event):
         return event["streamId"] == "127.0.0.1"
 
     with (
-        rtsp_server(tmp_path, port) as published,
+        rtsp_server(tmp_path, port) as server,
         EventConsumer(job.bootstrap, start="latest") as events,
         running(log, *send) as sender,
     ):
         with running(*camera):
-            published(1)
+            server.published("live")
             (first,) = take(events, 1, ours)
         said(sender, log, "160x120.*Reconnecting")
         with running(*camera):
-            published(2)
+            server.published("live", 2)
             newer = first["generation"] + 1
             (again,) = take(events, 1, lambda e: ours(e) and e["generation"] >= newer)
             wrong = job.command("send", url.replace("%217", "8"))

@@ -40,10 +40,11 @@ class ArchitectureTest {
         String cuda = "io.tensorfeed.cuda..";
         String libav = "io.tensorfeed.video.libav..";
         String onnx = "io.tensorfeed.model.onnx..";
+        String media = "io.tensorfeed.cli.media..";
         onlyTheseMaySee(packages(cuda), "jcuda..", "org.bytedeco.cuda..");
-        onlyTheseMaySee(packages(libav), "org.bytedeco.ffmpeg..");
+        onlyTheseMaySee(packages(libav, media), "org.bytedeco.ffmpeg..");
         onlyTheseMaySee(packages(cuda, onnx), "com.sun.jna..");
-        onlyTheseMaySee(packages(cuda, libav, onnx), "org.bytedeco..");
+        onlyTheseMaySee(packages(cuda, libav, media, onnx), "org.bytedeco..");
     }
 
     @Test

@@ -3,8 +3,9 @@ package io.tensorfeed.cli;
 import io.tensorfeed.cli.convert.ConvertCommand;
 import io.tensorfeed.cli.doctor.DoctorCommand;
 import io.tensorfeed.cli.fetch.FetchCommand;
+import io.tensorfeed.cli.ingest.IngestCommand;
+import io.tensorfeed.cli.media.Secrets;
 import io.tensorfeed.cli.send.SendCommand;
-import io.tensorfeed.cli.send.source.Secrets;
 import io.tensorfeed.cli.tail.TailCommand;
 import java.io.PrintWriter;
 import java.io.StringWriter;
@@ -30,6 +31,7 @@ import picocli.CommandLine.ScopeType;
             CheckCommand.class,
             UpCommand.class,
             SendCommand.class,
+            IngestCommand.class,
             TailCommand.class,
             FetchCommand.class,
             ConvertCommand.class,

@@ -38,7 +38,9 @@ public enum FindingCode {
     NO_RECIPE(Finding.WARNING),
     KEY_MISMATCH(Finding.WARNING),
     STREAM_SILENT(Finding.WARNING),
-    PICTURE_DAMAGED(Finding.WARNING);
+    PICTURE_DAMAGED(Finding.WARNING),
+    CAMERA_DOWN(Finding.WARNING),
+    CAMERA_UP(Finding.WARNING);
 
     private final String severity;
 

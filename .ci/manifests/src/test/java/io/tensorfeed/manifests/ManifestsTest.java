@@ -12,6 +12,7 @@ import com.fasterxml.jackson.databind.introspect.JacksonAnnotationIntrospector;
 import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
 import io.fabric8.kubernetes.api.model.ConfigMap;
 import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.api.model.apps.StatefulSet;
 import io.fabric8.openshift.api.model.monitoring.v1.PodMonitor;
 import io.strimzi.api.kafka.model.topic.KafkaTopic;
 import io.strimzi.api.kafka.model.user.KafkaUser;
@@ -34,7 +35,8 @@ class ManifestsTest {
             "FlinkDeployment", FlinkDeployment.class,
             "KafkaTopic", KafkaTopic.class,
             "KafkaUser", KafkaUser.class,
-            "PodMonitor", PodMonitor.class);
+            "PodMonitor", PodMonitor.class,
+            "StatefulSet", StatefulSet.class);
 
     /** The classes keep or skip a field that they do not know, so that old operators survive new resources. */
     private static final ObjectMapper STRICT = new YAMLMapper()
@@ -91,8 +93,15 @@ class ManifestsTest {
     }
 
     private static <T> T only(Class<T> type) throws IOException {
-        List<T> found =
-                read(rendered).stream().filter(type::isInstance).map(type::cast).toList();
+        return named(type, "tensorfeed(-config-.*)?");
+    }
+
+    private static <T> T named(Class<T> type, String name) throws IOException {
+        List<T> found = read(rendered).stream()
+                .filter(resource -> resource.getMetadata().getName().matches(name))
+                .filter(type::isInstance)
+                .map(type::cast)
+                .toList();
         assertThat(found).hasSize(1);
         return found.get(0);
     }
@@ -134,6 +143,20 @@ class ManifestsTest {
                         ? volume.getConfigMap().getName()
                         : volume.getSecret().getSecretName())
                 .contains(generated, only(KafkaUser.class).getMetadata().getName());
+    }
+
+    @Test
+    void ingestsReplicasCoverEveryShardAndMountAListThatChangesInPlace() throws IOException {
+        var ingest = named(StatefulSet.class, "tensorfeed-ingest").getSpec();
+        var monitor = named(PodMonitor.class, "tensorfeed-ingest").getSpec();
+        var pod = ingest.getTemplate().getSpec();
+
+        assertThat(pod.getContainers().get(0).getArgs()).contains("--shard=$(INDEX)/" + ingest.getReplicas());
+        assertThat(named(ConfigMap.class, "tensorfeed-cameras").getData()).containsKey("cameras.yaml");
+        assertThat(pod.getVolumes().get(0).getConfigMap().getName()).isEqualTo("tensorfeed-cameras");
+        assertThat(ingest.getTemplate().getMetadata().getLabels())
+                .containsAllEntriesOf(monitor.getSelector().getMatchLabels())
+                .containsEntry(monitor.getJobLabel(), "tensorfeed-ingest");
     }
 
     @Test

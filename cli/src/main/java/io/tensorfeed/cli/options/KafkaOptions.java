@@ -26,7 +26,11 @@ public final class KafkaOptions {
 
     /** The file's configuration, or else the defaults and no recipe. */
     public JobConfig config() throws ConfigException {
-        return file == null ? JobConfig.of() : ConfigLoader.load(file, System.getenv());
+        return file == null ? JobConfig.of() : ConfigLoader.loadForClient(file, System.getenv());
+    }
+
+    public @Nullable Path file() {
+        return file;
     }
 
     public Clients clients(JobConfig config) {

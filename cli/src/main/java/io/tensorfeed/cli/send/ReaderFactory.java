@@ -1,12 +1,14 @@
 package io.tensorfeed.cli.send;
 
-import io.tensorfeed.cli.send.ffmpeg.Ffmpeg;
-import io.tensorfeed.cli.send.picture.ImageFileReader;
-import io.tensorfeed.cli.send.picture.MjpegReader;
-import io.tensorfeed.cli.send.picture.PictureLayout;
-import io.tensorfeed.cli.send.picture.PictureReader;
-import io.tensorfeed.cli.send.picture.RawReader;
-import io.tensorfeed.cli.send.picture.Y4mReader;
+import io.tensorfeed.cli.media.MediaInput;
+import io.tensorfeed.cli.media.PacketReader;
+import io.tensorfeed.cli.media.PixelReader;
+import io.tensorfeed.cli.picture.ImageFileReader;
+import io.tensorfeed.cli.picture.MjpegReader;
+import io.tensorfeed.cli.picture.PictureLayout;
+import io.tensorfeed.cli.picture.PictureReader;
+import io.tensorfeed.cli.picture.RawReader;
+import io.tensorfeed.cli.picture.Y4mReader;
 import io.tensorfeed.cli.send.source.NamedSource;
 import io.tensorfeed.cli.send.source.SourceKind;
 import io.tensorfeed.cli.send.source.SourceOptions;
@@ -18,9 +20,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
-import org.jspecify.annotations.Nullable;
 
 /** Opens a source with the reader that it needs. */
 final class ReaderFactory {
@@ -30,27 +30,35 @@ final class ReaderFactory {
     private final SourceOptions options;
     private final Limits limits;
     private final InputStream standardInput;
-    private final @Nullable Ffmpeg ffmpeg;
 
-    /** @throws ConfigException if one of the cameras needs ffmpeg, and it is missing */
+    /** @throws ConfigException if a capture device needs ffmpeg and it is missing, or an input option is unknown */
     ReaderFactory(List<NamedSource> cameras, SourceOptions options, Limits limits, InputStream standardInput)
-            throws ConfigException {
+            throws ConfigException, IOException {
         this.options = options;
         this.limits = limits;
         this.standardInput = standardInput;
-        boolean decodes = cameras.stream().anyMatch(camera -> usesFfmpeg(camera.kind()));
-        this.ffmpeg = decodes ? Ffmpeg.find(options, limits) : null;
+        if (cameras.stream().noneMatch(camera -> usesLibav(camera.kind()))) {
+            return;
+        }
+        PacketReader.loadLibraries();
+        if (cameras.stream().anyMatch(camera -> camera.kind() instanceof SourceKind.Device)) {
+            DeviceReader.requireProgram(options);
+        } else {
+            MediaInput.checkOptions("--input-option", options.inputOptions);
+        }
     }
 
-    static boolean usesFfmpeg(SourceKind kind) {
-        return kind instanceof SourceKind.Video || kind instanceof SourceKind.Live;
+    static boolean usesLibav(SourceKind kind) {
+        return kind instanceof SourceKind.Video || kind instanceof SourceKind.Url || kind instanceof SourceKind.Device;
     }
 
     PictureReader open(SourceKind kind) throws IOException {
         if (kind instanceof SourceKind.Video video) {
-            return Objects.requireNonNull(ffmpeg).open(video);
-        } else if (kind instanceof SourceKind.Live live) {
-            return Objects.requireNonNull(ffmpeg).open(live);
+            return reader(MediaInput.file(video.file(), options.inputOptions));
+        } else if (kind instanceof SourceKind.Url url) {
+            return reader(MediaInput.url(url.address(), options.inputOptions, options.stallTimeout));
+        } else if (kind instanceof SourceKind.Device device) {
+            return new DeviceReader(device, options, this::reader);
         } else if (kind instanceof SourceKind.Images images) {
             return new ImageFileReader(images.files(), limits);
         }
@@ -65,6 +73,12 @@ final class ReaderFactory {
         }
     }
 
+    private PictureReader reader(MediaInput input) {
+        return options.encoding == SourceOptions.Encoding.COPY
+                ? new PacketReader(input)
+                : new PixelReader(input, limits);
+    }
+
     private PictureReader reader(BufferedInputStream in) throws IOException {
         Optional<PictureLayout> raw = options.rawLayout();
         in.mark(Y4mReader.SIGNATURE.length());
@@ -77,13 +91,15 @@ final class ReaderFactory {
             return new Y4mReader(in, limits);
         } else if (raw.isPresent()) {
             return new RawReader(in, raw.get(), limits);
-        } else if (options.format != null
+        } else if ((options.format != null && !options.namesVideo())
                 || start.isEmpty()
                 || start.startsWith(JPEG_START)
                 || MULTIPART_STARTS.stream().anyMatch(start::startsWith)) {
             return new MjpegReader(in, limits);
+        } else if (options.encoding != null || options.namesVideo()) {
+            return reader(MediaInput.pipe(in, false));
         }
-        throw new IOException("it is neither Y4M nor MJPEG; for raw frames give --format and --size, and pipe other"
-                + " video through `ffmpeg -i - -f yuv4mpegpipe -`");
+        throw new IOException("it is neither Y4M nor MJPEG; for raw frames give --format and --size, and for other"
+                + " video --encoding");
     }
 }

@@ -3,6 +3,7 @@ package io.tensorfeed.cli.send;
 import io.tensorfeed.cli.ExitStatus;
 import io.tensorfeed.cli.framelist.FrameList;
 import io.tensorfeed.cli.options.DurationConverter;
+import io.tensorfeed.cli.options.InterruptHook;
 import io.tensorfeed.cli.options.KafkaOptions;
 import io.tensorfeed.cli.send.source.NamedSource;
 import io.tensorfeed.cli.send.source.SourceClassifier;
@@ -36,14 +37,14 @@ import picocli.CommandLine.Spec;
         name = "send",
         description = {
             "Send video, images, cameras or a frame list to Kafka as frames.",
-            "Video files, URLs and capture devices need ffmpeg. Standard input may be Y4M, MJPEG or raw frames. A"
+            "Capture devices need ffmpeg. Standard input may be Y4M, MJPEG, raw frames or, with --encoding, video. A"
                     + " camera that ends or stalls is reconnected. If a frame could not be sent, it exits with 1."
         },
         abbreviateSynopsis = true,
         sortOptions = false,
         footerHeading = "%nExamples:%n",
         footer = {
-            "  tensorfeed send clip.mp4 --pace --loop --copies 8",
+            "  tensorfeed send clip.mp4 --encoding copy --pace --loop --copies 8",
             "  tensorfeed send dock-1=rtsp://user:password@camera/stream --fps 5",
             "  tensorfeed send --cameras cameras.txt --encoding jpeg --config prod.yaml",
             "  tensorfeed send photos/",
@@ -54,6 +55,8 @@ import picocli.CommandLine.Spec;
 public final class SendCommand implements Callable<Integer> {
     /** How long Ctrl-C waits for the frames that are on their way. */
     private static final Duration FLUSH_TIMEOUT = Duration.ofSeconds(5);
+
+    private static final Duration TIME_FOR_TOTALS = Duration.ofSeconds(2);
 
     private enum Full {
         BLOCK,
@@ -139,7 +142,7 @@ public final class SendCommand implements Callable<Integer> {
                 new KafkaDestination(producer, report, cameras.stream().anyMatch(NamedSource::isLive));
         SourceRunner runner = new SourceRunner(cameras, sources, source, config.limits(), report, Clock.systemUTC());
         boolean whole;
-        try (InterruptHook interrupt = new InterruptHook(() -> stop(runner, producer))) {
+        try (InterruptHook interrupt = new InterruptHook(() -> stop(runner, producer), TIME_FOR_TOTALS)) {
             try (producer;
                     runner) {
                 whole = runner.run(destination, progress);

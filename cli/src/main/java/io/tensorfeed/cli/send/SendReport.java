@@ -23,7 +23,8 @@ final class SendReport {
     }
 
     synchronized void sent(int length) {
-        sent++;
+        // An empty record only ends a stream.
+        sent += length == 0 ? 0 : 1;
         bytes += length;
     }
 
@@ -35,6 +36,14 @@ final class SendReport {
         failed++;
         if (faultsSinceReport++ < FAULTS_BETWEEN_REPORTS) {
             say(streamId, "not sent: " + why);
+        }
+    }
+
+    /** A gap in a recording fails the run. A camera's network is expected to lose a packet now and then. */
+    synchronized void lost(String streamId, String why, boolean fails) {
+        failed += fails ? 1 : 0;
+        if (faultsSinceReport++ < FAULTS_BETWEEN_REPORTS) {
+            say(streamId, "left a gap: " + why);
         }
     }
 

@@ -1,6 +1,6 @@
 package io.tensorfeed.cli.send;
 
-import io.tensorfeed.cli.send.picture.PictureReader;
+import io.tensorfeed.cli.picture.PictureReader;
 import io.tensorfeed.cli.send.source.NamedSource;
 import io.tensorfeed.cli.send.source.SourceOptions;
 import io.tensorfeed.settings.Limits;
@@ -30,7 +30,7 @@ final class SourceRunner implements AutoCloseable {
     private final SendReport report;
     private final Clock clock;
     private final CompletableFuture<Void> ended = new CompletableFuture<>();
-    private final Set<PictureReader> processes = ConcurrentHashMap.newKeySet();
+    private final Set<PictureReader> stoppable = ConcurrentHashMap.newKeySet();
     private final Set<NamedSource> everFailed = ConcurrentHashMap.newKeySet();
     private final AtomicInteger running;
     private volatile boolean anyPicture;
@@ -74,10 +74,14 @@ final class SourceRunner implements AutoCloseable {
 
     private void serve(NamedSource camera, FrameDestination destination) {
         try (StreamSender sender = new StreamSender(camera, options, limits, destination, report, clock)) {
-            if (camera.isLive()) {
-                follow(camera, sender);
-            } else {
-                play(camera, sender);
+            try {
+                if (camera.isLive()) {
+                    follow(camera, sender);
+                } else {
+                    play(camera, sender);
+                }
+            } finally {
+                sender.finish();
             }
         } catch (IOException e) {
             if (!ended.isDone()) {
@@ -134,8 +138,8 @@ final class SourceRunner implements AutoCloseable {
     private boolean pass(NamedSource camera, StreamSender sender, Runnable onPicture)
             throws IOException, InterruptedException {
         try (PictureReader source = sources.open(camera.kind())) {
-            if (ReaderFactory.usesFfmpeg(camera.kind())) {
-                processes.add(source);
+            if (ReaderFactory.usesLibav(camera.kind())) {
+                stoppable.add(source);
             }
             try {
                 return !ended.isDone()
@@ -144,17 +148,17 @@ final class SourceRunner implements AutoCloseable {
                             onPicture.run();
                         });
             } finally {
-                processes.remove(source);
+                stoppable.remove(source);
             }
         }
     }
 
-    /** Stops every camera and its ffmpeg. Any thread may call it, and more than once. */
+    /** Stops every camera. Any thread may call it, and more than once. */
     @Override
     public void close() throws IOException {
         ended.complete(null);
-        for (PictureReader process : processes) {
-            process.close();
+        for (PictureReader reader : stoppable) {
+            reader.close();
         }
     }
 }

@@ -1,10 +1,14 @@
 package io.tensorfeed.cli.send;
 
-import io.tensorfeed.cli.send.picture.BadPictureException;
-import io.tensorfeed.cli.send.picture.Orientation;
-import io.tensorfeed.cli.send.picture.Picture;
-import io.tensorfeed.cli.send.picture.PictureLayout;
-import io.tensorfeed.cli.send.picture.PictureReader;
+import io.tensorfeed.cli.picture.BadPictureException;
+import io.tensorfeed.cli.picture.CaptureClock;
+import io.tensorfeed.cli.picture.FrameCounter;
+import io.tensorfeed.cli.picture.LostPacketException;
+import io.tensorfeed.cli.picture.Orientation;
+import io.tensorfeed.cli.picture.Picture;
+import io.tensorfeed.cli.picture.PictureLayout;
+import io.tensorfeed.cli.picture.PictureReader;
+import io.tensorfeed.cli.picture.Timing;
 import io.tensorfeed.cli.send.source.NamedSource;
 import io.tensorfeed.cli.send.source.SourceKind;
 import io.tensorfeed.cli.send.source.SourceOptions;
@@ -12,8 +16,6 @@ import io.tensorfeed.schemas.Frame;
 import io.tensorfeed.settings.Limits;
 import java.io.IOException;
 import java.time.Clock;
-import java.time.Instant;
-import java.time.temporal.ChronoUnit;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -29,10 +31,10 @@ final class StreamSender implements AutoCloseable {
     private final Throttle throttle;
     private final FrameDestination destination;
     private final SendReport report;
-    private final Clock clock;
-    private @Nullable PictureLayout layout;
-    private long generation;
-    private long sequence;
+    private final boolean live;
+    private final CaptureClock times;
+    private final FrameCounter counter;
+    private @Nullable PictureLayout announced;
     private long count;
     private boolean refused;
 
@@ -51,20 +53,22 @@ final class StreamSender implements AutoCloseable {
                         .toList();
         this.options = options;
         this.transcoder = new Transcoder(options, limits);
-        this.throttle = ReaderFactory.usesFfmpeg(camera.kind())
-                ? new Throttle(null, false, false, Throttle.Timer.SYSTEM)
-                : new Throttle(
-                        options.fps,
-                        options.pace,
-                        camera.kind() instanceof SourceKind.StandardInput,
-                        Throttle.Timer.SYSTEM);
+        this.throttle = new Throttle(
+                options.fps, options.pace, camera.kind() instanceof SourceKind.StandardInput, Throttle.Timer.SYSTEM);
         this.destination = destination;
         this.report = report;
-        this.clock = clock;
+        this.live = camera.cannotWait();
+        this.times = new CaptureClock(clock);
+        this.counter = new FrameCounter(clock);
     }
 
     /** Sends pictures until the source ends or no more are wanted, and returns whether it had any. */
     boolean drain(PictureReader source, Runnable onPicture) throws IOException, InterruptedException {
+        times.restart();
+        if (announced != null && announced.isVideo()) {
+            // A file's first pictures must not be decoded with references to its last.
+            counter.restart();
+        }
         boolean any = false;
         while (wantsMore()) {
             try {
@@ -73,10 +77,11 @@ final class StreamSender implements AutoCloseable {
                     break;
                 }
                 onPicture.run();
-                if (throttle.admit(picture.periodNanos())) {
-                    send(picture);
-                }
+                offer(picture);
                 any = true;
+            } catch (LostPacketException e) {
+                counter.skip();
+                report.lost(name, String.valueOf(e.getMessage()), !live);
             } catch (BadPictureException e) {
                 report.failed(name, String.valueOf(e.getMessage()));
             }
@@ -90,23 +95,39 @@ final class StreamSender implements AutoCloseable {
 
     /** The next picture begins a generation, and is counted from 0. */
     void restart() {
-        layout = null;
-        sequence = 0;
+        counter.restart();
+        announced = null;
     }
 
-    private void send(Picture read) throws IOException {
-        Instant captured = clock.instant();
+    /** Ends a stream of video, so that the job publishes its last pictures at once. */
+    void finish() {
+        for (String streamId : streamIds) {
+            counter.end(streamId)
+                    .ifPresent(end ->
+                            destination.send(end.attributes(options.attributes).build()));
+        }
+    }
+
+    private void offer(Picture picture) throws IOException, InterruptedException {
+        Timing timing = picture.timing();
+        if (timing != null) {
+            long captured = times.micros(picture);
+            if (throttle.admitAt(captured, timing.leadMicros())) {
+                send(picture, captured);
+            }
+        } else if (throttle.admit(picture.periodNanos())) {
+            send(picture, times.micros(picture));
+        }
+    }
+
+    private void send(Picture read, long captured) throws IOException {
         Picture picture = transcoder.encode(
                 read.with(read.layout().withColor(options.colorMatrix, options.colorRange), read.data()));
         Orientation orientation = options.orient(picture.orientation());
-        if (!picture.layout().equals(layout)) {
-            // Taken from the clock, so that a generation is also higher than those of earlier runs.
-            generation = Math.max(generation + 1, captured.toEpochMilli());
-            if (layout == null || picture.file() == null) {
-                report.say(
-                        name, picture.layout() + (orientation.equals(Orientation.UPRIGHT) ? "" : ", " + orientation));
-            }
-            layout = picture.layout();
+        counter.advance(picture);
+        if (announced == null || (picture.file() == null && !picture.layout().equals(announced))) {
+            announced = picture.layout();
+            report.say(name, announced + (orientation.equals(Orientation.UPRIGHT) ? "" : ", " + orientation));
         }
         Map<String, String> attributes = new LinkedHashMap<>();
         if (picture.file() != null) {
@@ -114,16 +135,14 @@ final class StreamSender implements AutoCloseable {
         }
         attributes.putAll(options.attributes);
         for (String streamId : streamIds) {
-            Frame frame = picture.frame(streamId, sequence)
-                    .generation(generation)
-                    .captureTimeMicros(ChronoUnit.MICROS.between(Instant.EPOCH, captured))
+            Frame frame = counter.frame(streamId, picture)
+                    .captureTimeMicros(captured)
                     .rotation(orientation.rotation())
                     .mirror(orientation.mirror())
                     .attributes(attributes)
                     .build();
             refused = refused || !destination.send(frame);
         }
-        sequence++;
         count++;
     }
 

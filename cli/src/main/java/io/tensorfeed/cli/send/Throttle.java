@@ -13,6 +13,9 @@ final class Throttle {
     /** Seconds added to a picture's time, so that rounding does not put it into the previous 1/fps interval. */
     private static final double ROUNDING = 0.001;
 
+    /** A longer one in a recording is a jump of its clock, and is not waited out. */
+    private static final long LONGEST_PAUSE = 60 * SECOND;
+
     /** Monotonic time. */
     interface Timer {
         Timer SYSTEM = new Timer() {
@@ -38,6 +41,7 @@ final class Throttle {
     private final Timer timer;
     private boolean started;
     private long start;
+    private long firstMicros;
     private long sourceNanos;
     private long lastSlot = -1;
 
@@ -64,15 +68,38 @@ final class Throttle {
             return false;
         }
         if (pace || (periodNanos == 0 && fps != null)) {
-            long early = start + time - timer.nanos();
-            if (early > 0) {
-                timer.sleep(early);
-            } else if (early < -SECOND) {
-                // After a hold-up the pace resumes; a camera would not make up for it in a burst.
-                start -= early;
-            }
+            await(time);
         }
         return true;
+    }
+
+    /** The same for a picture with a time of its own, which is due {@code leadMicros} before that. */
+    boolean admitAt(long captureMicros, long leadMicros) throws InterruptedException {
+        if (!started) {
+            started = true;
+            start = timer.nanos();
+            firstMicros = captureMicros;
+        }
+        long time = TimeUnit.MICROSECONDS.toNanos(captureMicros - firstMicros);
+        if (pace) {
+            long due = time - TimeUnit.MICROSECONDS.toNanos(leadMicros);
+            if (due - sourceNanos > LONGEST_PAUSE) {
+                start -= due - sourceNanos;
+            }
+            sourceNanos = due;
+            await(due);
+        }
+        return isFirstInItsSlot(time);
+    }
+
+    private void await(long time) throws InterruptedException {
+        long early = start + time - timer.nanos();
+        if (early < -SECOND) {
+            // After a hold-up the pace resumes; a camera would not make up for it in a burst.
+            start -= early;
+        } else if (early > 0) {
+            timer.sleep(early);
+        }
     }
 
     private boolean isFirstInItsSlot(long nanos) {

@@ -1,9 +1,9 @@
 package io.tensorfeed.cli.send;
 
 import io.tensorfeed.cli.images.Images;
-import io.tensorfeed.cli.send.picture.BadPictureException;
-import io.tensorfeed.cli.send.picture.Picture;
-import io.tensorfeed.cli.send.picture.PictureLayout;
+import io.tensorfeed.cli.picture.BadPictureException;
+import io.tensorfeed.cli.picture.Picture;
+import io.tensorfeed.cli.picture.PictureLayout;
 import io.tensorfeed.cli.send.source.SourceOptions;
 import io.tensorfeed.convert.Converter;
 import io.tensorfeed.convert.ConverterSettings;

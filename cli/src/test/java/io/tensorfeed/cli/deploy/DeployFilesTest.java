@@ -14,6 +14,7 @@ import org.apache.flink.runtime.clusterframework.TaskExecutorProcessUtils;
 import org.apache.flink.runtime.util.EnvironmentInformation;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** Where the files in deploy/ must agree with each other, and with the rest of the project. */
@@ -50,6 +51,21 @@ class DeployFilesTest {
     @Test
     void theRunbookHasEveryAlert() throws IOException {
         assertThat(Files.readString(Platform.ROOT.resolve("docs/runbook.md")))
-                .contains(Platform.yaml("monitoring/alerts.yaml").findValuesAsText("alert"));
+                .contains(Platform.yaml("monitoring/alerts.yaml").findValuesAsText("alert"))
+                .contains(Platform.yaml("monitoring/ingest-alerts.yaml").findValuesAsText("alert"));
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "compose/ingest/cameras.yaml, compose/tensorfeed.yaml",
+        "kubernetes/cameras.yaml, kubernetes/tensorfeed.yaml"
+    })
+    void ingestReachesTheJobsKafkaAndTopics(String cameras, String job) throws Exception {
+        JobConfig ingest = ConfigLoader.loadForIngest(Platform.DEPLOY.resolve(cameras), Map.of(), all -> true)
+                .job();
+
+        assertThat(ConfigLoader.load(Platform.DEPLOY.resolve(job), Map.of()))
+                .extracting(JobConfig::kafka, JobConfig::topics)
+                .containsExactly(ingest.kafka(), ingest.topics());
     }
 }

@@ -10,7 +10,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
 
-/** The {@code prometheus} on the path, with Compose's configuration at a faster pace. */
+/** The {@code prometheus} on the path, with Compose's configuration at a faster pace, and no ingest to scrape. */
 final class Prometheus implements AutoCloseable {
     private final int port = Ports.reserve();
     private final Process process;
@@ -18,7 +18,8 @@ final class Prometheus implements AutoCloseable {
     Prometheus(Site site, Map<String, String> targets) throws IOException {
         String yaml = Files.readString(Platform.DEPLOY.resolve("compose/prometheus.yaml"))
                 .replace("../", Platform.DEPLOY + "/")
-                .replace("15s", "2s");
+                .replace("15s", "2s")
+                .replace("\"ingest:9250\"", "");
         for (Map.Entry<String, String> target : targets.entrySet()) {
             yaml = yaml.replace(target.getKey(), target.getValue());
         }

@@ -3,8 +3,8 @@ package io.tensorfeed.cli.send;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.tensorfeed.cli.media.Secrets;
 import io.tensorfeed.cli.send.source.NamedSource;
-import io.tensorfeed.cli.send.source.Secrets;
 import io.tensorfeed.cli.send.source.SourceClassifier;
 import io.tensorfeed.cli.send.source.SourceKind;
 import io.tensorfeed.cli.send.source.SourceList;
@@ -50,8 +50,8 @@ class SourceListTest {
         assertThat(cameras)
                 .extracting(NamedSource::name)
                 .containsExactly("dock 1", "dock-2", "tor-ü", "gate", "yard", "localhost", "localhost_2", "a=b clip");
-        assertThat(((SourceKind.Live) cameras.get(0).kind()).input()).isEqualTo("rtsp://localhost/a?x=1,2");
-        assertThat(cameras.get(3).kind()).isEqualTo(new SourceKind.Live("/dev/video0", List.of("-f", "v4l2")));
+        assertThat(((SourceKind.Url) cameras.get(0).kind()).address()).isEqualTo("rtsp://localhost/a?x=1,2");
+        assertThat(cameras.get(3).kind()).isEqualTo(new SourceKind.Device("v4l2", "/dev/video0"));
         assertThat(cameras.get(7).kind()).isEqualTo(new SourceKind.Video(clip));
         assertThatThrownBy(() -> SourceList.of(Sending.options(list))).hasMessageContaining("goes after --cameras");
     }
@@ -72,7 +72,7 @@ class SourceListTest {
 
         assertThat(cameras).extracting(NamedSource::name).containsExactly("a", "b", "localhost", "d", "e");
         assertThat(cameras.subList(0, 4))
-                .extracting(camera -> ((SourceKind.Live) camera.kind()).input().replace("rtsp://localhost/", ""))
+                .extracting(camera -> ((SourceKind.Url) camera.kind()).address().replace("rtsp://localhost/", ""))
                 .containsExactly("a", "b", "c", "d?x=1,2");
         assertThat(cameras.subList(4, 5))
                 .extracting(camera -> ((SourceKind.Video) camera.kind()).file().toRealPath())

@@ -39,6 +39,17 @@ class ThrottleTest implements Throttle.Timer {
     }
 
     @Test
+    void paceSendsAPictureWhenItMustBeDecodedAndDoesNotWaitOutAJump() throws Exception {
+        Throttle throttle = new Throttle(null, true, false, this);
+        List<Long> sent = new ArrayList<>();
+        for (long[] shownAndLead : new long[][] {{0, 0}, {120, 80}, {80, 0}, {900_000, 0}, {900_040, 0}}) {
+            throttle.admitAt(5_000_000 + shownAndLead[0] * 1000, shownAndLead[1] * 1000);
+            sent.add(now / MILLI);
+        }
+        assertThat(sent).containsExactly(0L, 40L, 80L, 80L, 120L);
+    }
+
+    @Test
     void paceFollowsTheRecordingWhateverReadingCosts() throws Exception {
         assertThat(admitted(new Throttle(null, true, false, this), 3, 50 * MILLI, 7))
                 .containsExactly("0@0", "1@50", "2@100");

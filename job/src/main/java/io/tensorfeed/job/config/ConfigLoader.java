@@ -23,6 +23,7 @@ public final class ConfigLoader {
     private static final List<String> KEYS = Stream.concat(
                     Stream.of(
                             "recipes",
+                            "cameras",
                             "name",
                             "backend",
                             "parallelism",
@@ -46,6 +47,14 @@ public final class ConfigLoader {
     private static final int MAX_PARALLELISM = 1 << 15;
     private static final int MIN_CHECKPOINT_MILLIS = 10;
 
+    /** What a command needs of {@code recipes}. */
+    private enum Recipes {
+        REQUIRED,
+        OPTIONAL,
+        /** Not even read, since the files that they name may be on the job's machines only. */
+        IGNORED
+    }
+
     private ConfigLoader() {}
 
     public static JobConfig load(Path file, Map<String, String> environment) throws ConfigException {
@@ -63,38 +72,68 @@ public final class ConfigLoader {
         return load(file, new Variables(name -> null, property -> false)).withKafka(KafkaSettings.NONE);
     }
 
+    /** For commands that only write the job's input or read its output: the file need not have recipes. */
+    public static JobConfig loadForClient(Path file, Map<String, String> environment) throws ConfigException {
+        return read(
+                document(file),
+                file.resolveSibling(""),
+                new Variables(environment::get, all -> true),
+                Recipes.OPTIONAL);
+    }
+
+    /** For {@code ingest}: the settings without the recipes, and the {@code wanted} cameras with their secrets. */
+    public static IngestConfig loadForIngest(Path file, Map<String, String> environment, Predicate<String> wanted)
+            throws ConfigException {
+        Setting root = document(file);
+        Path directory = file.resolveSibling("");
+        JobConfig job = read(root, directory, new Variables(environment::get, all -> true), Recipes.IGNORED);
+        Setting cameras = Section.of(root, ConfigLoader::topLevelKey).require("cameras");
+        return new IngestConfig(job, CamerasSection.read(cameras, job.limits(), directory, environment, wanted));
+    }
+
     /** Reads text that is in no file. Paths in it start at {@code baseDirectory}. */
     public static JobConfig parse(String yaml, Path baseDirectory, Map<String, String> environment)
             throws ConfigException {
         Setting root = new YamlDocument("configuration").parse(yaml);
-        return read(root, baseDirectory, new Variables(environment::get, property -> true));
+        return read(root, baseDirectory, new Variables(environment::get, property -> true), Recipes.REQUIRED);
     }
 
     private static JobConfig load(Path file, Variables variables) throws ConfigException {
+        return read(document(file), file.resolveSibling(""), variables, Recipes.REQUIRED);
+    }
+
+    private static Setting document(Path file) throws ConfigException {
         String yaml;
         try {
             yaml = TextFiles.read(file, YamlDocument.MAX_CHARS);
         } catch (IOException e) {
             throw new ConfigException("cannot read the configuration " + file + ": " + TextFiles.reason(e));
         }
-        return read(new YamlDocument(file.toString()).parse(yaml), file.resolveSibling(""), variables);
+        return new YamlDocument(file.toString()).parse(yaml);
     }
 
-    private static JobConfig read(Setting root, Path directory, Variables variables) throws ConfigException {
+    private static JobConfig read(Setting root, Path directory, Variables variables, Recipes need)
+            throws ConfigException {
         Section job = Section.of(root, ConfigLoader::topLevelKey);
         Limits limits = job.get("limits", TuningSections::limits, Limits.DEFAULT);
         Topics topics = job.get("topics", TopicsSection::read, Topics.DEFAULT);
         List<Recipe> recipes = new ArrayList<>();
         Map<String, String> recipeTopics = new HashMap<>();
-        Section named = Section.of(job.require("recipes"), ConfigLoader::recipeName);
-        for (var entry : named.entries().entrySet()) {
+        Map<String, Setting> named = need == Recipes.REQUIRED || (need == Recipes.OPTIONAL && job.has("recipes"))
+                ? Section.of(job.require("recipes"), ConfigLoader::recipeName).entries()
+                : Map.of();
+        for (var entry : named.entrySet()) {
             Section recipe = Section.of(entry.getValue(), RecipeSection.KEYS);
             recipes.add(new RecipeSection(recipe).read(entry.getKey(), directory, limits, recipes));
             recipe.ifPresent(
                     "topic", s -> TopicsSection.output(s, topics), topic -> recipeTopics.put(entry.getKey(), topic));
         }
-        if (recipes.isEmpty()) {
+        if (recipes.isEmpty() && need == Recipes.REQUIRED) {
             throw job.error("recipes", "name at least one recipe, as in \"detector: {preset: yolo}\"");
+        }
+        if (job.has("cameras")) {
+            // Only checked: no camera's address belongs in a job's graph.
+            CamerasSection.read(job.require("cameras"), limits, directory, Map.of(), camera -> false);
         }
         return new JobConfig(
                 job.get("name", ConfigLoader::name, JobConfig.DEFAULT_NAME),

@@ -4,12 +4,15 @@ import io.tensorfeed.job.config.ConfigException;
 import io.tensorfeed.job.config.JobConfig;
 import io.tensorfeed.job.config.KafkaSettings;
 import io.tensorfeed.schemas.FrameEvent;
+import io.tensorfeed.schemas.FrameEventCodec;
+import io.tensorfeed.schemas.Framing;
 import io.tensorfeed.schemas.Prediction;
 import io.tensorfeed.schemas.Tensor;
 import io.tensorfeed.schemas.client.FrameProducer;
 import io.tensorfeed.schemas.client.RecordConsumer;
 import io.tensorfeed.schemas.registry.RegistryException;
 import io.tensorfeed.schemas.registry.RegistrySettings;
+import io.tensorfeed.schemas.registry.SchemaRegistry;
 import java.io.IOException;
 import java.util.Collection;
 import java.util.List;
@@ -95,6 +98,24 @@ public final class Clients {
                 "kafka.producer",
                 () -> choices.apply(FrameProducer.builder(properties, topic).registry(registry))
                         .build());
+    }
+
+    /** A producer of encoded events, on the cluster that holds the outputs, once the topic is known to exist. */
+    public FrameProducer eventProducer(String topic, String setting, UnaryOperator<FrameProducer.Builder> choices)
+            throws ConfigException, IOException {
+        Properties properties = properties(kafka.producer(), kafka.producer());
+        properties.remove("transactional.id");
+        requireTopics(properties, List.of(topic), setting);
+        return open(
+                "kafka.producer",
+                () -> choices.apply(FrameProducer.builder(properties, topic)).build());
+    }
+
+    /** The framing in which the job writes this topic's events. */
+    public Framing eventFraming(String topic) throws ConfigException, IOException {
+        return registry == null
+                ? Framing.SINGLE_OBJECT
+                : open("registry", () -> new SchemaRegistry(registry).framing(topic, FrameEventCodec.schema()));
     }
 
     /** A consumer, once the topics are known to exist. {@code more} overrides the configuration's properties. */

@@ -1,6 +1,7 @@
 package io.tensorfeed.cli.send.source;
 
-import io.tensorfeed.cli.send.picture.ImageFileReader;
+import io.tensorfeed.cli.media.Secrets;
+import io.tensorfeed.cli.picture.ImageFileReader;
 import io.tensorfeed.job.config.ConfigException;
 import io.tensorfeed.schemas.Text;
 import io.tensorfeed.text.TextFiles;
@@ -35,16 +36,11 @@ public final class SourceClassifier {
         if (source.equals(STANDARD_INPUT)) {
             return new SourceKind.StandardInput();
         } else if (url.matches()) {
-            String scheme = url.group(1).toLowerCase(Locale.ROOT);
-            // Over UDP, a lost packet smears every picture until the next key frame.
-            return new SourceKind.Live(
-                    scheme + url.group(2),
-                    scheme.startsWith("rtsp") ? List.of("-rtsp_flags", "prefer_tcp") : List.of());
+            return new SourceKind.Url(url.group(1).toLowerCase(Locale.ROOT) + url.group(2));
         } else if (options.driver != null) {
-            return new SourceKind.Live(
-                    source, List.of("-f", options.driver.strip().toLowerCase(Locale.ROOT)));
+            return new SourceKind.Device(options.driver.strip().toLowerCase(Locale.ROOT), source);
         } else if (VIDEO4LINUX.matcher(source).matches()) {
-            return new SourceKind.Live(source, List.of("-f", "v4l2"));
+            return new SourceKind.Device("v4l2", source);
         }
         try {
             return ofFile(TextFiles.resolve(base, source), options);
@@ -75,7 +71,7 @@ public final class SourceClassifier {
         } else if (RAW_NAME.matcher(file.toString()).matches() && options.inputOptions.isEmpty()) {
             throw new IOException("raw frames need their format and size, as in --format nv12 --size 1920x1080");
         } else if (TEXT_NAME.matcher(file.toString()).matches()) {
-            // ffmpeg would draw the text as a video, with the passwords in it.
+            // FFmpeg would draw the text as a video, with the passwords in it.
             throw new IOException("it is text; a list of cameras goes after --cameras, a configuration after --config,"
                     + " and a frame list's name ends in .jsonl");
         }

@@ -1,5 +1,6 @@
 package io.tensorfeed.cli.send.source;
 
+import io.tensorfeed.cli.media.Secrets;
 import io.tensorfeed.job.config.ConfigException;
 import io.tensorfeed.schemas.Text;
 import io.tensorfeed.text.TextFiles;
@@ -76,10 +77,9 @@ public final class SourceList {
     }
 
     private static boolean takesLayout(SourceKind kind, SourceOptions options) {
-        return kind instanceof SourceKind.Live live
-                ? live.options().contains("-f")
-                : options.format != null
-                        && (kind instanceof SourceKind.StandardInput || kind instanceof SourceKind.StreamFile);
+        return kind instanceof SourceKind.Device
+                || (options.format != null
+                        && (kind instanceof SourceKind.StandardInput || kind instanceof SourceKind.StreamFile));
     }
 
     private static void readList(Path list, SourceOptions options, List<Entry> entries) throws ConfigException {
@@ -152,10 +152,10 @@ public final class SourceList {
     }
 
     private static String defaultName(SourceKind kind) {
-        if (kind instanceof SourceKind.Live live) {
-            return live.input().startsWith("/dev/")
-                    ? stem(Path.of(live.input()))
-                    : Secrets.host(live.input()).orElse("camera");
+        if (kind instanceof SourceKind.Url url) {
+            return Secrets.host(url.address()).orElse("camera");
+        } else if (kind instanceof SourceKind.Device device) {
+            return device.name().startsWith("/dev/") ? stem(Path.of(device.name())) : "camera";
         } else if (kind instanceof SourceKind.Images images) {
             return stem(images.place());
         } else if (kind instanceof SourceKind.Video video) {

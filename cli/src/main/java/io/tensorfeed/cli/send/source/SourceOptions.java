@@ -1,8 +1,8 @@
 package io.tensorfeed.cli.send.source;
 
 import io.tensorfeed.cli.options.DurationConverter;
-import io.tensorfeed.cli.send.picture.Orientation;
-import io.tensorfeed.cli.send.picture.PictureLayout;
+import io.tensorfeed.cli.picture.Orientation;
+import io.tensorfeed.cli.picture.PictureLayout;
 import io.tensorfeed.job.config.ConfigException;
 import io.tensorfeed.layout.Formats;
 import io.tensorfeed.layout.PixelFormat;
@@ -32,7 +32,8 @@ public final class SourceOptions {
 
     public enum Encoding {
         RAW,
-        JPEG
+        JPEG,
+        COPY
     }
 
     @Parameters(
@@ -55,8 +56,9 @@ public final class SourceOptions {
 
     @Option(
             names = "--encoding",
-            paramLabel = "raw|jpeg",
-            description = "By default images and MJPEG go as they are, and video goes raw.")
+            paramLabel = "raw|jpeg|copy",
+            description =
+                    "By default images and MJPEG go as they are, and video goes raw. copy sends H.264 and HEVC as they are, for the job to decode.")
     @Nullable
     public Encoding encoding;
 
@@ -85,7 +87,7 @@ public final class SourceOptions {
     @Option(
             names = "--format",
             paramLabel = "FORMAT",
-            description = "Of raw input or a /dev/video* device, with --size; or mjpeg.")
+            description = "Of raw input or a /dev/video* device, with --size; or mjpeg, h264 or hevc.")
     @Nullable
     public String format;
 
@@ -127,7 +129,10 @@ public final class SourceOptions {
     @Nullable
     public Integer retries;
 
-    @Option(names = "--ffmpeg", paramLabel = "PROGRAM", description = "By default ffmpeg, on the path.")
+    @Option(
+            names = "--ffmpeg",
+            paramLabel = "PROGRAM",
+            description = "What opens capture devices; by default ffmpeg, on the path.")
     public String ffmpeg = "ffmpeg";
 
     @Option(
@@ -141,7 +146,7 @@ public final class SourceOptions {
     @Option(
             names = "--input-option",
             paramLabel = "KEY=VALUE",
-            description = "An input option of ffmpeg's, such as framerate=30 or rtsp_transport=udp.")
+            description = "An input option of FFmpeg's, such as framerate=30 or rtsp_transport=udp.")
     public Map<String, String> inputOptions = new LinkedHashMap<>();
 
     /** Refuses what cannot work, and puts names in their one spelling. */
@@ -150,6 +155,9 @@ public final class SourceOptions {
         require(copies == null || (copies >= 1 && copies <= MAX_COPIES), "--copies must be from 1 to " + MAX_COPIES);
         require(quality >= 1 && quality <= 100, "--quality must be from 1 to 100");
         require(fps == null || (fps >= LOWEST_FPS && fps <= HIGHEST_FPS), "--fps must be from 0.0001 to 100000");
+        require(
+                fps == null || encoding != Encoding.COPY,
+                "--fps cannot thin what --encoding copy sends, since its frames depend on each other; set fps in a recipe");
         require(frames >= 1, "--frames must be at least 1");
         require(rotation == null || rotation % 90 == 0, "--rotation must be 0, 90, 180 or 270");
         require(retries == null || retries >= 0, "--retries cannot be negative");
@@ -166,9 +174,10 @@ public final class SourceOptions {
         }
     }
 
-    /** The layout that {@code --format} and {@code --size} declare; empty without a format, and for MJPEG. */
+    /** The layout that {@code --format} and {@code --size} declare; empty without a format, and for a compressed one. */
     public Optional<PictureLayout> rawLayout() throws IOException {
         if (format == null
+                || namesVideo()
                 || Formats.find(format).map(PixelFormat::name).orElse("").equals("jpeg")) {
             return Optional.empty();
         }
@@ -178,6 +187,11 @@ public final class SourceOptions {
         }
         return Optional.of(
                 PictureLayout.raw(format, Integer.parseInt(sides.group(1)), Integer.parseInt(sides.group(2))));
+    }
+
+    /** Whether {@code --format} is H.264 or HEVC. */
+    public boolean namesVideo() {
+        return format != null && format.strip().matches("(?i)h26[45]|avc|hevc");
     }
 
     /** {@code --size} as ffmpeg spells it. */
