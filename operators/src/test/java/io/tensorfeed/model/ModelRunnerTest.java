@@ -73,9 +73,10 @@ class ModelRunnerTest {
     }
 
     private List<Inference> run(ModelSettings settings, Stream<ModelInput> inputs) {
-        var unused = start(settings);
+        CompletableFuture<Inference> first = start(settings);
         List<CompletableFuture<Inference>> futures = inputs.map(runner::submit).toList();
         buffer.gate.complete(null);
+        first.join();
         return futures.stream().map(CompletableFuture::join).toList();
     }
 
