@@ -82,6 +82,17 @@
 
   <build>
     <finalName>tensorfeed-cli</finalName>
+    <testResources>
+      <testResource>
+        <directory>src/test/resources</directory>
+      </testResource>
+      <testResource>
+        <directory>../operators/src/test/resources</directory>
+        <includes>
+          <include>io/tensorfeed/video/*</include>
+        </includes>
+      </testResource>
+    </testResources>
     <plugins>
       <plugin>
         <artifactId>maven-dependency-plugin</artifactId>

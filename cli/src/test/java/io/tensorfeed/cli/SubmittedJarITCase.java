@@ -33,7 +33,7 @@ class SubmittedJarITCase extends DeploymentTestBase {
 
     /** What is on the tests' class path and not in a Flink distribution. */
     private static final Pattern NOT_FLINKS = Pattern.compile(
-            "(tensorfeed|kafka|flink-connector-kafka|avro|jackson|jcuda|cuda|javacpp|jna|onnxruntime|jspecify).*");
+            "(tensorfeed|kafka|flink-connector-kafka|avro|jackson|jcuda|cuda|ffmpeg|javacpp|jna|onnxruntime|jspecify).*");
 
     @TempDir
     Path directory;
@@ -66,6 +66,8 @@ class SubmittedJarITCase extends DeploymentTestBase {
                         "jcuda-natives-linux-x86_64.jar",
                         "cuda.jar",
                         "cuda-linux-x86_64.jar",
+                        "ffmpeg.jar",
+                        "ffmpeg-linux-x86_64.jar",
                         "javacpp.jar",
                         "javacpp-linux-x86_64.jar");
     }

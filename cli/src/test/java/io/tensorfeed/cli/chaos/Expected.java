@@ -55,7 +55,7 @@ record Expected(String recipe, long checksum, @Nullable ByteSlice levels) {
         return sum <= MEAN_LEVELS * data.length();
     }
 
-    private static long checksum(ByteSlice data) {
+    static long checksum(ByteSlice data) {
         CRC32C crc = new CRC32C();
         crc.update(data.array(), data.offset(), data.length());
         return crc.getValue();

@@ -25,7 +25,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.concurrent.TimeUnit;
-import java.util.function.ToLongFunction;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledOnOs;
@@ -151,34 +150,14 @@ class SoakITCase {
                 Jvm.residentBytes(ProcessHandle.current().pid()));
     }
 
-    /** Pools grow to fit during the first third. The last third's median may then not pass the second's peak. */
     private static void requireFlat(List<Sample> samples) {
-        List<String> growing = new ArrayList<>();
-        judge(growing, samples, "GPU MiB, by the driver", sample -> sample.gpu() / MIB, 64);
-        judge(growing, samples, "device MiB", sample -> sample.device() / MIB, 16);
-        judge(growing, samples, "pinned MiB", sample -> sample.pinned() / MIB, 16);
-        judge(growing, samples, "driver handles", Sample::handles, 16);
-        judge(growing, samples, "heap MiB after a collection", sample -> sample.heap() / MIB, 16);
-        judge(growing, samples, "resident MiB", sample -> sample.resident() / MIB, 64);
-        assertThat(growing).as("what grows").isEmpty();
-    }
-
-    private static void judge(
-            List<String> growing, List<Sample> samples, String what, ToLongFunction<Sample> value, long slack) {
-        int third = SAMPLES / 3;
-        List<long[]> thirds = new ArrayList<>();
-        for (int from = 0; from < SAMPLES; from += third) {
-            thirds.add(samples.subList(from, from + third).stream()
-                    .mapToLong(value)
-                    .sorted()
-                    .toArray());
-        }
-        System.out.println(what + ", least to most in each third: "
-                + thirds.stream()
-                        .map(sorted -> sorted[0] + " to " + sorted[third - 1])
-                        .toList());
-        if (thirds.get(2)[third / 2] > thirds.get(1)[third - 1] + slack) {
-            growing.add(what);
-        }
+        new Growth<>(samples)
+                .judge("GPU MiB, by the driver", sample -> sample.gpu() / MIB, 64)
+                .judge("device MiB", sample -> sample.device() / MIB, 16)
+                .judge("pinned MiB", sample -> sample.pinned() / MIB, 16)
+                .judge("driver handles", Sample::handles, 16)
+                .judge("heap MiB after a collection", sample -> sample.heap() / MIB, 16)
+                .judge("resident MiB", sample -> sample.resident() / MIB, 64)
+                .requireNone();
     }
 }

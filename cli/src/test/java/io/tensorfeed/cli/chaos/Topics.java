@@ -75,7 +75,7 @@ final class Topics {
         return new String(record.headers().lastHeader(SEGMENT + name).value(), UTF_8);
     }
 
-    private static KafkaConsumer<byte[], byte[]> consumer(Properties kafka, String isolation) {
+    static KafkaConsumer<byte[], byte[]> consumer(Properties kafka, String isolation) {
         Properties settings = new Properties();
         settings.putAll(kafka);
         settings.setProperty("isolation.level", isolation);

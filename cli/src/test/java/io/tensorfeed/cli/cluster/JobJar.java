@@ -56,7 +56,7 @@ public record JobJar(Path jar, List<Path> bindings) {
                 copy(library, THEIRS, written, out);
             }
         }
-        return new JobJar(file, ClassPath.jars("jcuda|jcuda-natives|cuda|javacpp|jna|onnxruntime"));
+        return new JobJar(file, ClassPath.jars("jcuda|jcuda-natives|cuda|ffmpeg|javacpp|jna|onnxruntime"));
     }
 
     /** Copies the files of a folder or a jar whose names match, unless they have been written. */

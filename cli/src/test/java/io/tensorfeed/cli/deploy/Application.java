@@ -2,6 +2,7 @@ package io.tensorfeed.cli.deploy;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.tensorfeed.cli.cluster.FlinkFiles;
+import io.tensorfeed.cli.cluster.Http;
 import io.tensorfeed.cli.cluster.Jvm;
 import io.tensorfeed.cli.cluster.Ports;
 import io.tensorfeed.cli.cluster.Site;

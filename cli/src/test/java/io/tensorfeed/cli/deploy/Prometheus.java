@@ -1,6 +1,7 @@
 package io.tensorfeed.cli.deploy;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.tensorfeed.cli.cluster.Http;
 import io.tensorfeed.cli.cluster.Ports;
 import io.tensorfeed.cli.cluster.Site;
 import java.io.IOException;

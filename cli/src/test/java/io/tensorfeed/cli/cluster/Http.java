@@ -1,9 +1,8 @@
-package io.tensorfeed.cli.deploy;
+package io.tensorfeed.cli.cluster;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.MissingNode;
-import io.tensorfeed.cli.cluster.Await;
 import java.io.IOException;
 import java.net.URI;
 import java.net.http.HttpClient;
@@ -11,7 +10,7 @@ import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 
 /** Asks a server on loopback for JSON. */
-final class Http {
+public final class Http {
     private static final ObjectMapper JSON = new ObjectMapper();
     private static final HttpClient CLIENT =
             HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
@@ -19,7 +18,7 @@ final class Http {
     private Http() {}
 
     /** A missing node while the server is starting. */
-    static JsonNode get(int port, String path) throws InterruptedException {
+    public static JsonNode get(int port, String path) throws InterruptedException {
         HttpRequest request = HttpRequest.newBuilder(URI.create("http://127.0.0.1:" + port + path))
                 .timeout(Await.PATIENCE)
                 .build();
