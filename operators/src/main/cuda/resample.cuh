@@ -155,3 +155,13 @@ extern "C" __global__ void down(unsigned char* buffer, int tiles) {
         pixel.store(h, task, taps.sumAsPillow([&](int v) { return *pixel.scratch<uchar4>(h, task, v); }));
     }
 }
+
+// The padding of a tensor that stays on the device. The host pads those that are downloaded.
+extern "C" __global__ void pad(unsigned char* buffer, int tiles) {
+    const Pixel pixel(buffer, tiles);
+    if (pixel.outside()) return;
+    const Header h = *at<Header>(buffer, 0);
+    const TensorTask task = *at<TensorTask>(buffer, pixel.tile.task);
+#pragma unroll
+    for (int channel = 0; channel < 3; channel++) pixel.storeBits(h, task, channel, task.padding[channel]);
+}

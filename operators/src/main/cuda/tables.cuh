@@ -34,6 +34,8 @@ struct TensorTask {
     float divisor, mean[3], std[3];
     // Pixels resampled across: from the header's scratch, in rows that start with source row `firstRow`.
     int scratch, firstRow, width;
+    // The bits of each channel's padding.
+    unsigned padding[3];
 };
 
 // A rectangle of a task, and where its elements go, from the header's outputs.

@@ -1,5 +1,7 @@
 package io.tensorfeed.bench;
 
+import io.tensorfeed.image.HostJpegEncoder;
+
 import io.tensorfeed.cli.images.Images;
 import java.awt.geom.AffineTransform;
 import java.awt.image.AffineTransformOp;
@@ -47,7 +49,7 @@ final class FrameGenerator {
         }
         return switch (workload.format) {
             case "nv12" -> nv12(bgr, width, height);
-            case "jpeg" -> Images.jpeg(picture, JPEG_QUALITY);
+            case "jpeg" -> HostJpegEncoder.encode(picture, JPEG_QUALITY);
             default -> bgr;
         };
     }

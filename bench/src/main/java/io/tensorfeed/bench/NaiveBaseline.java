@@ -55,9 +55,9 @@ final class NaiveBaseline implements AutoCloseable {
         Plan plan = task.plan();
         Tables tables = new Tables(List.of(task));
         tables.addTask(0, layout.raster().sampling().isDeep(), 0);
-        int origin = plan.indexOf(0, 0, 0);
+        
         Rect picture = new Rect(0, 0, plan.across().outputs(), plan.down().outputs());
-        Tile tile = new Tile(0, picture, origin, plan.indexOf(1, 0, 0) - origin, plan.indexOf(0, 0, 1) - origin);
+        Tile tile = Tile.inPlace(0, plan, picture, 0);
         if (!plan.hasTwoTaps()) {
             Rect rows = new Rect(0, plan.down().first(0), picture.width(), Bands.firstPassRows(plan));
             launches.addAll(tables.addTiles(Kernel.ACROSS, List.of(Tile.packed(0, plan, rows, 0))));

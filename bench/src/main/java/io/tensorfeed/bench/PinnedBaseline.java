@@ -83,7 +83,7 @@ final class PinnedBaseline implements AutoCloseable {
     byte[] lastTensor() {
         ByteSlice tensor =
                 TensorBuffers.fresh().claim(work.tasks().get(0).plan()).buffer();
-        schedule.collect(buffers(started - 1).host().bytes(), List.of(tensor));
+        schedule.collect(buffers(started - 1).host().bytes(), task -> tensor);
         return tensor.array();
     }
 

@@ -1,5 +1,10 @@
 package io.tensorfeed.job;
 
+import io.tensorfeed.engine.BackendUnavailableException;
+import io.tensorfeed.finish.Finishers;
+import io.tensorfeed.model.Model;
+import io.tensorfeed.settings.InvalidSettingException;
+
 import io.tensorfeed.job.config.ConfigException;
 import io.tensorfeed.job.config.Delivery;
 import io.tensorfeed.job.config.JobConfig;
@@ -52,6 +57,7 @@ public final class StartupChecks {
         Properties consumer = ClientProperties.consumer(config);
         Properties producer = ClientProperties.producer(config);
         StartupChecks checks = new StartupChecks(config);
+config.recipes().forEach(checks::model);
         // The two ends may log in as different users.
         try (BrokerProbe probe = BrokerProbe.open(consumer)) {
             checks.input(probe, parallelism);
@@ -72,7 +78,11 @@ public final class StartupChecks {
         return List.copyOf(checks.warnings);
     }
 
-    private void registry(RegistrySettings settings) {
+    private void model(Recipe recipe) {
+ try { Model.check(recipe); } catch (InvalidSettingException | BackendUnavailableException e) { errors.add(String.valueOf(e.getMessage())); }
+}
+
+private void registry(RegistrySettings settings) {
         try {
             new SchemaRegistry(settings).check();
             // A mistyped topic must not leave a subject behind.
@@ -165,7 +175,8 @@ public final class StartupChecks {
         }
         SizeLimit limit = topics.limitOf(topic, settings);
         for (Recipe recipe : topics.split() ? List.<Recipe>of() : recipes) {
-            recipe.largestTensorBytes()
+            if (Finishers.isNeededBy(recipe)) { continue; }
+recipe.largestTensorBytes()
                     .ifPresent(bytes -> requireRoom(
                             "a tensor of recipe " + Text.quote(recipe.name()), bytes + TENSOR_OVERHEAD, limit));
         }
@@ -186,7 +197,7 @@ public final class StartupChecks {
     private String settingOf(Recipe recipe) {
         return config.recipeTopics().containsKey(recipe.name())
                 ? "the topic of recipe " + Text.quote(recipe.name())
-                : "topics.tensors";
+                : recipe.output().model() == null ? "topics.tensors" : "topics.predictions";
     }
 
     private void requireRoom(String what, long bytes, SizeLimit limit) {

@@ -40,21 +40,22 @@ final class Audit {
 
     /** The same work on a copy of the pixels, if this frame is to be audited. Call it before an engine has the frame. */
     @Nullable
-    Work copyIfDue(Passage passage, Work work) throws RejectedFrameException {
-        if (every == 0 || !(work.surface() instanceof Surface.OnHost) || passage.decoder != null || !isDue()) {
-            return null;
-        }
-        Frame copy = passage.frameWith(ByteSlice.of(passage.frame().data().toArray()));
-        return new Work(validator.validate(copy, picture -> {}), work.tasks(), work.source());
-    }
+    Work copyIfDue(Passage passage, Surface surface, List<PlannedTensor> tensors) {
+ if (every == 0 || !(surface instanceof Surface.OnHost) || passage.decoder != null || !isDue()) { return null; }
+ Frame copy = passage.frameWith(ByteSlice.of(passage.frame().data().toArray()));
+ try {
+  return new Work(validator.validate(copy, picture -> {}), onHost(tensors).stream().map(tensor -> tensor.task).toList(), passage.envelope.source());
+ } catch (RejectedFrameException e) {
+  // The caller has written to the data since it passed its checksum.
+  passage.reject(e.finding());
+  return null;
+ }
+}
 
-    /** Rejects a converted frame that has a copy, if a tensor differs from the CPU's or there is no heap to make those. */
-    static void check(Passage passage, String engine) {
-        Work copy = passage.auditCopy;
-        if (copy == null) {
-            return;
-        }
-        long start = System.nanoTime();
+private static List<PlannedTensor> onHost(List<PlannedTensor> tensors) { return tensors.stream().filter(tensor -> !tensor.task.onDevice()).toList(); }
+
+    /** Rejects a converted frame if a tensor differs from the CPU's or there is no heap to make those. */
+    static void check(Passage passage, Work copy, List<PlannedTensor> tensors, String engine) { long start = System.nanoTime();
         Outcome again = Objects.requireNonNull(EngineRun.start(new CpuEngine(), copy))
                 .finish(copy.tasks().stream()
                         .map(task -> TensorBuffers.fresh().claim(task.plan()))
@@ -67,15 +68,15 @@ final class Audit {
             return;
         }
         List<ByteSlice> expected = ((Outcome.Converted) again).tensors();
-        for (int index = 0; index < expected.size(); index++) {
-            Tensor actual = passage.outputs.get(index).finished();
-            if (!expected.get(index).equals(actual.data())) {
+        List<PlannedTensor> converted = onHost(tensors);
+for (int index = 0; index < expected.size(); index++) { PlannedTensor actual = converted.get(index);
+            if (!expected.get(index).equals(actual.claim.buffer())) {
                 Finding error = mismatch(expected.get(index).array(), actual, engine);
                 LOG.error(
                         "{} in frame {} of stream {} ({}): {}",
                         error.code(),
-                        actual.sequence(),
-                        Text.quote(actual.streamId()),
+                        passage.frame().sequence(),
+                        Text.quote(passage.frame().streamId()),
                         copy.source() == null ? "no source" : copy.source(),
                         error.message());
                 passage.reject(error);
@@ -95,8 +96,7 @@ final class Audit {
         return due;
     }
 
-    private static Finding mismatch(byte[] expected, Tensor tensor, String engine) {
-        byte[] actual = tensor.data().toArray();
+    private static Finding mismatch(byte[] expected, PlannedTensor tensor, String engine) { byte[] actual = tensor.claim.buffer().toArray();
         int differing = 0;
         for (int at = 0; at < expected.length; at++) {
             differing += expected[at] == actual[at] ? 0 : 1;
@@ -107,6 +107,6 @@ final class Audit {
                                 + expected.length + " bytes, first at byte " + Arrays.mismatch(expected, actual)
                                 + "; frames that were not audited may be wrong too, so take the device out of"
                                 + " service, and report a fault of Tensorfeed if another device does the same")
-                .withRecipe(tensor.recipe(), tensor.region());
+                .withRecipe(tensor.recipe().name(), tensor.target.region());
     }
 }

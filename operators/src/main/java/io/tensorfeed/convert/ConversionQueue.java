@@ -1,77 +1,116 @@
 package io.tensorfeed.convert;
 
-import io.tensorfeed.engine.Engine;
-import io.tensorfeed.engine.EngineRun;
-import io.tensorfeed.engine.Outcome;
-import io.tensorfeed.engine.Work;
-import io.tensorfeed.layout.RejectedFrameException;
+import io.tensorfeed.engine.Step;
+import io.tensorfeed.engine.Surface;
+import io.tensorfeed.layout.View;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.Iterator;
 import java.util.Objects;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
-/** Converts frames several at a time, and finishes and publishes them in the order in which they came. */
+/** Converts pictures several at a time, and publishes frames in the order in which they came here. */
 final class ConversionQueue {
-    /** Bounds the results that need no engine and only wait for their turn. */
-    private static final int MAX_WAITING = 256;
+    private static final int MAX_FRAMES = 256;
+    /** Of frames' data and tensors in the heap. A few frames are taken whatever their size, so that stages overlap. */
+    private static final long MAX_BYTES = 128 << 20;
 
-    private final Engine engine;
-    private final Audit audit;
-    private final ResultWriter results;
-    private final Publisher publisher;
-    private final Deque<Passage> queue = new ArrayDeque<>();
-    private volatile boolean wakeIsDue;
-
-    ConversionQueue(Engine engine, Audit audit, ResultWriter results, Publisher publisher) {
-        this.engine = engine;
-        this.audit = audit;
-        this.results = results;
-        this.publisher = publisher;
+    private record Entry(Passage passage, @Nullable PictureRun run, long bytes) {
+        boolean isDone() {
+            return run == null || run.isDone();
+        }
     }
 
-    /** Starts a frame's work, waiting for older frames while the engine is full. */
-    void convert(Passage passage, Work work) {
-        try {
-            passage.auditCopy = audit.copyIfDue(passage, work);
-            while ((passage.run = EngineRun.start(engine, work)) == null) {
-                awaitOldest();
+    private final PictureRun.Stages stages;
+    private final ResultWriter results;
+    private final Publisher publisher;
+    private final int fewFrames;
+    private final Deque<Entry> queue = new ArrayDeque<>();
+    private long bytes;
+    private volatile boolean wakeIsDue;
+
+    ConversionQueue(PictureRun.Stages stages, ResultWriter results, Publisher publisher, int fewFrames) {
+        this.stages = stages;
+        this.results = results;
+        this.publisher = publisher;
+        this.fewFrames = fewFrames;
+    }
+
+    /**
+     * Chooses and starts a picture's tensors, waiting for older frames while the engine is full.
+     *
+     * @param surface gives the pixels if they are wanted, or rejects the frame and gives null
+     */
+    void convert(Passage passage, View picture, Supplier<@Nullable Surface> surface) {
+        passage.view = picture;
+        PictureRun run = PictureRun.of(stages, passage, surface);
+        add(passage, run);
+        if (run != null) {
+            run.advance(false);
+            while (!run.isDone() && run.step() == null) {
+                awaitProgress();
             }
-        } catch (RejectedFrameException e) {
-            // The caller has written to the data since it passed its checksum.
-            passage.reject(e.finding());
         }
-        add(passage);
     }
 
     /** Takes a frame that needs no more than its turn. */
     void add(Passage passage) {
-        while (queue.size() >= MAX_WAITING) {
-            awaitOldest();
-        }
-        queue.add(passage);
+        add(passage, null);
     }
 
-    /** Publishes what is finished. Never waits. */
+    /** Moves every picture along, and publishes what is finished. Never waits. */
     void poll() {
-        advance();
-        while (!queue.isEmpty() && isDone(queue.getFirst())) {
-            publish(queue.removeFirst());
+// A later picture may have freed the room that an earlier one waits for.
+do { moveAlong(); } while (!queue.isEmpty() && firstStep() == null); }
+
+private void moveAlong() { boolean mayFinish = true;
+        boolean oldest = true;
+        for (Iterator<Entry> entries = queue.iterator(); entries.hasNext(); ) {
+            Entry entry = entries.next();
+            if (entry.run() != null) {
+                entry.run().advance(mayFinish);
+                mayFinish &= !entry.run().isConverting();
+            }
+            if (entry.isDone()) {
+                entry.passage().closePicture();
+            }
+            oldest &= entry.isDone();
+            if (oldest) {
+                entries.remove();
+                publish(entry);
+            }
         }
     }
 
     /** Runs {@code wake}, on any thread, when {@link #poll} next has something to do. One wake is due at a time. */
     void wakeWhenReady(Runnable wake) {
-        if (!wakeIsDue && !queue.isEmpty() && queue.getFirst().run != null) {
+        Step step = wakeIsDue ? null : firstStep();
+        if (step != null) {
             wakeIsDue = true;
-            queue.getFirst().run.step().whenDone(() -> {
+            step.whenDone(() -> {
                 wakeIsDue = false;
                 wake.run();
             });
         }
     }
 
+    /** Waits until some frame has moved on, and returns whether there was any. */
+    boolean awaitProgress() {
+        if (queue.isEmpty()) {
+            return false;
+        }
+        Step step = queue.getFirst().isDone() ? null : firstStep();
+        if (step != null) {
+            step.await();
+        }
+        poll();
+        return true;
+    }
+
     void drain() {
         while (!queue.isEmpty()) {
-            awaitOldest();
+            awaitProgress();
         }
     }
 
@@ -82,9 +121,9 @@ final class ConversionQueue {
     /** Forgets every frame, once no kernel reads a picture that its decoder is about to free. */
     void abandon() {
         try {
-            for (Passage passage : queue) {
-                if (passage.picture != null && passage.run != null) {
-                    passage.run.step().await();
+            for (Entry entry : queue) {
+                if (entry.passage().picture != null && entry.run() != null && entry.run().isConverting()) {
+                    Objects.requireNonNull(entry.run().step()).await();
                 }
             }
         } finally {
@@ -92,55 +131,30 @@ final class ConversionQueue {
         }
     }
 
-    private void advance() {
-        for (Passage passage : queue) {
-            if (passage.run != null) {
-                passage.run.advance();
+    private void add(Passage passage, @Nullable PictureRun run) { if (run == null) { passage.closePicture(); }
+while (queue.size() >= MAX_FRAMES || (bytes > MAX_BYTES && queue.size() >= fewFrames)) {
+            awaitProgress();
+        }
+        Entry entry = new Entry(passage, run, passage.heapBytes());
+        bytes += entry.bytes();
+        queue.add(entry);
+    }
+
+    private @Nullable Step firstStep() {
+        for (Entry entry : queue) {
+            Step step = entry.run() == null ? null : entry.run().step();
+            if (step != null) {
+                return step;
             }
         }
+        return null;
     }
 
-    private static boolean isDone(Passage passage) {
-        return passage.run == null || passage.run.isDone();
-    }
-
-    /** Publishes the oldest frame, and returns whether there was one. */
-    boolean awaitOldest() {
-        if (queue.isEmpty()) {
-            return false;
-        }
-        EngineRun run = queue.getFirst().run;
-        while (run != null && !run.isDone()) {
-            run.step().await();
-            advance();
-        }
-        publish(queue.removeFirst());
-        return true;
-    }
-
-    private void publish(Passage passage) {
-        if (passage.run != null) {
-            finish(passage, passage.run);
-        }
-        if (passage.picture != null) {
-            passage.picture.close();
-        }
+    private void publish(Entry entry) {
+        bytes -= entry.bytes();
+        Passage passage = entry.passage();
         publisher.commit(passage.ticket, results.result(passage));
-        // A rejected frame has no outputs left, so buffers whose padding failed an audit are not used again.
-        passage.outputs.forEach(output -> output.claim().release());
-    }
-
-    private void finish(Passage passage, EngineRun run) {
-        Outcome outcome =
-                run.finish(passage.outputs.stream().map(Passage.Output::claim).toList());
-        if (outcome instanceof Outcome.Converted converted) {
-            if (converted.decoder() != null) {
-                passage.decoder = converted.decoder();
-            }
-            passage.timings.putAll(converted.timings());
-            Audit.check(passage, Objects.requireNonNullElse(engine.device(), "the CPU"));
-        } else {
-            passage.reject(((Outcome.Rejected) outcome).error());
-        }
+        // A rejected frame has no tensors left, so buffers whose padding failed an audit are not used again.
+        passage.tensors.forEach(tensor -> tensor.claim.release());
     }
 }

@@ -1,5 +1,9 @@
 package io.tensorfeed.convert;
 
+import io.tensorfeed.engine.Surface;
+import io.tensorfeed.finish.Finishers;
+import io.tensorfeed.settings.InvalidSettingException;
+
 import io.tensorfeed.engine.BackendUnavailableException;
 import io.tensorfeed.engine.Engine;
 import io.tensorfeed.engine.EngineStats;
@@ -39,7 +43,7 @@ public final class Converter implements AutoCloseable {
     private final StreamTable streams;
     private final SilenceWatch silence;
     private final Admission admission;
-    private final Planning planning;
+    private final Finishers finishers;
     private final ResultWriter results;
     private final ConversionQueue queue;
     private final VideoStage video;
@@ -59,15 +63,20 @@ public final class Converter implements AutoCloseable {
         streams = new StreamTable(clock);
         silence = new SilenceWatch(streams, settings.checks());
         admission = new Admission(settings, policy, streams);
-        results = new ResultWriter(settings.limits(), policy, backend.engine());
-        planning = new Planning(settings, policy, results, publisher);
-        queue = new ConversionQueue(backend.engine(), new Audit(settings), results, publisher);
-        video = new VideoStage(
+        Engine engine = backend.engine();
+try {
+ finishers = new Finishers(recipes, backend.finishing(), settings.backend() == Backend.AUTO);
+} catch (RuntimeException e) {
+ try (engine) { throw e; }
+}
+results = new ResultWriter(settings, policy, engine, finishers);
+Planning planning = new Planning(settings, policy, results, publisher, finishers);
+queue = new ConversionQueue(new PictureRun.Stages(engine, new Choosers(recipes, streams), planning, finishers, new Audit(settings)), results, publisher, settings.gpu().depth());
+video = new VideoStage(
                 settings,
                 streams,
                 queue,
-                new DecodedVideo(backend.engine(), policy, planning, queue),
-                backend.engine().videoDevice(),
+                new DecodedVideo(engine, policy, queue), engine.videoDevice(),
                 host);
     }
 
@@ -75,8 +84,9 @@ public final class Converter implements AutoCloseable {
      * Opens a converter whose results are the consumer's to keep. The caller must close it.
      *
      * @throws BackendUnavailableException if the settings ask for CUDA and it cannot run here
-     */
-    public static Converter open(ConverterSettings settings, Slot slot, Consumer<FrameResult> out) {
+ * @throws InvalidSettingException if a model is missing or corrupt, or does not fit its recipe
+ */
+public static Converter open(ConverterSettings settings, Slot slot, Consumer<FrameResult> out) {
         return publishingTo(
                 Publisher.to(TensorBuffers.fresh(), (ticket, result) -> out.accept(result)), settings, slot);
     }
@@ -221,8 +231,7 @@ public final class Converter implements AutoCloseable {
     public void close() {
         if (!closed) {
             closed = true;
-            try (Engine engine = backend.engine();
-                    video) {
+            try (Engine engine = backend.engine(); video; finishers) {
                 queue.abandon();
             }
         }
@@ -240,12 +249,7 @@ public final class Converter implements AutoCloseable {
     }
 
     private void convert(Passage passage, @Nullable ValidFrame frame) {
-        List<TensorTask> tasks = frame == null ? List.of() : planning.plan(passage, frame.picture());
-        if (frame == null || tasks.isEmpty()) {
-            queue.add(passage);
-        } else {
-            queue.convert(passage, new Work(frame, tasks, passage.envelope.source()));
-        }
+        if (frame == null) { queue.add(passage); } else { queue.convert(passage, frame.picture(), () -> Surface.of(frame)); }
     }
 
     /** News of a stream comes after the results of its frames. */

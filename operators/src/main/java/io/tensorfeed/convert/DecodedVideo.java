@@ -1,5 +1,7 @@
 package io.tensorfeed.convert;
 
+import org.jspecify.annotations.Nullable;
+
 import io.tensorfeed.engine.Engine;
 import io.tensorfeed.engine.Surface;
 import io.tensorfeed.engine.Work;
@@ -17,13 +19,13 @@ import java.util.List;
 final class DecodedVideo implements VideoListener<Passage> {
     private final Engine engine;
     private final Policy policy;
-    private final Planning planning;
+    
     private final ConversionQueue queue;
 
-    DecodedVideo(Engine engine, Policy policy, Planning planning, ConversionQueue queue) {
+    DecodedVideo(Engine engine, Policy policy,  ConversionQueue queue) {
         this.engine = engine;
         this.policy = policy;
-        this.planning = planning;
+        
         this.queue = queue;
     }
 
@@ -35,17 +37,9 @@ final class DecodedVideo implements VideoListener<Passage> {
         picture.colorWarning()
                 .filter(color -> !warnings.contains(color) && policy.rejects(List.of(color)))
                 .ifPresent(passage.warnings::add);
-        List<TensorTask> tasks = passage.isAccepted() ? planning.plan(passage, picture.view()) : List.of();
-        if (tasks.isEmpty()) {
-            picture.close();
-            queue.add(passage);
-        } else if (picture.decoder() == VideoDecoderKind.NVDEC) {
-            passage.picture = picture;
-            queue.convert(passage, new Work(new Surface.OnDevice(picture), tasks, passage.envelope.source()));
-        } else {
-            convertCopy(passage, picture, tasks);
-        }
-    }
+        passage.entryPoint = picture.isEntryPoint();
+passage.picture = picture;
+if (passage.isAccepted()) { queue.convert(passage, picture.view(), () -> surfaceOf(passage, picture)); } else { queue.add(passage); } }
 
     @Override
     public void noPicture(Passage passage) {
@@ -65,16 +59,15 @@ final class DecodedVideo implements VideoListener<Passage> {
         decline(passage, FrameEvent.REJECTED, cause);
     }
 
-    private void convertCopy(Passage passage, VideoPicture picture, List<TensorTask> tasks) {
-        RawFrame pixels;
-        try (picture) {
-            pixels = picture.copy();
-        } catch (RejectedFrameException e) {
-            rejected(passage, e.finding());
-            return;
-        }
-        queue.convert(passage, new Work(pixels, tasks, passage.envelope.source()));
-    }
+    private static @Nullable Surface surfaceOf(Passage passage, VideoPicture picture) {
+ if (picture.decoder() == VideoDecoderKind.NVDEC) { return new Surface.OnDevice(picture); }
+ try {
+  return new Surface.OnHost(picture.copy());
+ } catch (RejectedFrameException e) {
+  passage.reject(e.finding());
+  return null;
+ } finally { passage.closePicture(); }
+}
 
     private void decline(Passage passage, String status, Finding cause) {
         // A decoder cannot tell a lost GPU from a fault of its own. The record must then be read again, not declined.

@@ -1,5 +1,7 @@
 package io.tensorfeed.convert;
 
+import io.tensorfeed.finish.FinishingDevice;
+
 import io.tensorfeed.cpu.CpuEngine;
 import io.tensorfeed.cuda.CudaEngine;
 import io.tensorfeed.engine.BackendUnavailableException;
@@ -34,4 +36,7 @@ public record OpenEngine(Engine engine, @Nullable String cudaProblem) {
             return new OpenEngine(new CpuEngine(), e.getMessage());
         }
     }
+
+/** Null where tensors are made on the host. */
+@Nullable FinishingDevice finishing() { return engine instanceof CudaEngine cuda ? cuda.finishing() : null; }
 }

@@ -1,5 +1,8 @@
 package io.tensorfeed.convert;
 
+import io.tensorfeed.layout.View;
+import io.tensorfeed.video.VideoDecoderKind;
+
 import io.tensorfeed.engine.EngineRun;
 import io.tensorfeed.engine.Work;
 import io.tensorfeed.output.TensorBuffers;
@@ -43,23 +46,16 @@ final class Passage {
     @Nullable
     VideoPicture picture;
 
-    /** The tensors that it is to get. */
-    List<Output> outputs = List.of();
-    /** Null where there is nothing to convert. */
-    @Nullable
-    EngineRun run;
-    /** The same work on a copy of the pixels, if the frame is audited. */
-    @Nullable
-    Work auditCopy;
+    /** False for a video picture that depends on others. */
+boolean entryPoint = true;
 
-    /** A tensor in the making: its record for any data, and its buffer. */
-    record Output(Function<ByteSlice, Tensor> tensor, TensorBuffers.Claim claim) {
-        Tensor finished() {
-            return tensor.apply(claim.buffer());
-        }
-    }
+/** The picture, once it is known. */
+@Nullable View view;
 
-    Passage(Ticket ticket, Envelope envelope, @Nullable Frame frame) {
+/** The tensors that it gets, in the order in which they were planned. */
+final List<PlannedTensor> tensors = new ArrayList<>();
+
+Passage(Ticket ticket, Envelope envelope, @Nullable Frame frame) {
         this.ticket = ticket;
         this.envelope = envelope;
         this.frame = frame;
@@ -70,7 +66,25 @@ final class Passage {
         return Objects.requireNonNull(frame);
     }
 
-    boolean isAccepted() {
+    View view() { return Objects.requireNonNull(view); }
+
+/** The record's timestamp stands in for a capture time that the frame lacks. */
+@Nullable Long captureTime() {
+ Long declared = frame().captureTimeMicros();
+ return declared != null ? declared : envelope.timestampMicros();
+}
+
+/** About what it keeps in the heap until it is published. */
+long heapBytes() {
+ long bytes = frame == null ? 0 : frame.data().length();
+ // A picture that was decoded on the host has been copied.
+ bytes += decoder == VideoDecoderKind.SOFTWARE && !tensors.isEmpty() ? 2L * view().width() * view().height() : 0;
+ return bytes + tensors.stream().filter(tensor -> !tensor.task.onDevice()).mapToLong(tensor -> tensor.task.plan().tensorBytes()).sum();
+}
+
+void closePicture() { if (picture != null) { picture.close(); picture = null; } }
+
+boolean isAccepted() {
         return status.equals(FrameEvent.ACCEPTED);
     }
 
@@ -81,8 +95,7 @@ final class Passage {
     void decline(String status, @Nullable Finding cause) {
         this.status = status;
         this.cause = cause;
-        outputs = List.of();
-    }
+        tensors.clear(); }
 
     /** Its frame with other data. */
     Frame frameWith(ByteSlice data) {

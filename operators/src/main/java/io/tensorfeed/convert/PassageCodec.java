@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 enum PassageCodec implements TicketCodec<Passage> {
     INSTANCE;
 
-    private static final ByteSlice NO_DATA = ByteSlice.of(new byte[0]);
+    
 
     /** What is known of the record so far goes as an event, whose sequence and time carry the two stamps. */
     @Override
@@ -48,7 +48,7 @@ enum PassageCodec implements TicketCodec<Passage> {
                 null,
                 Map.of());
         writeBytes(ByteSlice.of(FrameEventCodec.encode(soFar)), out);
-        writeBytes(ByteSlice.of(FrameCodec.encode(passage.frameWith(NO_DATA))), out);
+        writeBytes(ByteSlice.of(FrameCodec.encode(passage.frameWith(ResultWriter.NO_DATA))), out);
         writeBytes(envelope.traceparent(), out);
     }
 

@@ -1,66 +1,98 @@
 package io.tensorfeed.convert;
 
 import io.tensorfeed.engine.Micros;
+import io.tensorfeed.finish.Finishers;
 import io.tensorfeed.layout.RejectedFrameException;
-import io.tensorfeed.layout.View;
+import io.tensorfeed.model.Detections;
+import io.tensorfeed.output.TensorBuffers;
 import io.tensorfeed.plan.Planner;
 import io.tensorfeed.plan.Selection;
 import io.tensorfeed.plan.Target;
 import io.tensorfeed.plan.TensorTask;
+import io.tensorfeed.recipe.Recipe;
 import io.tensorfeed.schemas.ByteSlice;
+import io.tensorfeed.schemas.Region;
 import io.tensorfeed.schemas.Tensor;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.Function;
 
-/** Chooses a picture's tensors, plans them, and claims their buffers from the publisher. */
+/** Plans a picture's tensors, and claims their buffers from the publisher. */
 final class Planning {
-    private static final ByteSlice NO_DATA = ByteSlice.of(new byte[0]);
+    
 
     private final ConverterSettings settings;
     private final Policy policy;
     private final ResultWriter results;
     private final Publisher publisher;
+    private final Finishers finishers;
     private final Planner planner = new Planner();
+    /** For tensors that never leave the converter. */
+    private final TensorBuffers scratch = TensorBuffers.recycled();
 
-    Planning(ConverterSettings settings, Policy policy, ResultWriter results, Publisher publisher) {
+    Planning(ConverterSettings settings, Policy policy, ResultWriter results, Publisher publisher, Finishers finishers) {
         this.settings = settings;
         this.policy = policy;
         this.results = results;
         this.publisher = publisher;
+        this.finishers = finishers;
     }
 
-    /** Returns the tensors to make: none if no recipe wants the picture, or if it is rejected here. */
-    List<TensorTask> plan(Passage passage, View picture) {
-        long start = System.nanoTime();
-        Selection selection = Selection.of(settings.recipes(), passage.frame(), picture);
-        passage.warnings.addAll(selection.warnings());
+    PlannedTensor thumbnail(Passage passage) {
+        Target target = Selection.of(List.of(Choosers.THUMBNAIL), passage.frame(), passage.view()).targets().get(0);
+        TensorTask task = planner.task(passage.view(), target);
+        return new PlannedTensor(target, task, scratch.claim(task.plan()));
+    }
 
+    /** The tensors of the chosen recipes, but for those that wait for a detector's boxes. None if the frame is rejected. */
+    List<PlannedTensor> first(Passage passage, List<Recipe> chosen) {
+        Selection selection = Selection.of(settings.recipes(), passage.frame(), passage.view(), chosen::contains);
+        boolean isAll = chosen.stream().allMatch(recipe -> recipe.parts().regionsFrom() == null);
+        return plan(passage, selection, isAll);
+    }
+
+    /** One recipe's tensors, for the boxes that its detector found. */
+    List<PlannedTensor> ofBoxes(Passage passage, Recipe recipe) {
+        List<Region> boxes = results.predictions(passage).stream()
+                .filter(prediction -> prediction.recipe().equals(recipe.parts().regionsFrom()))
+                .flatMap(prediction -> prediction.detections().stream())
+                .map(Detections::region)
+                .toList();
+        return plan(passage, Selection.ofRegions(recipe, boxes, passage.view()), false);
+    }
+
+    /** A record says how many the frame has, so it can be converted in place only if no more are to come. */
+    private List<PlannedTensor> plan(Passage passage, Selection selection, boolean isAll) {
+        long start = System.nanoTime();
+        passage.warnings.addAll(selection.warnings());
         if (policy.rejects(passage.warnings)) {
             passage.reject(null);
             return List.of();
         }
-        List<TensorTask> tasks = new ArrayList<>();
-        List<Passage.Output> outputs = new ArrayList<>();
+        List<PlannedTensor> planned = new ArrayList<>();
+        int count = (int) selection.targets().stream().filter(target -> !PlannedTensor.isMergedAway(target)).count();
+        int index = 0;
         try {
-            // Validation could not tell the size of a video picture.
-            if (passage.decoder != null) {
-                selection.requireAffordable(settings.limits());
-            }
+            selection.requireAffordable(settings.limits());
             for (Target target : selection.targets()) {
-                TensorTask task = planner.task(picture, target);
-                Function<ByteSlice, Tensor> tensor =
-                        results.tensor(passage, picture, selection.targets(), tasks.size(), task.plan());
-                outputs.add(new Passage.Output(
-                        tensor, publisher.claim(tensor.apply(NO_DATA), task.plan(), passage.envelope)));
-                tasks.add(task);
+                TensorTask task = planner.task(passage.view(), target);
+                TensorBuffers.Claim claim;
+                if (Finishers.isNeededBy(target.recipe())) {
+                    task = finishers.isOnDevice(target.recipe()) ? task.keptOnDevice() : task;
+                    claim = scratch.claim(task.plan());
+                } else {
+                    Tensor record = results.tensor(passage, target, task.plan(), index, count, ResultWriter.NO_DATA);
+                    TensorBuffers.Claim inPlace = publisher.claim(record, task.plan(), passage.envelope);
+                    claim = isAll ? inPlace : TensorBuffers.fresh().claim(task.plan());
+                }
+                planned.add(new PlannedTensor(target, task, claim));
+                index += PlannedTensor.isMergedAway(target) ? 0 : 1;
             }
         } catch (RejectedFrameException e) {
             passage.reject(e.finding());
             return List.of();
         }
-        passage.outputs = outputs;
+        passage.tensors.addAll(planned);
         passage.timings.merge("validate", Micros.since(start), Long::sum);
-        return tasks;
+        return planned;
     }
 }

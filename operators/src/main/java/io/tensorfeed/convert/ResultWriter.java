@@ -1,5 +1,16 @@
 package io.tensorfeed.convert;
 
+import io.tensorfeed.finish.Finishers;
+import io.tensorfeed.finish.Product;
+import io.tensorfeed.model.Predictions;
+import io.tensorfeed.recipe.DetectionSettings;
+import io.tensorfeed.recipe.Each;
+import io.tensorfeed.schemas.Prediction;
+import io.tensorfeed.schemas.TensorSummary;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.Objects;
+
 import io.tensorfeed.engine.Engine;
 import io.tensorfeed.engine.Micros;
 import io.tensorfeed.layout.Utf8;
@@ -25,14 +36,19 @@ import org.jspecify.annotations.Nullable;
 
 /** Describes what became of a frame, as its event and its tensors. */
 final class ResultWriter {
-    private final Limits limits;
+    static final ByteSlice NO_DATA = ByteSlice.of(new byte[0]);
+
+private record Records(List<Tensor> tensors, List<Prediction> predictions, List<TensorSummary> summaries) {}
+
+private final Limits limits;
     private final Policy policy;
     private final String backend;
     private final @Nullable String device;
-    private final Map<String, String> hashes = new HashMap<>();
+    private final Map<String, String> hashes = new HashMap<>(); private final Map<String, Integer> recipeOrder = new HashMap<>();
 
-    ResultWriter(Limits limits, Policy policy, Engine engine) {
-        this.limits = limits;
+    ResultWriter(ConverterSettings settings, Policy policy, Engine engine, Finishers finishers) {
+ for (Recipe recipe : settings.recipes()) { hashes.put(recipe.name(), finishers.hashOf(recipe)); recipeOrder.put(recipe.name(), recipeOrder.size()); }
+ this.limits = settings.limits();
         this.policy = policy;
         this.backend = Spelling.of(engine.backend());
         this.device = engine.device();
@@ -43,8 +59,7 @@ final class ResultWriter {
         if (passage.cause != null) {
             findings.add(0, passage.cause);
         }
-        List<Tensor> tensors =
-                passage.outputs.stream().map(Passage.Output::finished).toList();
+        Records records = records(passage);
         boolean accepted = passage.isAccepted();
         passage.timings.put("total", Micros.since(passage.arrivedAt));
         Frame frame = passage.frame;
@@ -55,18 +70,47 @@ final class ResultWriter {
                 frame == null ? null : Utf8.prefix(frame.streamId(), limits.maxStreamIdBytes()),
                 frame == null ? null : frame.sequence(),
                 frame == null ? null : frame.generation(),
-                frame == null ? null : captureTime(frame, passage.envelope),
-                hasAttributes ? passage.frame().attributes() : Map.of(),
+                frame == null ? null : passage.captureTime(), hasAttributes ? passage.frame().attributes() : Map.of(),
                 passage.envelope.source(),
                 passage.status,
                 findings,
-                tensors.stream().map(Tensor::summary).toList(),
+                records.summaries(),
                 backend,
                 device,
                 accepted && passage.decoder != null ? Spelling.of(passage.decoder) : null,
                 accepted ? passage.timings : Map.of());
-        return new FrameResult(event, tensors, passage.envelope);
-    }
+        return new FrameResult(event, records.tensors(), passage.envelope, records.predictions()); }
+
+/** Those that the frame has so far. */
+List<Prediction> predictions(Passage passage) { return records(passage).predictions(); }
+
+/** In the order of their recipes, and then of their regions. */
+private Records records(Passage passage) {
+ Records records = new Records(new ArrayList<>(), new ArrayList<>(), new ArrayList<>());
+ List<PlannedTensor> published = passage.tensors.stream().filter(tensor -> !PlannedTensor.isMergedAway(tensor.target))
+   .sorted(Comparator.comparing(tensor -> Objects.requireNonNull(recipeOrder.get(tensor.recipe().name())))).toList();
+ for (PlannedTensor planned : published) {
+  int index = records.summaries().size();
+  if (planned.inference() == null) {
+   ByteSlice data = planned.product instanceof Product.Jpeg jpeg ? jpeg.file() : planned.claim.buffer();
+   Tensor tensor = tensor(passage, planned.target, planned.task.plan(), index, published.size(), data);
+   records.tensors().add(tensor);
+   records.summaries().add(tensor.summary());
+  } else {
+   Prediction prediction = prediction(passage, planned, index, published.size());
+   records.predictions().add(prediction);
+   records.summaries().add(prediction.summary(Spelling.of(planned.recipe().values().dtype()), planned.task.plan().shape()));
+  }
+ }
+ return records;
+}
+
+private Prediction prediction(Passage passage, PlannedTensor planned, int index, int count) {
+ Function<PlannedTensor, Prediction> own = each -> Predictions.of(tensor(passage, each.target, each.task.plan(), index, count, NO_DATA), Objects.requireNonNull(each.inference()));
+ DetectionSettings boxes = planned.recipe().output().detections();
+ return boxes == null || planned.recipe().each() != Each.TILE ? own.apply(planned)
+   : Predictions.ofTiles(passage.tensors.stream().filter(each -> each.recipe().equals(planned.recipe())).map(own).toList(), boxes);
+}
 
     /** It has no source, so that whoever removes duplicates by source does not take it for the last frame's event. */
     FrameResult silent(SilenceWatch.Silence silence) {
@@ -88,11 +132,8 @@ final class ResultWriter {
         return new FrameResult(event, List.of(), Envelope.NONE);
     }
 
-    /** The record of target number {@code index}, for any data. */
-    Function<ByteSlice, Tensor> tensor(Passage passage, View picture, List<Target> targets, int index, Plan plan) {
-        Frame frame = passage.frame();
-        Target target = targets.get(index);
-        Recipe recipe = target.recipe();
+    /** A target's record, as number {@code index} of the frame's {@code count}. */
+Tensor tensor(Passage passage, Target target, Plan plan, int index, int count, ByteSlice data) { Frame frame = passage.frame(); View picture = passage.view(); Recipe recipe = target.recipe();
         Values values = recipe.values();
         Span x = target.geometry().across();
         Span y = target.geometry().down();
@@ -100,17 +141,17 @@ final class ResultWriter {
                 .map(Finding::code)
                 .distinct()
                 .toList();
-        return data -> new Tensor(
+        return new Tensor(
                 frame.streamId(),
                 frame.sequence(),
                 frame.generation(),
-                captureTime(frame, passage.envelope),
+                passage.captureTime(),
                 frame.attributes(),
                 passage.envelope.source(),
                 index,
-                targets.size(),
+                count,
                 recipe.name(),
-                hashes.computeIfAbsent(recipe.name(), name -> recipe.hash()),
+                Objects.requireNonNull(hashes.get(recipe.name())),
                 target.region(),
                 target.regionId(),
                 Spelling.of(values.dtype()),
@@ -130,12 +171,9 @@ final class ResultWriter {
                 x.offset(target.window().x()),
                 y.offset(target.window().y()),
                 warnings,
-                Tensor.RAW,
+                Spelling.of(recipe.output().encoding()),
                 data);
     }
 
-    private static @Nullable Long captureTime(Frame frame, Envelope envelope) {
-        Long declared = frame.captureTimeMicros();
-        return declared != null ? declared : envelope.timestampMicros();
-    }
+    
 }

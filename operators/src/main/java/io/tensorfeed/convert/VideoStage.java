@@ -218,7 +218,7 @@ final class VideoStage implements AutoCloseable {
                 id,
                 new StreamWorker<>(threads, listener -> new VideoStream<>(id, decoders, mode, listener), next));
         if (settings.recipes().stream()
-                .filter(recipe -> recipe.matches(id))
+                .filter(recipe -> recipe.matches(id) && recipe.parts().regionsFrom() == null)
                 .allMatch(recipe -> recipe.choice().keyframes())) {
             stream.worker.stream().decodeOnlyEntryPoints();
         }
@@ -266,7 +266,7 @@ final class VideoStage implements AutoCloseable {
     /** A stream may be paused until its pictures have been converted, so waiting has to move those along too. */
     private void waitUntil(BooleanSupplier reached) {
         while (!reached.getAsBoolean()) {
-            if (!threads.collect() && !queue.awaitOldest()) {
+            if (!threads.collect() && !queue.awaitProgress()) {
                 threads.awaitOne();
             }
         }

@@ -42,10 +42,10 @@ public final class CpuEngine implements Engine {
         return buffers -> {
             long start = System.nanoTime();
             PixelReader reader = new PixelReader(frame.raster(), frame.array(), frame::rowStart);
-            List<ByteSlice> tensors = buffers.get();
-            for (int task = 0; task < tensors.size(); task++) {
+            
+            for (int task = 0; task < work.tasks().size(); task++) {
                 Strip.render(
-                        reader, frame.raster().sampling().isDeep(), work.tasks().get(task), tensors.get(task));
+                        reader, frame.raster().sampling().isDeep(), work.tasks().get(task), buffers.apply(task));
             }
             return Map.of("convert", Micros.since(start));
         };

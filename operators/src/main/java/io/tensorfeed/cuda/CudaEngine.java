@@ -1,5 +1,10 @@
 package io.tensorfeed.cuda;
 
+import io.tensorfeed.cuda.finish.DeviceFinishing;
+import io.tensorfeed.finish.FinishingDevice;
+import io.tensorfeed.plan.TensorTask;
+import java.util.function.IntFunction;
+
 import io.tensorfeed.cuda.driver.Context;
 import io.tensorfeed.cuda.driver.Resources;
 import io.tensorfeed.cuda.jpeg.DeviceImageDecoder;
@@ -36,6 +41,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Converts on a GPU, in its slot's context, which it makes current on whichever thread calls. */
 public final class CudaEngine implements Engine {
+/** Two batches of a model's usual size, so that one gathers while the other runs. */
+private static final int MOST_KEPT = 32;
+
     private final GpuSettings settings;
     private final Resources resources;
     private final Context context;
@@ -46,7 +54,7 @@ public final class CudaEngine implements Engine {
     private final CompletionThread completions;
     private final DeviceImageDecoder images;
     private final DecodingDevice video;
-    private final DeviceGuard guard;
+    private final DeviceFinishing finishing; private final DeviceGuard guard;
 
     /** Closing goes backwards: the other threads stop and the streams finish before any buffer is freed. */
     CudaEngine(SlotContexts contexts, GpuSettings settings, Slot slot, Resources resources) {
@@ -64,7 +72,8 @@ public final class CudaEngine implements Engine {
         completions = new CompletionThread(context, resources);
         video = new DecodingDevice(context, contexts.ordinalOf(slot), resources);
         images = new DeviceImageDecoder(context.shared(), pool, schedules, settings.jpegBatch(), traffic, resources);
-        guard = new DeviceGuard(
+        finishing = new DeviceFinishing(context.shared(), contexts.ordinalOf(slot), traffic, resources);
+guard = new DeviceGuard(
                 context, pool, runner, contexts.failures(), settings.diagnostics() ? contexts.turn() : null);
     }
 
@@ -101,7 +110,8 @@ public final class CudaEngine implements Engine {
             if (surface instanceof DeviceImageDecoder.DecodedImageBuffers image) {
                 return startDecoded(image);
             }
-            if (pool.inUse(BufferPool.Kind.RAW) >= settings.depth() || isTakenByDiagnosis()) {
+            BufferPool.Kind kind = kindOf(work);
+if (pool.inUse(kind) >= (kind == BufferPool.Kind.KEPT ? MOST_KEPT : settings.depth()) || isTakenByDiagnosis()) {
                 return null;
             }
             return surface instanceof Surface.OnDevice video
@@ -140,7 +150,12 @@ public final class CudaEngine implements Engine {
         guard.close(resources);
     }
 
-    /** The diagnostic mode takes one frame at a time, so that a failure has one suspect. */
+    /** Finishes this engine's tensors on its device. */
+public FinishingDevice finishing() { return finishing; }
+
+private static BufferPool.Kind kindOf(Work work) { return work.tasks().stream().anyMatch(TensorTask::onDevice) ? BufferPool.Kind.KEPT : BufferPool.Kind.RAW; }
+
+/** The diagnostic mode takes one frame at a time, so that a failure has one suspect. */
     private boolean isTakenByDiagnosis() {
         return settings.diagnostics() && pool.usage().buffersInUse() > 0;
     }
@@ -148,7 +163,7 @@ public final class CudaEngine implements Engine {
     private @Nullable Conversion startRaw(RawFrame frame, Work work) throws RejectedFrameException {
         long start = System.nanoTime();
         Schedule schedule = schedules.ofRaw(frame.raster(), work.tasks());
-        FrameBuffers buffers = pool.acquire(BufferPool.Kind.RAW, schedule.hostBytes(), schedule.deviceBytes());
+        FrameBuffers buffers = pool.acquire(kindOf(work), schedule.hostBytes(), schedule.deviceBytes());
         if (buffers == null) {
             return null;
         }
@@ -163,7 +178,7 @@ public final class CudaEngine implements Engine {
     /** The kernels read the picture where the decoder left it. */
     private @Nullable Conversion startPicture(VideoPicture picture, Work work) throws RejectedFrameException {
         Schedule schedule = schedules.ofDecoded(picture.raster().sampling().isDeep(), work.tasks());
-        FrameBuffers buffers = pool.acquire(BufferPool.Kind.RAW, schedule.hostBytes(), schedule.deviceBytes());
+        FrameBuffers buffers = pool.acquire(kindOf(work), schedule.hostBytes(), schedule.deviceBytes());
         if (buffers == null) {
             return null;
         }
@@ -212,15 +227,17 @@ public final class CudaEngine implements Engine {
         }
 
         @Override
-        public Map<String, Long> finish(Supplier<List<ByteSlice>> tensors) {
-            long start = System.nanoTime();
-            try {
-                schedule.collect(buffers.host().bytes(), tensors.get());
-            } finally {
-                pool.release(buffers);
-            }
-            timings.put("collect", Micros.since(start));
-            return timings;
-        }
+        public Map<String, Long> finish(IntFunction<ByteSlice> tensors) {
+ long start = System.nanoTime();
+ schedule.collect(buffers.host().bytes(), tensors);
+ timings.put("collect", Micros.since(start));
+ return timings;
+}
+
+@Override
+public long addressOf(int task) { return buffers.device().address() + schedule.offsetOf(task); }
+
+@Override
+public void release() { pool.release(buffers); }
     }
 }

@@ -1,5 +1,7 @@
 package io.tensorfeed.engine;
 
+import java.util.stream.IntStream;
+
 import io.tensorfeed.layout.RejectedFrameException;
 import io.tensorfeed.output.TensorBuffers;
 import io.tensorfeed.schemas.ByteSlice;
@@ -22,11 +24,11 @@ public final class EngineRun {
     private final Work work;
     private final Map<String, Long> timings = new LinkedHashMap<>();
     private @Nullable DecoderKind decoder;
-    private Step step;
+    private Surface surface; private Step step;
 
     private EngineRun(Engine engine, Work work, Step first) {
         this.engine = engine;
-        this.work = work;
+        this.work = work; this.surface = work.surface();
         this.step = first;
     }
 
@@ -50,7 +52,8 @@ public final class EngineRun {
                 ImageDecoder.Decoded image = decoding.finish();
                 decoder = image.decoder();
                 timings.put("decode", image.micros());
-                step = Objects.requireNonNull(engine.start(image.surface(), work));
+                surface = image.surface() instanceof Surface.OnHost ? image.surface() : surface;
+step = Objects.requireNonNull(engine.start(image.surface(), work));
             } catch (RejectedFrameException e) {
                 step = new Failed(e.finding());
             }
@@ -67,18 +70,25 @@ public final class EngineRun {
         return !(step instanceof ImageDecoder.Decoding) && step.isDone();
     }
 
-    /** Writes each tensor to the buffer that was claimed for it. */
+    /** Writes each tensor that goes to the host to the buffer that was claimed for it. */
     public Outcome finish(List<TensorBuffers.Claim> claims) {
         if (step instanceof Failed failed) {
             return new Outcome.Rejected(failed.error());
         }
-        Supplier<List<ByteSlice>> buffers =
-                () -> claims.stream().map(TensorBuffers.Claim::buffer).toList();
         try {
-            timings.putAll(((Conversion) step).finish(buffers));
-            return new Outcome.Converted(buffers.get(), decoder, timings);
-        } catch (OutOfMemoryError e) {
+ timings.putAll(((Conversion) step).finish(task -> claims.get(task).buffer()));
+ List<ByteSlice> onHost = IntStream.range(0, claims.size()).filter(task -> !work.tasks().get(task).onDevice()).mapToObj(task -> claims.get(task).buffer()).toList();
+ return new Outcome.Converted(onHost, decoder, timings); } catch (OutOfMemoryError e) {
             return Outcome.noHeapFor(work, e);
         }
     }
+
+/** After {@link #finish}, where a task's tensor lies that stays on the device. */
+public long addressOf(int task) { return ((Conversion) step).addressOf(task); }
+
+/** The pixels for another run: the decoded ones if they are on the host, and otherwise those that this one was given. */
+public Surface surface() { return surface; }
+
+/** After {@link #finish}, gives up the engine's buffers. */
+public void release() { if (step instanceof Conversion conversion) { conversion.release(); } }
 }

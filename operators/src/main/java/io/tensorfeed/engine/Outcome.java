@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 @Internal
 public sealed interface Outcome {
     /**
-     * A tensor for each task, in order.
+     * The tensors that went to the host, in order.
      *
      * @param decoder null for a raw frame
      * @param timings microseconds by stage

@@ -1,5 +1,7 @@
 package io.tensorfeed.engine;
 
+import io.tensorfeed.layout.ValidFrame;
+
 import io.tensorfeed.layout.ImageFrame;
 import io.tensorfeed.layout.RawFrame;
 import io.tensorfeed.schemas.Internal;
@@ -8,7 +10,10 @@ import io.tensorfeed.video.VideoPicture;
 /** A frame's pixels, wherever they lie. An engine's image decoder may have a kind of its own. */
 @Internal
 public interface Surface {
-    /** Pixels in the heap. */
+    /** Of a raw frame or an image. */
+static Surface of(ValidFrame frame) { return frame instanceof ImageFrame image ? new Encoded(image) : new OnHost((RawFrame) frame); }
+
+/** Pixels in the heap. */
     record OnHost(RawFrame frame) implements Surface {}
 
     /** A video picture in the memory of the engine's GPU. It must stay open until its conversion is finished. */

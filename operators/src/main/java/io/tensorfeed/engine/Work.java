@@ -20,8 +20,7 @@ public record Work(
     /** For a raw frame or an image. */
     public Work(ValidFrame frame, List<TensorTask> tasks, @Nullable Source source) {
         this(
-                frame instanceof ImageFrame image ? new Surface.Encoded(image) : new Surface.OnHost((RawFrame) frame),
-                tasks,
+                Surface.of(frame), tasks,
                 source);
     }
 }

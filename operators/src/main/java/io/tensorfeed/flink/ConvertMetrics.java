@@ -27,7 +27,7 @@ import org.apache.flink.metrics.MetricGroup;
 final class ConvertMetrics {
     private static final String REJECTIONS = "rejections";
     private static final List<String> STAGES =
-            List.of("validate", "inspect", "decode", "convert", "stage", "collect", "audit", "total");
+            List.of("validate", "inspect", "decode", "convert", "stage", "collect", "finish", "audit", "total");
 
     private record Stage(Counter micros, Counter frames) {}
 
@@ -36,7 +36,7 @@ final class ConvertMetrics {
     private final Counter rejected;
     private final Counter dropped;
     private final Counter awaitingKeyframe;
-    private final Counter tensors;
+    private final Counter tensors; private final Counter predictions;
     private final Counter frameBytes;
     private final Counter tensorBytes;
     private final Map<String, Counter> rejectionsByCode = new HashMap<>();
@@ -53,7 +53,7 @@ final class ConvertMetrics {
         rejected = group.counter("framesRejected");
         dropped = group.counter("framesDropped");
         tensors = group.counter("tensors");
-        frameBytes = group.counter("frameBytes");
+        predictions = group.counter("predictions"); frameBytes = group.counter("frameBytes");
         tensorBytes = group.counter("tensorBytes");
         group.gauge("framesInFlight", inFlight::get);
         for (FindingCode code : FindingCode.values()) {
@@ -95,7 +95,8 @@ final class ConvertMetrics {
             return;
         }
         inFlight.addAndGet(submitted ? -1 : 0);
-        for (Tensor tensor : result.tensors()) {
+        predictions.inc(result.predictions().size());
+for (Tensor tensor : result.tensors()) {
             tensors.inc();
             tensorBytes.inc(tensor.data().length());
         }

@@ -1,5 +1,7 @@
 package io.tensorfeed.flink;
 
+import io.tensorfeed.settings.InvalidSettingException;
+
 import io.tensorfeed.convert.Converter;
 import io.tensorfeed.convert.ConverterHost;
 import io.tensorfeed.convert.ConverterSettings;
@@ -251,9 +253,7 @@ public final class ConvertOperator<T> extends AbstractStreamOperator<T>
     private void guarded(Runnable call) {
         try {
             call.run();
-        } catch (BackendUnavailableException e) {
-            throw recovering ? e : new SuppressRestartsException(e);
-        } catch (FatalDeviceException e) {
+        } catch (BackendUnavailableException | InvalidSettingException e) { throw recovering ? e : new SuppressRestartsException(e); } catch (FatalDeviceException e) {
             throw DeviceLoss.handle(e, this::release, getContainingTask().getEnvironment());
         }
     }

@@ -1,5 +1,8 @@
 package io.tensorfeed.flink;
 
+import io.tensorfeed.schemas.Prediction;
+import io.tensorfeed.schemas.PredictionCodec;
+
 import io.tensorfeed.convert.Envelope;
 import io.tensorfeed.convert.FrameResult;
 import io.tensorfeed.schemas.FrameEvent;
@@ -15,7 +18,7 @@ import org.apache.flink.api.common.typeutils.TypeSerializerSnapshot;
 import org.apache.flink.core.memory.DataInputView;
 import org.apache.flink.core.memory.DataOutputView;
 
-/** Writes the event, then the tensors. */
+/** Writes the event, then the tensors, then  the predictions. */
 final class FrameResultSerializer extends ValueSerializer<FrameResult> {
     private static final long serialVersionUID = 1L;
 
@@ -32,20 +35,23 @@ final class FrameResultSerializer extends ValueSerializer<FrameResult> {
     @Override
     void writeRecords(FrameResult result, DataOutputView out) throws IOException {
         writeBytes(FrameEventCodec.encode(result.event()), out);
-        out.writeInt(result.tensors().size());
+        // The first release wrote no predictions, and never a negative count.
+if (!result.predictions().isEmpty()) { out.writeInt(-result.predictions().size()); }
+out.writeInt(result.tensors().size());
         for (Tensor tensor : result.tensors()) {
-            writeBytes(TensorCodec.encode(tensor), out);
-        }
+            writeBytes(TensorCodec.encode(tensor), out); }
+for (Prediction prediction : result.predictions()) { writeBytes(PredictionCodec.encode(prediction), out); }
     }
 
     @Override
     FrameResult readRecords(Envelope envelope, DataInputView in) throws IOException, UnreadableRecordException {
         FrameEvent event = FrameEventCodec.decode(readBytes(in));
         List<Tensor> tensors = new ArrayList<>();
-        for (int left = in.readInt(); left > 0; left--) {
-            tensors.add(TensorCodec.decode(readBytes(in)));
-        }
-        return new FrameResult(event, tensors, envelope);
+        int first = in.readInt();
+for (int left = first < 0 ? in.readInt() : first; left > 0; left--) { tensors.add(TensorCodec.decode(readBytes(in))); }
+List<Prediction> predictions = new ArrayList<>();
+for (int left = -first; left > 0; left--) { predictions.add(PredictionCodec.decode(readBytes(in))); }
+return new FrameResult(event, tensors, envelope, predictions);
     }
 
     @Override
@@ -55,7 +61,7 @@ final class FrameResultSerializer extends ValueSerializer<FrameResult> {
 
     public static final class Snapshot extends SchemaSnapshot<FrameResult> {
         public Snapshot() {
-            super(new FrameResultSerializer(), RecordType.FRAME_EVENT, RecordType.TENSOR);
+            super(new FrameResultSerializer(), RecordType.FRAME_EVENT, RecordType.TENSOR, RecordType.PREDICTION);
         }
     }
 }

@@ -22,6 +22,6 @@ public final class Planner {
                         recipe,
                         tables.computeIfAbsent(recipe.name(), name -> new ValueTable(recipe.values())),
                         target.geometry()));
-        return new TensorTask(picture.window(target.window()), plan);
+        return new TensorTask(picture.window(target.window()), plan, false);
     }
 }

@@ -1,5 +1,7 @@
 package io.tensorfeed.plan;
 
+import java.util.function.Predicate;
+
 import io.tensorfeed.layout.RejectedFrameException;
 import io.tensorfeed.layout.View;
 import io.tensorfeed.recipe.Each;
@@ -29,13 +31,15 @@ public record Selection(List<Target> targets, List<Finding> warnings) {
     private static final int MAX_RESIZED_SIDE = 65_535;
 
     /** A recipe that takes its regions from a detector gets no target here, but later from {@link #ofRegions}. */
-    public static Selection of(List<Recipe> recipes, Frame frame, View picture) {
-        Selection selection = new Selection(new ArrayList<>(), new ArrayList<>());
+    public static Selection of(List<Recipe> recipes, Frame frame, View picture) { return of(recipes, frame, picture, recipe -> frame.sequence() % recipe.every() == 0); }
+
+/** As {@link #of(List, Frame, View)}, for those of the matching recipes that have chosen the picture. */
+public static Selection of(List<Recipe> recipes, Frame frame, View picture, Predicate<Recipe> chosen) { Selection selection = new Selection(new ArrayList<>(), new ArrayList<>());
         boolean matched = false;
         for (Recipe recipe : recipes) {
             if (recipe.matches(frame.streamId())) {
                 matched = true;
-                if (frame.sequence() % recipe.every() == 0) {
+                if (chosen.test(recipe)) {
                     selection.add(recipe, frame, picture);
                 }
             }

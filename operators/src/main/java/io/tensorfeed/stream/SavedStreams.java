@@ -1,5 +1,7 @@
 package io.tensorfeed.stream;
 
+import org.jspecify.annotations.Nullable;
+
 import io.tensorfeed.schemas.ByteSlice;
 import io.tensorfeed.schemas.Plane;
 import java.io.ByteArrayInputStream;
@@ -73,10 +75,9 @@ record SavedStreams(Partition partition, Map<String, StreamState> streams) {
         }
         out.writeLong(state.highest);
         out.writeBoolean(state.changed);
-        out.writeInt(state.video == null ? -1 : state.video.length());
-        if (state.video != null) {
-            out.write(state.video.array(), state.video.offset(), state.video.length());
-        }
+        writeOptional(state.video, out);
+out.writeInt(state.chosen.size());
+for (Map.Entry<String, LastChosen> recipe : state.chosen.entrySet()) { writeText(recipe.getKey(), out); recipe.getValue().save(out); }
     }
 
     private static StreamState readState(int version, Saver saver, DataInputStream in) throws IOException {
@@ -95,8 +96,8 @@ record SavedStreams(Partition partition, Map<String, StreamState> streams) {
         if (version > SECOND_VERSION) {
             state.highest = in.readLong();
             state.savedByReader = in.readBoolean();
-            int videoBytes = in.readInt();
-            state.video = videoBytes < 0 ? null : ByteSlice.of(in.readNBytes(videoBytes));
+            state.video = readOptional(in);
+for (int left = in.readInt(); left > 0; left--) { state.chosen.put(readText(in), LastChosen.restore(in)); }
         }
         return state;
     }
@@ -134,4 +135,14 @@ record SavedStreams(Partition partition, Map<String, StreamState> streams) {
     private static String readText(DataInputStream in) throws IOException {
         return new String(in.readNBytes(in.readInt()), StandardCharsets.UTF_8);
     }
+
+static void writeOptional(@Nullable ByteSlice bytes, DataOutputStream out) throws IOException {
+ out.writeInt(bytes == null ? -1 : bytes.length());
+ if (bytes != null) { out.write(bytes.array(), bytes.offset(), bytes.length()); }
+}
+
+static @Nullable ByteSlice readOptional(DataInputStream in) throws IOException {
+ int length = in.readInt();
+ return length < 0 ? null : ByteSlice.of(in.readNBytes(length));
+}
 }

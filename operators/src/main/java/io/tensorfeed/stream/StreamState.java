@@ -1,5 +1,8 @@
 package io.tensorfeed.stream;
 
+import java.util.HashMap;
+import java.util.Map;
+
 import io.tensorfeed.schemas.ByteSlice;
 import java.util.Comparator;
 import org.jspecify.annotations.Nullable;
@@ -48,7 +51,10 @@ public final class StreamState {
     @Nullable
     ByteSlice video;
 
-    /** Not saved: whether a decoder has the stream, which must then not be forgotten. */
+    /** By chooser and recipe. */
+final Map<String, LastChosen> chosen = new HashMap<>();
+
+/** Not saved: whether a decoder has the stream, which must then not be forgotten. */
     boolean pinned;
 
     /** Whether the saver of this copy had the stream's frames, and did not only keep the copy. */

@@ -1,5 +1,7 @@
 package io.tensorfeed.stream;
 
+import org.jspecify.annotations.Nullable;
+
 import io.tensorfeed.schemas.ByteSlice;
 import java.io.IOException;
 import java.time.InstantSource;
@@ -64,7 +66,18 @@ public final class StreamTable {
         }
     }
 
-    /** Keeps a stream that has just been counted or claimed, until {@link #forgetVideo}. */
+    public @Nullable LastChosen lastChosen(Partition partition, String streamId, String chooser) {
+ StreamState state = streams(partition).get(streamId);
+ return state == null ? null : state.chosen.get(chooser);
+}
+
+/** Nothing is kept for a stream that has been forgotten since its frame was counted. */
+public void keepChosen(Partition partition, String streamId, String chooser, LastChosen chosen) {
+ StreamState state = streams(partition).get(streamId);
+ if (state != null) { state.chosen.put(chooser, chosen); state.change(); }
+}
+
+/** Keeps a stream that has just been counted or claimed, until {@link #forgetVideo}. */
     public void pin(Partition partition, String streamId) {
         stateOf(partition, streamId).pinned = true;
     }
@@ -119,14 +132,14 @@ public final class StreamTable {
         return Objects.requireNonNull(streams(partition).get(streamId));
     }
 
-    /** Streams with no source start afresh, unless they are video, which could not go on without its past. */
+    /** Streams with no source start afresh, unless a decoder or a chooser needs their past. */
     public List<byte[]> save(int index, int count) throws IOException {
         List<byte[]> saved = new ArrayList<>();
         for (Map.Entry<Partition, Map<String, StreamState>> entry : partitions.entrySet()) {
             Partition partition = entry.getKey();
             Map<String, StreamState> streams = new LinkedHashMap<>(entry.getValue());
             streams.values().removeIf(state -> !state.changed && state.saver.keeper(partition, count) != index);
-            streams.values().removeIf(state -> partition.equals(Partition.NONE) && state.video == null);
+            streams.values().removeIf(state -> partition.equals(Partition.NONE) && state.video == null && state.chosen.isEmpty());
             if (!streams.isEmpty()) {
                 saved.add(new SavedStreams(partition, streams).encode(new Saver(index, count)));
             }

@@ -1,5 +1,7 @@
 package io.tensorfeed.cuda;
 
+import io.tensorfeed.cuda.driver.Resources;
+
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -299,4 +301,15 @@ class SchedulerTest {
         engines.forEach(QueuedEngine::close);
         driver.assertClean();
     }
+
+@Property(tries = 100, seed = "4")
+void aTensorThatStaysOnTheDeviceIsWholeAndPaddedThere(@ForAll long seed) {
+ RandomFrames random = new RandomFrames(seed);
+ SimulatedDriver driver = new SimulatedDriver(seed);
+ SlotContexts contexts = new SlotContexts(driver);
+ try (Resources owner = new Resources(); QueuedEngine engine = TestEngines.open(contexts, random.gpuSettings(), Slot.named("slot"))) {
+  Works.assertKeptAsOnCpu(engine, contexts.acquire(Slot.named("slot"), TestEngines.CONTEXT, owner), randomWorks(random, 1).get(0));
+ }
+ driver.assertClean();
+}
 }

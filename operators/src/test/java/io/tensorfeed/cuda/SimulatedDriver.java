@@ -1,5 +1,7 @@
 package io.tensorfeed.cuda;
 
+import io.tensorfeed.cuda.driver.JpegEncoder;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.tensorfeed.cuda.driver.Context;
@@ -65,7 +67,7 @@ final class SimulatedDriver implements Driver {
     long deviceBytes;
     long mostDeviceBytes;
 
-    private final Random random;
+    private final List<Memory> memories = new ArrayList<>(); private final Random random;
     private final List<SimulatedStream> streams = new ArrayList<>();
     private final ThreadLocal<Context> current = new ThreadLocal<>();
     private final double eagerness;
@@ -183,11 +185,11 @@ final class SimulatedDriver implements Driver {
     final class Memory extends Owned implements HostBuffer, DeviceBuffer {
         final byte[] array;
         private final int countedBytes;
-        private int pending;
+        private final int number = memories.size(); private int pending;
 
         Memory(Context context, int size, boolean onDevice) {
             super(context);
-            array = new byte[size];
+            memories.add(this); array = new byte[size];
             Arrays.fill(array, POISON);
             countedBytes = onDevice ? size : 0;
             deviceBytes += countedBytes;
@@ -203,9 +205,7 @@ final class SimulatedDriver implements Driver {
         }
 
         @Override
-        public long address() {
-            return 0;
-        }
+        public long address() { return (long) number << 32; }
 
         @Override
         public int size() {
@@ -319,7 +319,13 @@ final class SimulatedDriver implements Driver {
         }
 
         @Override
-        public void launch(Launch launch, DeviceBuffer buffer) {
+public void copy(long address, DeviceBuffer target, int to, int bytes) {
+ Memory source = memories.get((int) (address >> 32));
+ use(() -> enqueue(() -> System.arraycopy(source.array, (int) address, ((Memory) target).array, to, bytes), source, (Memory) target));
+}
+
+@Override
+public void launch(Launch launch, DeviceBuffer buffer) {
             use(() -> enqueue(() -> SimulatedKernels.run(launch, ((Memory) buffer).array), (Memory) buffer));
         }
 
@@ -380,7 +386,13 @@ final class SimulatedDriver implements Driver {
         }
 
         @Override
-        public List<JpegDecoder> createJpegDecoders(int batchSize) {
+public Optional<JpegEncoder> createJpegEncoder() { return Optional.empty(); }
+
+@Override
+public void read(long address, ByteSlice target) { call(this, () -> memories.get((int) (address >> 32))).read((int) address, target); }
+
+@Override
+public List<JpegDecoder> createJpegDecoders(int batchSize) {
             return call(this, decoders);
         }
 

@@ -1,5 +1,8 @@
 package io.tensorfeed.testing;
 
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
+
 import io.tensorfeed.cpu.CpuEngine;
 import io.tensorfeed.engine.Conversion;
 import io.tensorfeed.engine.Engine;
@@ -97,10 +100,10 @@ public final class PlantedEngine implements Engine {
             }
 
             @Override
-            public Map<String, Long> finish(Supplier<List<ByteSlice>> buffers) {
+            public Map<String, Long> finish(IntFunction<ByteSlice> buffers) {
                 finished++;
                 Map<String, Long> timings = conversion.finish(buffers);
-                buffers.get().forEach(tensor -> after.accept(tensor.array()));
+                IntStream.range(0, work.tasks().size()).forEach(task -> after.accept(buffers.apply(task).array()));
                 return timings;
             }
         };

@@ -1,5 +1,7 @@
 package io.tensorfeed.testing;
 
+import java.util.function.Consumer;
+
 import io.tensorfeed.engine.Engine;
 import io.tensorfeed.engine.EngineRun;
 import io.tensorfeed.engine.EngineStats;
@@ -19,7 +21,9 @@ public final class QueuedEngine implements AutoCloseable {
     /** What stands before each tensor in its array. */
     public byte[] header = new byte[0];
 
-    public QueuedEngine(Engine engine) {
+    public Consumer<EngineRun> beforeRelease = run -> {};
+
+public QueuedEngine(Engine engine) {
         this.engine = engine;
     }
 
@@ -38,10 +42,11 @@ public final class QueuedEngine implements AutoCloseable {
             return null;
         }
         Queued done = queue.remove();
-        return done.run()
-                .finish(done.work().tasks().stream()
-                        .map(task -> TensorBuffers.fresh().claim(task.plan(), header))
-                        .toList());
+        try {
+ Outcome outcome = done.run().finish(done.work().tasks().stream().map(task -> TensorBuffers.fresh().claim(task.plan(), header)).toList());
+ beforeRelease.accept(done.run());
+ return outcome;
+} finally { done.run().release(); }
     }
 
     public Outcome take() {

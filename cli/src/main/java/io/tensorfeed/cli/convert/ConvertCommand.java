@@ -133,7 +133,7 @@ public final class ConvertCommand implements Callable<Integer> {
     private void deliver(Ticket ticket, FrameResult result) {
         long line = Objects.requireNonNull(ticket.stamp());
         try {
-            output.write(ticket.number(), line, result.event(), result.tensors());
+            output.write(ticket.number(), line, result);
         } catch (IOException e) {
             throw new UncheckedIOException("cannot write to " + out + ": " + TextFiles.reason(e), e);
         }

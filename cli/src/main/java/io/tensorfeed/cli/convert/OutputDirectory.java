@@ -1,5 +1,10 @@
 package io.tensorfeed.cli.convert;
 
+import io.tensorfeed.convert.FrameResult;
+import io.tensorfeed.schemas.ByteSlice;
+import io.tensorfeed.schemas.ModelOutput;
+import io.tensorfeed.schemas.Prediction;
+
 import io.tensorfeed.cli.json.RecordJson;
 import io.tensorfeed.schemas.FrameEvent;
 import io.tensorfeed.schemas.Tensor;
@@ -17,7 +22,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 
-/** Holds {@code events.jsonl} and a {@code .npy} file for each tensor. */
+/** Holds {@code events.jsonl} and a file for each tensor and prediction. */
 final class OutputDirectory implements Closeable {
     static final String EVENTS = "events.jsonl";
 
@@ -35,23 +40,21 @@ final class OutputDirectory implements Closeable {
     }
 
     /** Writes the tensors before the event that names them, so that an interrupted run leaves no false event. */
-    void write(long place, long line, FrameEvent event, List<Tensor> tensors) throws IOException {
-        List<String> files = new ArrayList<>();
-        for (Tensor tensor : tensors) {
-            // The two numbers make the name unique; the labels only help the eye.
-            String name = String.format(
-                    Locale.ROOT,
-                    "%06d-%d-%s-%s.npy",
-                    line,
-                    files.size(),
-                    Npy.label(tensor.streamId()),
-                    Npy.label(tensor.recipe()));
-            try (OutputStream out = replace(name)) {
-                Npy.write(out, tensor.dtype(), tensor.shape(), tensor.data());
-            }
-            files.add(name);
-        }
-        early.put(place, RecordJson.ofEvent(event, files) + '\n');
+    void write(long place, long line, FrameResult result) throws IOException {
+ String[] files = new String[result.event().tensors().size()];
+ for (Tensor tensor : result.tensors()) {
+  String stem = stem(line, tensor.index(), tensor.streamId(), tensor.recipe());
+  files[tensor.index()] = tensor.encoding().equals(Tensor.RAW) ? writeArray(stem, tensor.dtype(), tensor.shape(), tensor.data()) : writeFile(stem + ".jpg", tensor.data().toArray());
+ }
+ for (Prediction prediction : result.predictions()) {
+  String stem = stem(line, prediction.index(), prediction.streamId(), prediction.recipe());
+  List<String> outputs = new ArrayList<>();
+  for (ModelOutput output : prediction.outputs()) {
+   outputs.add(writeArray(stem + "-" + outputs.size() + "-" + Npy.label(output.name()), output.dtype(), output.shape(), output.data()));
+  }
+  files[prediction.index()] = writeFile(stem + ".json", (RecordJson.ofPrediction(prediction, outputs) + '\n').getBytes(StandardCharsets.US_ASCII));
+ }
+ early.put(place, RecordJson.ofEvent(result.event(), List.of(files)) + '\n');
         for (String next = early.remove(written); next != null; next = early.remove(++written)) {
             events.write(next.getBytes(StandardCharsets.US_ASCII));
         }
@@ -63,7 +66,20 @@ final class OutputDirectory implements Closeable {
         events.close();
     }
 
-    /** Removes what has the name first: writing through a link would change a file outside the directory. */
+    /** The two numbers make the name unique; the labels only help the eye. */
+private static String stem(long line, int index, String streamId, String recipe) { return String.format(Locale.ROOT, "%06d-%d-%s-%s", line, index, Npy.label(streamId), Npy.label(recipe)); }
+
+private String writeArray(String stem, String dtype, List<Integer> shape, ByteSlice data) throws IOException {
+ try (OutputStream out = replace(stem + ".npy")) { Npy.write(out, dtype, shape, data); }
+ return stem + ".npy";
+}
+
+private String writeFile(String name, byte[] bytes) throws IOException {
+ try (OutputStream out = replace(name)) { out.write(bytes); }
+ return name;
+}
+
+/** Removes what has the name first: writing through a link would change a file outside the directory. */
     private OutputStream replace(String name) throws IOException {
         Path file = directory.resolve(name);
         Files.deleteIfExists(file);

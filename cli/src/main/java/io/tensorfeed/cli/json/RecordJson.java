@@ -1,5 +1,7 @@
 package io.tensorfeed.cli.json;
 
+import io.tensorfeed.schemas.Prediction;
+
 import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.core.JsonProcessingException;
@@ -34,14 +36,18 @@ public final class RecordJson {
 
     /** {@code files} has a name for each of the event's tensors, or is empty where they were not saved. */
     public static String ofEvent(FrameEvent event, List<String> files) throws JsonProcessingException {
-        ObjectNode fields = JSON.valueToTree(event);
-        for (int i = 0; i < files.size(); i++) {
-            fields.withObject("/tensors/" + i).put("file", files.get(i));
-        }
-        return JSON.writeValueAsString(fields);
-    }
+        return withFiles(event, "tensors", files); }
 
-    /** A frame, a tensor or a prediction, without its data, but with the {@code file} that holds the data, if one does. */
+/** {@code files} has a name for each of the prediction's outputs. */
+public static String ofPrediction(Prediction prediction, List<String> files) throws JsonProcessingException { return withFiles(prediction, "outputs", files); }
+
+private static String withFiles(Object record, String list, List<String> files) throws JsonProcessingException {
+ ObjectNode fields = JSON.valueToTree(record);
+ for (int i = 0; i < files.size(); i++) { fields.withObject("/" + list + "/" + i).put("file", files.get(i)); }
+ return JSON.writeValueAsString(fields);
+}
+
+/** A frame, a tensor or a prediction, without its data, but with the {@code file} that holds the data, if one does. */
     public static String withFile(Object record, @Nullable String file) throws JsonProcessingException {
         ObjectNode fields = JSON.valueToTree(record);
         return JSON.writeValueAsString(file == null ? fields : fields.put("file", file));

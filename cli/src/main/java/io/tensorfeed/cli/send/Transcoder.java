@@ -1,5 +1,7 @@
 package io.tensorfeed.cli.send;
 
+import io.tensorfeed.image.HostJpegEncoder;
+
 import io.tensorfeed.cli.images.Images;
 import io.tensorfeed.cli.picture.BadPictureException;
 import io.tensorfeed.cli.picture.Picture;
@@ -76,7 +78,7 @@ final class Transcoder implements AutoCloseable {
     private byte[] jpeg(Tensor bgr) throws IOException {
         BufferedImage image = new BufferedImage(bgr.pictureWidth(), bgr.pictureHeight(), BufferedImage.TYPE_3BYTE_BGR);
         bgr.data().asBuffer().get(((DataBufferByte) image.getRaster().getDataBuffer()).getData());
-        return Images.jpeg(image, options.quality / 100f);
+        return HostJpegEncoder.encode(image, options.quality / 100f);
     }
 
     @Override

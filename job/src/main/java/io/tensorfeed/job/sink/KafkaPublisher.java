@@ -1,5 +1,8 @@
 package io.tensorfeed.job.sink;
 
+import io.tensorfeed.schemas.Prediction;
+import io.tensorfeed.schemas.PredictionCodec;
+
 import io.tensorfeed.convert.Envelope;
 import io.tensorfeed.convert.FrameResult;
 import io.tensorfeed.convert.Publisher;
@@ -35,7 +38,7 @@ import org.apache.kafka.common.header.internals.RecordHeader;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Turns a result into its tensors' records, or their segments, and then its event's. No checkpoint barrier can fall
+ * Turns a result into its tensors' and predictions' records, or their segments, and then its event's. No checkpoint barrier can fall
  * inside a call, so all of them share a transaction. A tensor is converted straight into the value of its record.
  *
  * <p>It refuses what Kafka would, since such a record would fail the job, be replayed, and fail it again for ever.
@@ -84,41 +87,58 @@ public final class KafkaPublisher implements Publisher {
 
     @Override
     public TensorBuffers.Claim claim(Tensor tensor, Plan plan, Envelope envelope) throws RejectedFrameException {
-        String topic = topics.topicOf(tensor);
-        SizeLimit limit = limitOf(topic);
-        byte[] header = TensorCodec.header(tensor, framingOf(topic), plan.tensorBytes());
-        long around = SizeLimit.bytesAround(key(tensor.streamId()), headers(envelope, tensor.recipe()));
-        long value = (long) header.length + plan.tensorBytes();
-        if (around + value > limit.bytes() && !(topics.split() && value <= Segments.capacity(around, limit))) {
-            oversized.inc();
-            String what = "the tensor " + tensor.shape() + " of recipe " + Text.quote(tensor.recipe());
-            throw new RejectedFrameException(EventFitter.tooLarge(what, around + value, limit, envelope)
-                    .withRecipe(tensor.recipe(), tensor.region()));
-        }
-        return buffers.claim(plan, header);
-    }
+        byte[] header = TensorCodec.header(tensor, framingOf(topics.topicOf(tensor.recipe())), plan.tensorBytes());
+requireRoom("the tensor " + tensor.shape(), tensor.recipe(), tensor.region(), tensor.streamId(), (long) header.length + plan.tensorBytes(), envelope);
+return buffers.claim(plan, header); }
 
     @Override
     public FrameResult commit(Ticket ticket, FrameResult made) {
         FrameResult result = made;
-        ProducerRecord<byte[], byte[]> event = eventRecord(made);
+List<ProducerRecord<byte[], byte[]>> records = List.of();
+try { records = recordsOf(made); } catch (RejectedFrameException e) { result = made.rejected(e.finding(), made.event().findings()); }
+ProducerRecord<byte[], byte[]> event = eventRecord(result);
         SizeLimit limit = limitOf(topics.eventTopic());
         if (bytesOf(event) > limit.bytes()) {
-            oversized.inc(EventFitter.isTooLargeAlready(made) ? 0 : 1);
+            oversized.inc(EventFitter.isTooLargeAlready(result) ? 0 : 1);
             Finding error = EventFitter.tooLarge("the frame's event", bytesOf(event), limit, made.envelope());
-            result = EventFitter.fit(made, error, smaller -> bytesOf(eventRecord(smaller)) <= limit.bytes());
-            event = eventRecord(result);
-        }
-        for (Tensor tensor : result.tensors()) {
-            String topic = topics.topicOf(tensor);
-            Segments.split(record(topic, result, tensor.data().array(), tensor.recipe()), limitOf(topic))
-                    .forEach(piece -> out.collect(new Output(piece)));
-        }
+            result = EventFitter.fit(result, error, smaller -> bytesOf(eventRecord(smaller)) <= limit.bytes());
+            event = eventRecord(result); records = List.of(); }
+records.forEach(record -> Segments.split(record, limitOf(record.topic())).forEach(piece -> out.collect(new Output(piece))));
         out.collect(new Output(event));
         return result;
     }
 
-    private SizeLimit limitOf(String topic) {
+    /** A tensor that was claimed has its header in front of it. The size of any other record shows only now. */
+private List<ProducerRecord<byte[], byte[]>> recordsOf(FrameResult result) throws RejectedFrameException {
+ List<ProducerRecord<byte[], byte[]>> records = new ArrayList<>();
+ for (Tensor tensor : result.tensors()) {
+  String topic = topics.topicOf(tensor.recipe());
+  byte[] value = tensor.data().array();
+  if (tensor.data().offset() == 0) {
+   value = TensorCodec.encode(tensor, framingOf(topic));
+   requireRoom("the tensor " + tensor.shape(), tensor.recipe(), tensor.region(), tensor.streamId(), value.length, result.envelope());
+  }
+  records.add(record(topic, result, value, tensor.recipe()));
+ }
+ for (Prediction prediction : result.predictions()) {
+  String topic = topics.topicOf(prediction.recipe());
+  byte[] value = PredictionCodec.encode(prediction, framingOf(topic));
+  requireRoom("the prediction", prediction.recipe(), prediction.region(), prediction.streamId(), value.length, result.envelope());
+  records.add(record(topic, result, value, prediction.recipe()));
+ }
+ return records;
+}
+
+private void requireRoom(String what, String recipe, @Nullable Integer region, String streamId, long value, Envelope envelope) throws RejectedFrameException {
+ SizeLimit limit = limitOf(topics.topicOf(recipe));
+ long around = SizeLimit.bytesAround(key(streamId), headers(envelope, recipe));
+ if (around + value > limit.bytes() && !(topics.split() && value <= Segments.capacity(around, limit))) {
+  oversized.inc();
+  throw new RejectedFrameException(EventFitter.tooLarge(what + " of recipe " + Text.quote(recipe), around + value, limit, envelope).withRecipe(recipe, region));
+ }
+}
+
+private SizeLimit limitOf(String topic) {
         return Objects.requireNonNull(limits.get(topic), topic);
     }
 

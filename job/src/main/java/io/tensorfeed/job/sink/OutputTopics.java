@@ -1,5 +1,9 @@
 package io.tensorfeed.job.sink;
 
+import io.tensorfeed.schemas.PredictionCodec;
+import java.util.Set;
+import java.util.stream.Collectors;
+
 import io.tensorfeed.job.config.ConfigException;
 import io.tensorfeed.job.config.JobConfig;
 import io.tensorfeed.job.kafka.BrokerProbe;
@@ -28,12 +32,12 @@ import org.jspecify.annotations.Nullable;
 /**
  * The topics that the job writes, and what they take.
  *
- * @param tensorTopics by recipe name
+ * @param recipeTopics by recipe name
  * @param split whether a tensor that is too large for its topic goes as segments
  * @param guess whether a topic that does not tell its limit is taken to have the usual one
  */
 public record OutputTopics(
-        Map<String, String> tensorTopics, String eventTopic, Properties producer, boolean split, boolean guess)
+        Map<String, String> recipeTopics, Set<String> predictionTopics, String eventTopic, Properties producer, boolean split, boolean guess)
         implements Serializable {
     public static OutputTopics of(JobConfig config) throws ConfigException {
         Map<String, String> topics = new LinkedHashMap<>();
@@ -42,20 +46,18 @@ public record OutputTopics(
         boolean sized = config.kafka().producer().containsKey("max.request.size")
                 || config.kafka().properties().containsKey("max.request.size");
         // A guess that is too low costs only segments. Without them it would cost frames.
-        return new OutputTopics(
-                topics, config.topics().events(), ClientProperties.producer(config), split, split && !sized);
+        Set<String> predictions = config.recipes().stream().filter(recipe -> recipe.output().model() != null).map(recipe -> config.topicOf(recipe.name())).collect(Collectors.toUnmodifiableSet());
+return new OutputTopics(topics, predictions, config.topics().events(), ClientProperties.producer(config), split, split && !sized);
     }
 
     /** Every topic that may be written. */
     public List<String> all() {
-        return Stream.concat(tensorTopics.values().stream(), Stream.of(eventTopic))
+        return Stream.concat(recipeTopics.values().stream(), Stream.of(eventTopic))
                 .distinct()
                 .toList();
     }
 
-    String topicOf(Tensor tensor) {
-        return Objects.requireNonNull(tensorTopics.get(tensor.recipe()), tensor.recipe());
-    }
+    String topicOf(String recipe) { return Objects.requireNonNull(recipeTopics.get(recipe), recipe); }
 
     public SizeLimit limitOf(String topic, Optional<Config> settings) {
         return SizeLimit.of(topic, settings, ClientProperties.parse(producer), guess);
@@ -77,7 +79,7 @@ public record OutputTopics(
         SchemaRegistry registry = settings == null ? null : new SchemaRegistry(settings);
         Map<String, Framing> framings = new HashMap<>();
         for (String topic : all()) {
-            Schema schema = topic.equals(eventTopic) ? FrameEventCodec.schema() : TensorCodec.schema();
+            Schema schema = topic.equals(eventTopic) ? FrameEventCodec.schema() : predictionTopics.contains(topic) ? PredictionCodec.schema() : TensorCodec.schema();
             framings.put(topic, registry == null ? Framing.SINGLE_OBJECT : registry.framing(topic, schema));
         }
         return framings;

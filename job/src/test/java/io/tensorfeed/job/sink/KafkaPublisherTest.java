@@ -1,5 +1,7 @@
 package io.tensorfeed.job.sink;
 
+import java.util.Set;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.tensorfeed.convert.Converter;
@@ -53,7 +55,7 @@ class KafkaPublisherTest {
         OutputTopics usual = OutputTopics.of(config);
         SizeLimit limit = new SizeLimit(EventFitter.LEAST_EVENT_LIMIT, "the limit");
         KafkaPublisher kafka = new KafkaPublisher(
-                new OutputTopics(usual.tensorTopics(), usual.eventTopic(), usual.producer(), false, false),
+                new OutputTopics(usual.recipeTopics(), Set.of(), usual.eventTopic(), usual.producer(), false, false),
                 Map.of("tensors", limit, "frame-events", limit),
                 Map.of("tensors", FRAMING, "frame-events", Framing.SINGLE_OBJECT),
                 oversized,

@@ -1,5 +1,11 @@
 package io.tensorfeed.cuda.jcuda;
 
+import io.tensorfeed.cuda.driver.JpegEncoder;
+import io.tensorfeed.schemas.ByteSlice;
+import java.util.Optional;
+import jcuda.driver.CUdeviceptr;
+
+import jcuda.Pointer;
 import static io.tensorfeed.cuda.jcuda.Calls.check;
 
 import io.tensorfeed.cuda.driver.Context;
@@ -194,7 +200,24 @@ final class JcudaContext implements Context {
     }
 
     @Override
-    public void close() {
+public Optional<JpegEncoder> createJpegEncoder() {
+ Resources owned = new Resources();
+ try {
+  return Optional.of(owned.orClose(() -> new NvjpegEncoder(this, owned)));
+ } catch (LinkageError | DriverException e) {
+  LOG.info("nvJPEG cannot encode here: {}", e.toString());
+  return Optional.empty();
+ }
+}
+
+@Override
+public void read(long address, ByteSlice target) {
+ Pointer to = Pointer.to(target.array()).withByteOffset(target.offset());
+ check("cuMemcpyDtoH", JCudaDriver.cuMemcpyDtoH(to, new CUdeviceptr().withByteOffset(address), target.length()));
+}
+
+@Override
+public void close() {
         resources.close();
     }
 }

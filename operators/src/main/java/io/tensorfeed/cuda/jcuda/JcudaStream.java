@@ -1,5 +1,7 @@
 package io.tensorfeed.cuda.jcuda;
 
+import jcuda.driver.CUdeviceptr;
+
 import static io.tensorfeed.cuda.jcuda.Calls.check;
 
 import io.tensorfeed.cuda.driver.DeviceBuffer;
@@ -61,7 +63,12 @@ final class JcudaStream implements GpuStream {
     }
 
     @Override
-    public void launch(Launch launch, DeviceBuffer buffer) {
+public void copy(long address, DeviceBuffer target, int to, int bytes) {
+ check("cuMemcpyDtoDAsync", JCudaDriver.cuMemcpyDtoDAsync(((JcudaDeviceBuffer) target).pointer(to, bytes), new CUdeviceptr().withByteOffset(address), bytes, handle));
+}
+
+@Override
+public void launch(Launch launch, DeviceBuffer buffer) {
         int blockHeight = launch.kernel().blockHeight();
         Pointer arguments = Pointer.to(
                 Pointer.to(new long[] {((JcudaDeviceBuffer) buffer).address(0, buffer.size())}),

@@ -32,7 +32,7 @@ final class NvjpegDecoder implements JpegDecoder {
     private static final int PLANES = 3;
 
     /** Memory that JCuda owns, as JavaCPP wants it. */
-    private static final class Borrowed extends Pointer {
+    static final class Borrowed extends Pointer {
         Borrowed(long address) {
             this.address = address;
         }
@@ -104,7 +104,7 @@ final class NvjpegDecoder implements JpegDecoder {
 
     @Override
     public boolean decode(List<Image> batch, GpuStream stream) {
-        CUstream_st queue = new CUstream_st(new Borrowed(((JcudaStream) stream).address()));
+        CUstream_st queue = new CUstream_st(new Borrowed(stream.address()));
         if (kind == DecoderKind.NVJPEG_HARDWARE) {
             boolean decoded = decodeTogether(batch, queue);
             // Also after a failure: part of the work may be queued, and a lost device shows here.
@@ -163,7 +163,7 @@ final class NvjpegDecoder implements JpegDecoder {
         return status == NVJPEG_STATUS_SUCCESS;
     }
 
-    private static void require(String call, int status) {
+    static void require(String call, int status) {
         if (status != NVJPEG_STATUS_SUCCESS) {
             throw new DriverException(call + " failed with status " + status);
         }

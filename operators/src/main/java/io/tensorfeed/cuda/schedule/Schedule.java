@@ -1,5 +1,7 @@
 package io.tensorfeed.cuda.schedule;
 
+import java.util.function.IntFunction;
+
 import io.tensorfeed.cuda.driver.Kernel;
 import io.tensorfeed.cuda.driver.Launch;
 import io.tensorfeed.layout.Raster;
@@ -24,7 +26,7 @@ import org.jspecify.annotations.Nullable;
  * Every copy and launch that turns frames of one shape into their tensors, worked out once. Immutable.
  *
  * <p>A frame has one pinned and one device buffer, laid out alike: header, tables, staged rows, outputs, and on the
- * device alone scratch. Outputs are in the order of the chunks that make them, and hold no padding. The offsets mean
+ * device alone the tensors that stay there, and scratch. Outputs are in the order of the chunks that make them, and hold no padding. The offsets mean
  * something only if {@link #deviceBytes} fits an {@code int}.
  */
 public final class Schedule {
@@ -33,7 +35,10 @@ public final class Schedule {
 
     private static final int TILE_ALIGNMENT = 16;
 
-    /** What runs once a chunk is on the device, and the bytes of the outputs that are then finished. */
+    /** A rectangle of a task, and the kernel that makes it. */
+private record Part(Kernel kernel, int task, Rect area) {}
+
+/** What runs once a chunk is on the device, and the bytes of the outputs that are then finished. */
     record Step(List<Launch> launches, int outputFrom, int outputBytes) {}
 
     private final List<TensorTask> tasks;
@@ -44,13 +49,17 @@ public final class Schedule {
     private final byte[] tables;
     private final long staged;
     private final long outputs;
-    private final long scratch;
+    /** Where each tensor that stays on the device starts, from the outputs. */
+private final long[] kept;
+
+private long downloadedBytes; private final long scratch;
     private final long deviceBytes;
 
     private Schedule(List<TensorTask> tasks, boolean deep, @Nullable Staging staging, int planes) {
         this.tasks = tasks;
         this.staging = staging;
-        Tables writer = new Tables(tasks);
+        kept = new long[tasks.size()];
+Tables writer = new Tables(tasks);
         rowTables = new int[planes];
         for (int plane = 0; staging != null && plane < planes; plane++) {
             rowTables[plane] = writer.add(staging.rowTable(plane));
@@ -85,8 +94,7 @@ public final class Schedule {
         return (bytes + alignment - 1) / alignment * alignment;
     }
 
-    public long hostBytes() {
-        return scratch;
+    public long hostBytes() { return outputs + downloadedBytes;
     }
 
     public long deviceBytes() {
@@ -134,13 +142,16 @@ public final class Schedule {
     }
 
     /** Puts the downloaded outputs into the tensors' buffers. */
-    public void collect(ByteBuffer host, List<ByteSlice> tensors) {
+    public void collect(ByteBuffer host, IntFunction<ByteSlice> tensors) {
         for (Tile tile : tiles) {
-            tile.copyOut(host, (int) outputs, tasks.get(tile.task()).plan(), tensors.get(tile.task()));
+            tile.copyOut(host, (int) outputs, tasks.get(tile.task()).plan(), tensors.apply(tile.task()));
         }
     }
 
-    public static long scratchBytes(Plan plan, boolean deep) {
+    /** Where a tensor that stays on the device starts in the frame's buffer. */
+public long offsetOf(int task) { return outputs + kept[task]; }
+
+public static long scratchBytes(Plan plan, boolean deep) {
         int pixelBytes = plan.arithmetic(deep) == Arithmetic.FLOAT ? 3 * Float.BYTES : 4;
         return plan.hasTwoTaps()
                 ? 0
@@ -149,7 +160,7 @@ public final class Schedule {
 
     /** Returns the bytes of all outputs. */
     private long addSteps(Tables writer, int chunks, IntUnaryOperator chunkCompletingRow) {
-        record Part(Kernel kernel, int task, Rect area) {}
+        
         List<List<Part>> partsByChunk =
                 Stream.<List<Part>>generate(ArrayList::new).limit(chunks).toList();
         for (int index = 0; index < tasks.size(); index++) {
@@ -158,31 +169,44 @@ public final class Schedule {
             for (Bands.Band band : Bands.ofOutput(task, chunkCompletingRow)) {
                 partsByChunk.get(band.chunk()).add(new Part(last, index, band.area()));
             }
-            if (last == Kernel.DOWN) {
+            if (task.onDevice()) { for (Rect strip : Tile.padding(task.plan())) { partsByChunk.get(0).add(new Part(Kernel.PAD, index, strip)); } }
+if (last == Kernel.DOWN) {
                 for (Bands.Band band : Bands.ofFirstPass(task, chunkCompletingRow)) {
                     partsByChunk.get(band.chunk()).add(new Part(Kernel.ACROSS, index, band.area()));
                 }
             }
         }
-        long end = 0;
-        for (List<Part> parts : partsByChunk) {
+        long allBytes = placeKept(partsByChunk);
+long end = 0; for (List<Part> parts : partsByChunk) {
             long start = end;
             // In the kernels' order, which has the first pass before the second.
             Map<Kernel, List<Tile>> byKernel = new EnumMap<>(Kernel.class);
             for (Part part : parts) {
                 Plan plan = tasks.get(part.task).plan();
-                Tile tile = Tile.packed(part.task, plan, part.area, (int) end);
+                Tile tile = tasks.get(part.task).onDevice() ? Tile.inPlace(part.task, plan, part.area, (int) kept[part.task]) : Tile.packed(part.task, plan, part.area, (int) end);
                 byKernel.computeIfAbsent(part.kernel, kernel -> new ArrayList<>())
                         .add(tile);
-                if (part.kernel != Kernel.ACROSS) {
-                    tiles.add(tile);
-                    end += align((long) tile.rowBytes() * part.area.height() * plan.planes(), TILE_ALIGNMENT);
-                }
+                if (downloadedBytes(part) > 0) { tiles.add(tile); end += downloadedBytes(part); }
             }
             List<Launch> launches = new ArrayList<>();
             byKernel.forEach((kernel, ofKernel) -> launches.addAll(writer.addTiles(kernel, ofKernel)));
             steps.add(new Step(launches, (int) start, (int) (end - start)));
         }
-        return end;
-    }
+        return allBytes; }
+
+/** Puts the tensors that stay on the device after those that are downloaded, and returns the bytes of all. */
+private long placeKept(List<List<Part>> partsByChunk) {
+ downloadedBytes = align(partsByChunk.stream().flatMap(List::stream).mapToLong(this::downloadedBytes).sum(), ALIGNMENT);
+ long end = downloadedBytes;
+ for (int index = 0; index < tasks.size(); index++) {
+  if (tasks.get(index).onDevice()) { kept[index] = end; end += align(tasks.get(index).plan().tensorBytes(), ALIGNMENT); }
+ }
+ return end;
+}
+
+private long downloadedBytes(Part part) {
+ TensorTask task = tasks.get(part.task);
+ long bytes = (long) part.area.width() * part.area.height() * task.plan().pixelBytes() * task.plan().planes();
+ return task.onDevice() || part.kernel == Kernel.ACROSS ? 0 : align(bytes, TILE_ALIGNMENT);
+}
 }

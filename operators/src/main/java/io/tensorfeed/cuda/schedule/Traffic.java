@@ -11,7 +11,7 @@ public final class Traffic {
         up.addAndGet(bytes);
     }
 
-    void downloaded(long bytes) {
+    public void downloaded(long bytes) {
         down.addAndGet(bytes);
     }
 
