@@ -1,8 +1,8 @@
 #!/usr/bin/env python3
 """Writes the video tests' clips, and what FFmpeg's own program decodes them to.
 
-Each clip is NAME.h264 or NAME.hevc in Annex B. Beside it, a .txt file has a line for each record, in
-decoding order: its length, its picture's place in display order, and the MD5 of that picture's
+Each clip is in Annex B. Beside it, a .txt file has a line for each record, in decoding
+order: its length, its picture's place in display order, and the MD5 of that picture's
 planes ("- -" for a record with no picture). No Tensorfeed code runs here.
 
     apt-get install ffmpeg
@@ -14,7 +14,9 @@ import re
 import subprocess
 from pathlib import Path
 
-FOLDER = Path(__file__).parent.parent / "operators/src/test/resources/io/tensorfeed/video"
+FOLDER = (
+    Path(__file__).parent.parent / "operators/src/test/resources/io/tensorfeed/video"
+)
 START = b"\0\0\0\1"
 NO_B = "keyint=8:bframes=0"
 B = "keyint=12:bframes=3:b-adapt=0"
@@ -29,20 +31,37 @@ CLIPS: dict[str, tuple[str, int, str, str]] = {
     "interlaced.h264": (B + ":interlaced=1:slices=2:aud=1:cqm=jvt", 8, "yuv420p", ""),
     "window.h264": (NO_B + ":crop-rect=6,4,10,2:cabac=0", 4, "yuv420p", ""),
     "hd.h264": (NO_B + ":qp=51", 2, "yuv420p", "-s 192x720"),
-    "bt709-full.h264": (NO_B + ":colormatrix=bt709:fullrange=on", 2, "yuv420p", "-s 192x720"),
+    "bt709-full.h264": (
+        NO_B + ":colormatrix=bt709:fullrange=on",
+        2,
+        "yuv420p",
+        "-s 192x720",
+    ),
     "422-10.h264": (NO_B, 3, "yuv422p10le", ""),
     "444.h264": (NO_B, 3, "yuv444p", ""),
     "plain.hevc": (NO_B + ":open-gop=0", 20, "yuv420p", ""),
     "open-gop.hevc": (B + ":open-gop=1", 38, "yuv420p", ""),
-    "closed-leading.hevc": (B + ":open-gop=0:radl=2:temporal-layers=1", 28, "yuv420p", ""),
-    "main10.hevc": (NO_B + ":colormatrix=bt2020nc:scaling-list=default", 4, "yuv420p10le", "-s 198x166"),
+    "closed-leading.hevc": (
+        B + ":open-gop=0:radl=2:temporal-layers=1",
+        28,
+        "yuv420p",
+        "",
+    ),
+    "main10.hevc": (
+        NO_B + ":colormatrix=bt2020nc:scaling-list=default",
+        4,
+        "yuv420p10le",
+        "-s 198x166",
+    ),
     "gray12.hevc": (NO_B, 3, "gray12le", ""),
     "rgb.hevc": (NO_B, 2, "gbrp", "-colorspace rgb"),
 }
 
 
 def run(command: str, *more: str | Path) -> bytes:
-    return subprocess.run([*command.split(), *more], check=True, stdout=subprocess.PIPE).stdout
+    return subprocess.run(
+        [*command.split(), *more], check=True, stdout=subprocess.PIPE
+    ).stdout
 
 
 def encode(name: str) -> bytes:
@@ -56,8 +75,8 @@ def encode(name: str) -> bytes:
         else f"libx265 -x265-params {common}:repeat-headers=1:info=0:log-level=error"
     )
     return run(
-        f"ffmpeg -v error -f lavfi -i testsrc2=size=192x160:rate=25 -frames:v {frames} {more}"
-        f" -pix_fmt {pixels} -crf 34 -c:v {encoder} -f {codec} -"
+        f"ffmpeg -v error -f lavfi -i testsrc2=size=192x160:rate=25 -frames:v {frames}"
+        f" {more} -pix_fmt {pixels} -crf 34 -c:v {encoder} -f {codec} -"
     )
 
 
@@ -74,10 +93,17 @@ def unit(header: int, bits: str) -> bytes:
 
 
 def without_hints(clip: bytes, path: Path) -> bytes:
-    """Cuts each SPS off before its video usability information, which x264 always writes."""
+    """Cuts the video usability information, which x264 always writes, off each SPS."""
     path.write_bytes(clip)
-    command = ["ffmpeg", "-i", str(path), *"-c copy -bsf:v trace_headers -f null -".split()]
-    trace = subprocess.run(command, check=True, stderr=subprocess.PIPE, text=True).stderr
+    command = [
+        "ffmpeg",
+        "-i",
+        str(path),
+        *"-c copy -bsf:v trace_headers -f null -".split(),
+    ]
+    trace = subprocess.run(
+        command, check=True, stderr=subprocess.PIPE, text=True
+    ).stderr
     flag = int(re.findall(r"(\d+) +vui_parameters_present_flag", trace)[0])
     sps = clip.split(START)[1]
     bits = "".join(f"{byte:08b}" for byte in sps.replace(b"\0\0\3", b"\0\0"))
@@ -85,7 +111,7 @@ def without_hints(clip: bytes, path: Path) -> bytes:
 
 
 def field(index: int) -> bytes:
-    """One field of 12x5 macroblocks: one of raw samples, and the others predicted or skipped."""
+    """A field of 12x5 macroblocks: one of raw samples, the rest predicted."""
     frame, bottom = divmod(index % 8, 2)
     idr, intra = index % 8 == 0, frame == 0
     bits = number(0) + number(7 if intra else 5) + number(0) + f"{frame:04b}1{bottom}"
@@ -97,7 +123,12 @@ def field(index: int) -> bytes:
     if intra:
         # Beside raw samples, the code for "no coefficients" is longer.
         for block in range(1, 60):
-            bits += number(3) + number(0) + number(0) + ("000011" if block in (1, 12) else "1")
+            bits += (
+                number(3)
+                + number(0)
+                + number(0)
+                + ("000011" if block in (1, 12) else "1")
+            )
     else:
         bits += number(59 - index)
     return unit(0x65 if idr else 0x61, bits)
@@ -114,7 +145,11 @@ def field_pairs() -> list[bytes]:
 
 def describe(path: Path, starts: list[int] | None = None) -> None:
     probe = json.loads(
-        run("ffprobe -v error -strict 1 -of json -show_entries packet=pos:frame=pkt_pos", path)
+        run(
+            "ffprobe -v error -strict 1 -of json -show_entries",
+            "packet=pos:frame=pkt_pos",
+            path,
+        )
     )["packets_and_frames"]
     shown = [int(item["pkt_pos"]) for item in probe if item["type"] == "frame"]
     starts = starts or [int(item["pos"]) for item in probe if item["type"] == "packet"]

@@ -1,8 +1,6 @@
 package io.tensorfeed.bench;
 
 import io.tensorfeed.image.HostJpegEncoder;
-
-import io.tensorfeed.cli.images.Images;
 import java.awt.geom.AffineTransform;
 import java.awt.image.AffineTransformOp;
 import java.awt.image.BufferedImage;

@@ -55,7 +55,7 @@ final class NaiveBaseline implements AutoCloseable {
         Plan plan = task.plan();
         Tables tables = new Tables(List.of(task));
         tables.addTask(0, layout.raster().sampling().isDeep(), 0);
-        
+
         Rect picture = new Rect(0, 0, plan.across().outputs(), plan.down().outputs());
         Tile tile = Tile.inPlace(0, plan, picture, 0);
         if (!plan.hasTwoTaps()) {

@@ -2,9 +2,6 @@ package io.tensorfeed.job;
 
 import io.tensorfeed.engine.BackendUnavailableException;
 import io.tensorfeed.finish.Finishers;
-import io.tensorfeed.model.Model;
-import io.tensorfeed.settings.InvalidSettingException;
-
 import io.tensorfeed.job.config.ConfigException;
 import io.tensorfeed.job.config.Delivery;
 import io.tensorfeed.job.config.JobConfig;
@@ -13,6 +10,7 @@ import io.tensorfeed.job.kafka.ClientProperties;
 import io.tensorfeed.job.kafka.MissingTopicException;
 import io.tensorfeed.job.sink.EventFitter;
 import io.tensorfeed.job.sink.OutputTopics;
+import io.tensorfeed.model.Model;
 import io.tensorfeed.recipe.Recipe;
 import io.tensorfeed.schemas.Text;
 import io.tensorfeed.schemas.client.segments.SizeLimit;
@@ -20,6 +18,7 @@ import io.tensorfeed.schemas.registry.RegistryException;
 import io.tensorfeed.schemas.registry.RegistrySettings;
 import io.tensorfeed.schemas.registry.SchemaRegistry;
 import io.tensorfeed.settings.AgeClock;
+import io.tensorfeed.settings.InvalidSettingException;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -57,7 +56,7 @@ public final class StartupChecks {
         Properties consumer = ClientProperties.consumer(config);
         Properties producer = ClientProperties.producer(config);
         StartupChecks checks = new StartupChecks(config);
-config.recipes().forEach(checks::model);
+        config.recipes().forEach(checks::model);
         // The two ends may log in as different users.
         try (BrokerProbe probe = BrokerProbe.open(consumer)) {
             checks.input(probe, parallelism);
@@ -79,10 +78,14 @@ config.recipes().forEach(checks::model);
     }
 
     private void model(Recipe recipe) {
- try { Model.check(recipe); } catch (InvalidSettingException | BackendUnavailableException e) { errors.add(String.valueOf(e.getMessage())); }
-}
+        try {
+            Model.check(recipe);
+        } catch (InvalidSettingException | BackendUnavailableException e) {
+            errors.add(String.valueOf(e.getMessage()));
+        }
+    }
 
-private void registry(RegistrySettings settings) {
+    private void registry(RegistrySettings settings) {
         try {
             new SchemaRegistry(settings).check();
             // A mistyped topic must not leave a subject behind.
@@ -175,8 +178,10 @@ private void registry(RegistrySettings settings) {
         }
         SizeLimit limit = topics.limitOf(topic, settings);
         for (Recipe recipe : topics.split() ? List.<Recipe>of() : recipes) {
-            if (Finishers.isNeededBy(recipe)) { continue; }
-recipe.largestTensorBytes()
+            if (Finishers.isNeededBy(recipe)) {
+                continue;
+            }
+            recipe.largestTensorBytes()
                     .ifPresent(bytes -> requireRoom(
                             "a tensor of recipe " + Text.quote(recipe.name()), bytes + TENSOR_OVERHEAD, limit));
         }

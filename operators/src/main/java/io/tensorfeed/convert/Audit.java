@@ -13,7 +13,6 @@ import io.tensorfeed.schemas.ByteSlice;
 import io.tensorfeed.schemas.Finding;
 import io.tensorfeed.schemas.FindingCode;
 import io.tensorfeed.schemas.Frame;
-import io.tensorfeed.schemas.Tensor;
 import io.tensorfeed.schemas.Text;
 import java.util.Arrays;
 import java.util.List;
@@ -41,21 +40,29 @@ final class Audit {
     /** The same work on a copy of the pixels, if this frame is to be audited. Call it before an engine has the frame. */
     @Nullable
     Work copyIfDue(Passage passage, Surface surface, List<PlannedTensor> tensors) {
- if (every == 0 || !(surface instanceof Surface.OnHost) || passage.decoder != null || !isDue()) { return null; }
- Frame copy = passage.frameWith(ByteSlice.of(passage.frame().data().toArray()));
- try {
-  return new Work(validator.validate(copy, picture -> {}), onHost(tensors).stream().map(tensor -> tensor.task).toList(), passage.envelope.source());
- } catch (RejectedFrameException e) {
-  // The caller has written to the data since it passed its checksum.
-  passage.reject(e.finding());
-  return null;
- }
-}
+        if (every == 0 || !(surface instanceof Surface.OnHost) || passage.decoder != null || !isDue()) {
+            return null;
+        }
+        Frame copy = passage.frameWith(ByteSlice.of(passage.frame().data().toArray()));
+        try {
+            return new Work(
+                    validator.validate(copy, picture -> {}),
+                    onHost(tensors).stream().map(tensor -> tensor.task).toList(),
+                    passage.envelope.source());
+        } catch (RejectedFrameException e) {
+            // The caller has written to the data since it passed its checksum.
+            passage.reject(e.finding());
+            return null;
+        }
+    }
 
-private static List<PlannedTensor> onHost(List<PlannedTensor> tensors) { return tensors.stream().filter(tensor -> !tensor.task.onDevice()).toList(); }
+    private static List<PlannedTensor> onHost(List<PlannedTensor> tensors) {
+        return tensors.stream().filter(tensor -> !tensor.task.onDevice()).toList();
+    }
 
     /** Rejects a converted frame if a tensor differs from the CPU's or there is no heap to make those. */
-    static void check(Passage passage, Work copy, List<PlannedTensor> tensors, String engine) { long start = System.nanoTime();
+    static void check(Passage passage, Work copy, List<PlannedTensor> tensors, String engine) {
+        long start = System.nanoTime();
         Outcome again = Objects.requireNonNull(EngineRun.start(new CpuEngine(), copy))
                 .finish(copy.tasks().stream()
                         .map(task -> TensorBuffers.fresh().claim(task.plan()))
@@ -69,7 +76,8 @@ private static List<PlannedTensor> onHost(List<PlannedTensor> tensors) { return 
         }
         List<ByteSlice> expected = ((Outcome.Converted) again).tensors();
         List<PlannedTensor> converted = onHost(tensors);
-for (int index = 0; index < expected.size(); index++) { PlannedTensor actual = converted.get(index);
+        for (int index = 0; index < expected.size(); index++) {
+            PlannedTensor actual = converted.get(index);
             if (!expected.get(index).equals(actual.claim.buffer())) {
                 Finding error = mismatch(expected.get(index).array(), actual, engine);
                 LOG.error(
@@ -96,7 +104,8 @@ for (int index = 0; index < expected.size(); index++) { PlannedTensor actual = c
         return due;
     }
 
-    private static Finding mismatch(byte[] expected, PlannedTensor tensor, String engine) { byte[] actual = tensor.claim.buffer().toArray();
+    private static Finding mismatch(byte[] expected, PlannedTensor tensor, String engine) {
+        byte[] actual = tensor.claim.buffer().toArray();
         int differing = 0;
         for (int at = 0; at < expected.length; at++) {
             differing += expected[at] == actual[at] ? 0 : 1;

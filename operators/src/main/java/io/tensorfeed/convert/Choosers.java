@@ -1,7 +1,5 @@
 package io.tensorfeed.convert;
 
-import org.jspecify.annotations.Nullable;
-
 import io.tensorfeed.recipe.Channels;
 import io.tensorfeed.recipe.Dtype;
 import io.tensorfeed.recipe.Interpolation;
@@ -12,11 +10,11 @@ import io.tensorfeed.schemas.Frame;
 import io.tensorfeed.stream.LastChosen;
 import io.tensorfeed.stream.Partition;
 import io.tensorfeed.stream.StreamTable;
-import java.util.ArrayList;
-import java.util.List;
-
 import java.math.BigDecimal;
 import java.math.RoundingMode;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Decides which recipes want a picture. It must see each stream's pictures in display order. */
 final class Choosers {
@@ -69,7 +67,8 @@ final class Choosers {
 
     private static boolean hasItsDetector(Recipe recipe, List<Recipe> chosen) {
         String detector = recipe.parts().regionsFrom();
-        return detector == null || chosen.stream().anyMatch(earlier -> earlier.name().equals(detector));
+        return detector == null
+                || chosen.stream().anyMatch(earlier -> earlier.name().equals(detector));
     }
 
     /** A picture that bears no time is let through. */
@@ -79,10 +78,15 @@ final class Choosers {
             return true;
         }
         // In decimals, since a double cannot hold today's microseconds times a rate.
-        Long interval = BigDecimal.valueOf(micros, 6).multiply(BigDecimal.valueOf(recipe.choice().fps())).setScale(0, RoundingMode.FLOOR).longValue();
+        Long interval = BigDecimal.valueOf(micros, 6)
+                .multiply(BigDecimal.valueOf(recipe.choice().fps()))
+                .setScale(0, RoundingMode.FLOOR)
+                .longValue();
         String chooser = "fps " + recipe.name();
-if (interval.equals(last(chooser, passage).time())) { return false; }
-remember(chooser, passage, interval, null);
+        if (interval.equals(last(chooser, passage).time())) {
+            return false;
+        }
+        remember(chooser, passage, interval, null);
         return true;
     }
 
@@ -92,12 +96,15 @@ remember(chooser, passage, interval, null);
             return true;
         }
         String chooser = "motion " + recipe.name();
-LastChosen last = last(chooser, passage);
+        LastChosen last = last(chooser, passage);
         Long micros = passage.captureTime();
         boolean due = micros != null
                 && last.time() != null
-                && Math.abs((double) micros - last.time()) >= motion.atLeastEvery().toNanos() / 1e3;
-        if (last.thumbnail() != null && !due && changedPart(last.thumbnail(), thumbnail, motion.threshold()) < motion.area()) {
+                && Math.abs((double) micros - last.time())
+                        >= motion.atLeastEvery().toNanos() / 1e3;
+        if (last.thumbnail() != null
+                && !due
+                && changedPart(last.thumbnail(), thumbnail, motion.threshold()) < motion.area()) {
             return false;
         }
         remember(chooser, passage, micros, ByteSlice.of(thumbnail.toArray()));
@@ -116,8 +123,17 @@ LastChosen last = last(chooser, passage);
     private LastChosen last(String chooser, Passage passage) {
         Frame frame = passage.frame();
         LastChosen last = table.lastChosen(Partition.of(passage.envelope.source()), frame.streamId(), chooser);
-        return last != null && last.generation() == frame.generation() ? last : new LastChosen(frame.generation(), null, null);
+        return last != null && last.generation() == frame.generation()
+                ? last
+                : new LastChosen(frame.generation(), null, null);
     }
 
-    private void remember(String chooser, Passage passage, @Nullable Long time, @Nullable ByteSlice thumbnail) { Frame frame = passage.frame(); table.keepChosen(Partition.of(passage.envelope.source()), frame.streamId(), chooser, new LastChosen(frame.generation(), time, thumbnail)); }
+    private void remember(String chooser, Passage passage, @Nullable Long time, @Nullable ByteSlice thumbnail) {
+        Frame frame = passage.frame();
+        table.keepChosen(
+                Partition.of(passage.envelope.source()),
+                frame.streamId(),
+                chooser,
+                new LastChosen(frame.generation(), time, thumbnail));
+    }
 }

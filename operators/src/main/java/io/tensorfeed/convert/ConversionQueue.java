@@ -61,10 +61,14 @@ final class ConversionQueue {
 
     /** Moves every picture along, and publishes what is finished. Never waits. */
     void poll() {
-// A later picture may have freed the room that an earlier one waits for.
-do { moveAlong(); } while (!queue.isEmpty() && firstStep() == null); }
+        // A later picture may have freed the room that an earlier one waits for.
+        do {
+            moveAlong();
+        } while (!queue.isEmpty() && firstStep() == null);
+    }
 
-private void moveAlong() { boolean mayFinish = true;
+    private void moveAlong() {
+        boolean mayFinish = true;
         boolean oldest = true;
         for (Iterator<Entry> entries = queue.iterator(); entries.hasNext(); ) {
             Entry entry = entries.next();
@@ -122,7 +126,9 @@ private void moveAlong() { boolean mayFinish = true;
     void abandon() {
         try {
             for (Entry entry : queue) {
-                if (entry.passage().picture != null && entry.run() != null && entry.run().isConverting()) {
+                if (entry.passage().picture != null
+                        && entry.run() != null
+                        && entry.run().isConverting()) {
                     Objects.requireNonNull(entry.run().step()).await();
                 }
             }
@@ -131,8 +137,11 @@ private void moveAlong() { boolean mayFinish = true;
         }
     }
 
-    private void add(Passage passage, @Nullable PictureRun run) { if (run == null) { passage.closePicture(); }
-while (queue.size() >= MAX_FRAMES || (bytes > MAX_BYTES && queue.size() >= fewFrames)) {
+    private void add(Passage passage, @Nullable PictureRun run) {
+        if (run == null) {
+            passage.closePicture();
+        }
+        while (queue.size() >= MAX_FRAMES || (bytes > MAX_BYTES && queue.size() >= fewFrames)) {
             awaitProgress();
         }
         Entry entry = new Entry(passage, run, passage.heapBytes());

@@ -1,21 +1,18 @@
 package io.tensorfeed.convert;
 
-import io.tensorfeed.engine.Surface;
-import io.tensorfeed.finish.Finishers;
-import io.tensorfeed.settings.InvalidSettingException;
-
 import io.tensorfeed.engine.BackendUnavailableException;
 import io.tensorfeed.engine.Engine;
 import io.tensorfeed.engine.EngineStats;
 import io.tensorfeed.engine.FatalDeviceException;
-import io.tensorfeed.engine.Work;
+import io.tensorfeed.engine.Surface;
+import io.tensorfeed.finish.Finishers;
 import io.tensorfeed.layout.ValidFrame;
 import io.tensorfeed.layout.VideoFrame;
 import io.tensorfeed.output.TensorBuffers;
-import io.tensorfeed.plan.TensorTask;
 import io.tensorfeed.recipe.Recipe;
 import io.tensorfeed.schemas.Internal;
 import io.tensorfeed.settings.Backend;
+import io.tensorfeed.settings.InvalidSettingException;
 import io.tensorfeed.settings.Slot;
 import io.tensorfeed.settings.Spelling;
 import io.tensorfeed.stream.Partition;
@@ -64,29 +61,31 @@ public final class Converter implements AutoCloseable {
         silence = new SilenceWatch(streams, settings.checks());
         admission = new Admission(settings, policy, streams);
         Engine engine = backend.engine();
-try {
- finishers = new Finishers(recipes, backend.finishing(), settings.backend() == Backend.AUTO);
-} catch (RuntimeException e) {
- try (engine) { throw e; }
-}
-results = new ResultWriter(settings, policy, engine, finishers);
-Planning planning = new Planning(settings, policy, results, publisher, finishers);
-queue = new ConversionQueue(new PictureRun.Stages(engine, new Choosers(recipes, streams), planning, finishers, new Audit(settings)), results, publisher, settings.gpu().depth());
-video = new VideoStage(
-                settings,
-                streams,
-                queue,
-                new DecodedVideo(engine, policy, queue), engine.videoDevice(),
-                host);
+        try {
+            finishers = new Finishers(recipes, backend.finishing(), settings.backend() == Backend.AUTO);
+        } catch (RuntimeException e) {
+            try (engine) {
+                throw e;
+            }
+        }
+        results = new ResultWriter(settings, policy, engine, finishers);
+        Planning planning = new Planning(settings, policy, results, publisher, finishers);
+        queue = new ConversionQueue(
+                new PictureRun.Stages(engine, new Choosers(recipes, streams), planning, finishers, new Audit(settings)),
+                results,
+                publisher,
+                settings.gpu().depth());
+        video = new VideoStage(
+                settings, streams, queue, new DecodedVideo(engine, policy, queue), engine.videoDevice(), host);
     }
 
     /**
      * Opens a converter whose results are the consumer's to keep. The caller must close it.
      *
      * @throws BackendUnavailableException if the settings ask for CUDA and it cannot run here
- * @throws InvalidSettingException if a model is missing or corrupt, or does not fit its recipe
- */
-public static Converter open(ConverterSettings settings, Slot slot, Consumer<FrameResult> out) {
+     * @throws InvalidSettingException if a model is missing or corrupt, or does not fit its recipe
+     */
+    public static Converter open(ConverterSettings settings, Slot slot, Consumer<FrameResult> out) {
         return publishingTo(
                 Publisher.to(TensorBuffers.fresh(), (ticket, result) -> out.accept(result)), settings, slot);
     }
@@ -231,7 +230,9 @@ public static Converter open(ConverterSettings settings, Slot slot, Consumer<Fra
     public void close() {
         if (!closed) {
             closed = true;
-            try (Engine engine = backend.engine(); video; finishers) {
+            try (Engine engine = backend.engine();
+                    video;
+                    finishers) {
                 queue.abandon();
             }
         }
@@ -249,7 +250,11 @@ public static Converter open(ConverterSettings settings, Slot slot, Consumer<Fra
     }
 
     private void convert(Passage passage, @Nullable ValidFrame frame) {
-        if (frame == null) { queue.add(passage); } else { queue.convert(passage, frame.picture(), () -> Surface.of(frame)); }
+        if (frame == null) {
+            queue.add(passage);
+        } else {
+            queue.convert(passage, frame.picture(), () -> Surface.of(frame));
+        }
     }
 
     /** News of a stream comes after the results of its frames. */

@@ -1,31 +1,27 @@
 package io.tensorfeed.convert;
 
-import org.jspecify.annotations.Nullable;
-
 import io.tensorfeed.engine.Engine;
 import io.tensorfeed.engine.Surface;
-import io.tensorfeed.engine.Work;
-import io.tensorfeed.layout.RawFrame;
 import io.tensorfeed.layout.RejectedFrameException;
-import io.tensorfeed.plan.TensorTask;
 import io.tensorfeed.schemas.Finding;
 import io.tensorfeed.schemas.FrameEvent;
 import io.tensorfeed.video.VideoDecoderKind;
 import io.tensorfeed.video.VideoListener;
 import io.tensorfeed.video.VideoPicture;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Sends each video record on its way, once its decoder has had its say. */
 final class DecodedVideo implements VideoListener<Passage> {
     private final Engine engine;
     private final Policy policy;
-    
+
     private final ConversionQueue queue;
 
-    DecodedVideo(Engine engine, Policy policy,  ConversionQueue queue) {
+    DecodedVideo(Engine engine, Policy policy, ConversionQueue queue) {
         this.engine = engine;
         this.policy = policy;
-        
+
         this.queue = queue;
     }
 
@@ -38,8 +34,13 @@ final class DecodedVideo implements VideoListener<Passage> {
                 .filter(color -> !warnings.contains(color) && policy.rejects(List.of(color)))
                 .ifPresent(passage.warnings::add);
         passage.entryPoint = picture.isEntryPoint();
-passage.picture = picture;
-if (passage.isAccepted()) { queue.convert(passage, picture.view(), () -> surfaceOf(passage, picture)); } else { queue.add(passage); } }
+        passage.picture = picture;
+        if (passage.isAccepted()) {
+            queue.convert(passage, picture.view(), () -> surfaceOf(passage, picture));
+        } else {
+            queue.add(passage);
+        }
+    }
 
     @Override
     public void noPicture(Passage passage) {
@@ -60,14 +61,18 @@ if (passage.isAccepted()) { queue.convert(passage, picture.view(), () -> surface
     }
 
     private static @Nullable Surface surfaceOf(Passage passage, VideoPicture picture) {
- if (picture.decoder() == VideoDecoderKind.NVDEC) { return new Surface.OnDevice(picture); }
- try {
-  return new Surface.OnHost(picture.copy());
- } catch (RejectedFrameException e) {
-  passage.reject(e.finding());
-  return null;
- } finally { passage.closePicture(); }
-}
+        if (picture.decoder() == VideoDecoderKind.NVDEC) {
+            return new Surface.OnDevice(picture);
+        }
+        try {
+            return new Surface.OnHost(picture.copy());
+        } catch (RejectedFrameException e) {
+            passage.reject(e.finding());
+            return null;
+        } finally {
+            passage.closePicture();
+        }
+    }
 
     private void decline(Passage passage, String status, Finding cause) {
         // A decoder cannot tell a lost GPU from a fault of its own. The record must then be read again, not declined.

@@ -1,11 +1,10 @@
 package io.tensorfeed.convert;
 
-import io.tensorfeed.finish.FinishingDevice;
-
 import io.tensorfeed.cpu.CpuEngine;
 import io.tensorfeed.cuda.CudaEngine;
 import io.tensorfeed.engine.BackendUnavailableException;
 import io.tensorfeed.engine.Engine;
+import io.tensorfeed.finish.FinishingDevice;
 import io.tensorfeed.schemas.Internal;
 import io.tensorfeed.settings.Backend;
 import io.tensorfeed.settings.Slot;
@@ -37,6 +36,9 @@ public record OpenEngine(Engine engine, @Nullable String cudaProblem) {
         }
     }
 
-/** Null where tensors are made on the host. */
-@Nullable FinishingDevice finishing() { return engine instanceof CudaEngine cuda ? cuda.finishing() : null; }
+    /** Null where tensors are made on the host. */
+    @Nullable
+    FinishingDevice finishing() {
+        return engine instanceof CudaEngine cuda ? cuda.finishing() : null;
+    }
 }

@@ -1,23 +1,17 @@
 package io.tensorfeed.convert;
 
 import io.tensorfeed.layout.View;
-import io.tensorfeed.video.VideoDecoderKind;
-
-import io.tensorfeed.engine.EngineRun;
-import io.tensorfeed.engine.Work;
-import io.tensorfeed.output.TensorBuffers;
 import io.tensorfeed.schemas.ByteSlice;
 import io.tensorfeed.schemas.Finding;
 import io.tensorfeed.schemas.Frame;
 import io.tensorfeed.schemas.FrameEvent;
-import io.tensorfeed.schemas.Tensor;
+import io.tensorfeed.video.VideoDecoderKind;
 import io.tensorfeed.video.VideoPicture;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** One input from its arrival to its result. Each stage adds what it finds. */
@@ -47,15 +41,16 @@ final class Passage {
     VideoPicture picture;
 
     /** False for a video picture that depends on others. */
-boolean entryPoint = true;
+    boolean entryPoint = true;
 
-/** The picture, once it is known. */
-@Nullable View view;
+    /** The picture, once it is known. */
+    @Nullable
+    View view;
 
-/** The tensors that it gets, in the order in which they were planned. */
-final List<PlannedTensor> tensors = new ArrayList<>();
+    /** The tensors that it gets, in the order in which they were planned. */
+    final List<PlannedTensor> tensors = new ArrayList<>();
 
-Passage(Ticket ticket, Envelope envelope, @Nullable Frame frame) {
+    Passage(Ticket ticket, Envelope envelope, @Nullable Frame frame) {
         this.ticket = ticket;
         this.envelope = envelope;
         this.frame = frame;
@@ -66,25 +61,37 @@ Passage(Ticket ticket, Envelope envelope, @Nullable Frame frame) {
         return Objects.requireNonNull(frame);
     }
 
-    View view() { return Objects.requireNonNull(view); }
+    View view() {
+        return Objects.requireNonNull(view);
+    }
 
-/** The record's timestamp stands in for a capture time that the frame lacks. */
-@Nullable Long captureTime() {
- Long declared = frame().captureTimeMicros();
- return declared != null ? declared : envelope.timestampMicros();
-}
+    /** The record's timestamp stands in for a capture time that the frame lacks. */
+    @Nullable
+    Long captureTime() {
+        Long declared = frame().captureTimeMicros();
+        return declared != null ? declared : envelope.timestampMicros();
+    }
 
-/** About what it keeps in the heap until it is published. */
-long heapBytes() {
- long bytes = frame == null ? 0 : frame.data().length();
- // A picture that was decoded on the host has been copied.
- bytes += decoder == VideoDecoderKind.SOFTWARE && !tensors.isEmpty() ? 2L * view().width() * view().height() : 0;
- return bytes + tensors.stream().filter(tensor -> !tensor.task.onDevice()).mapToLong(tensor -> tensor.task.plan().tensorBytes()).sum();
-}
+    /** About what it keeps in the heap until it is published. */
+    long heapBytes() {
+        long bytes = frame == null ? 0 : frame.data().length();
+        // A picture that was decoded on the host has been copied.
+        bytes += decoder == VideoDecoderKind.SOFTWARE && !tensors.isEmpty() ? 2L * view().width() * view().height() : 0;
+        return bytes
+                + tensors.stream()
+                        .filter(tensor -> !tensor.task.onDevice())
+                        .mapToLong(tensor -> tensor.task.plan().tensorBytes())
+                        .sum();
+    }
 
-void closePicture() { if (picture != null) { picture.close(); picture = null; } }
+    void closePicture() {
+        if (picture != null) {
+            picture.close();
+            picture = null;
+        }
+    }
 
-boolean isAccepted() {
+    boolean isAccepted() {
         return status.equals(FrameEvent.ACCEPTED);
     }
 
@@ -95,7 +102,8 @@ boolean isAccepted() {
     void decline(String status, @Nullable Finding cause) {
         this.status = status;
         this.cause = cause;
-        tensors.clear(); }
+        tensors.clear();
+    }
 
     /** Its frame with other data. */
     Frame frameWith(ByteSlice data) {

@@ -22,8 +22,6 @@ import org.jspecify.annotations.Nullable;
 enum PassageCodec implements TicketCodec<Passage> {
     INSTANCE;
 
-    
-
     /** What is known of the record so far goes as an event, whose sequence and time carry the two stamps. */
     @Override
     public void write(Passage passage, DataOutput out) throws IOException {

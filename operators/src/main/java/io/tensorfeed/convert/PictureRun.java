@@ -53,7 +53,9 @@ final class PictureRun {
     static @Nullable PictureRun of(Stages stages, Passage passage, Supplier<@Nullable Surface> surface) {
         List<Recipe> candidates = stages.choosers().candidates(passage);
         boolean probing = Choosers.watchMotion(candidates);
-        List<PlannedTensor> tensors = probing ? List.of(stages.planning().thumbnail(passage)) : stages.planning().first(passage, candidates);
+        List<PlannedTensor> tensors = probing
+                ? List.of(stages.planning().thumbnail(passage))
+                : stages.planning().first(passage, candidates);
         Surface pixels = tensors.isEmpty() ? null : surface.get();
         if (pixels == null) {
             return null;
@@ -132,13 +134,18 @@ final class PictureRun {
     }
 
     private Step startFinishers(EngineRun converted) {
-        Outcome outcome = converted.finish(tensors.stream().map(tensor -> tensor.claim).toList());
+        Outcome outcome =
+                converted.finish(tensors.stream().map(tensor -> tensor.claim).toList());
         if (outcome instanceof Outcome.Converted done) {
             passage.decoder = done.decoder() == null ? passage.decoder : done.decoder();
             done.timings().forEach((stage, micros) -> passage.timings.merge(stage, micros, Long::sum));
             surface = converted.surface();
             if (auditCopy != null) {
-                Audit.check(passage, auditCopy, tensors, Objects.requireNonNullElse(stages.engine().device(), "the CPU"));
+                Audit.check(
+                        passage,
+                        auditCopy,
+                        tensors,
+                        Objects.requireNonNullElse(stages.engine().device(), "the CPU"));
                 auditCopy = null;
             }
         } else {
@@ -150,9 +157,12 @@ final class PictureRun {
             PlannedTensor tensor = tensors.get(index);
             if (Finishers.isNeededBy(tensor.recipe())) {
                 List<Integer> shape = tensor.task.plan().shape();
-                products.add(stages.finishers().start(tensor.recipe(), tensor.task.onDevice()
-                        ? new ModelInput.OnDevice(shape, converted.addressOf(index))
-                        : new ModelInput.OnHost(shape, tensor.claim.buffer())));
+                products.add(stages.finishers()
+                        .start(
+                                tensor.recipe(),
+                                tensor.task.onDevice()
+                                        ? new ModelInput.OnDevice(shape, converted.addressOf(index))
+                                        : new ModelInput.OnHost(shape, tensor.claim.buffer())));
             }
         }
         return Step.of(CompletableFuture.allOf(products.toArray(CompletableFuture<?>[]::new)));
@@ -168,7 +178,9 @@ final class PictureRun {
             if (Finishers.isNeededBy(tensor.recipe())) {
                 tensor.product = productOf(made.next());
                 tensor.claim.release();
-                if (passage.isAccepted() && tensor.product instanceof Product.Inferred inferred && inferred.inference() instanceof Inference.Failed failed) {
+                if (passage.isAccepted()
+                        && tensor.product instanceof Product.Inferred inferred
+                        && inferred.inference() instanceof Inference.Failed failed) {
                     stages.engine().requireAlive();
                     passage.reject(failed.finding().withRecipe(tensor.recipe().name(), tensor.target.region()));
                 }
@@ -190,7 +202,8 @@ final class PictureRun {
         List<PlannedTensor> last = tensors;
         tensors = List.of();
         if (passage.isAccepted() && !candidates.isEmpty()) {
-            List<Recipe> chosen = stages.choosers().moved(candidates, passage, last.get(0).claim.buffer());
+            List<Recipe> chosen = stages.choosers()
+                    .moved(candidates, passage, last.get(0).claim.buffer());
             last.get(0).claim.release();
             begin(chosen, stages.planning().first(passage, chosen));
             return;

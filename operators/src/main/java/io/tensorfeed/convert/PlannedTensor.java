@@ -33,11 +33,15 @@ final class PlannedTensor {
 
     /** What its model said, or null if it has none or that failed. */
     Inference.@Nullable Done inference() {
-        return product instanceof Product.Inferred inferred && inferred.inference() instanceof Inference.Done done ? done : null;
+        return product instanceof Product.Inferred inferred && inferred.inference() instanceof Inference.Done done
+                ? done
+                : null;
     }
 
     /** Whether the target's boxes go into the prediction of its picture's first tile. */
     static boolean isMergedAway(Target target) {
-        return target.recipe().each() == Each.TILE && target.recipe().output().detections() != null && !Objects.equals(target.region(), 0);
+        return target.recipe().each() == Each.TILE
+                && target.recipe().output().detections() != null
+                && !Objects.equals(target.region(), 0);
     }
 }

@@ -10,7 +10,6 @@ import io.tensorfeed.plan.Selection;
 import io.tensorfeed.plan.Target;
 import io.tensorfeed.plan.TensorTask;
 import io.tensorfeed.recipe.Recipe;
-import io.tensorfeed.schemas.ByteSlice;
 import io.tensorfeed.schemas.Region;
 import io.tensorfeed.schemas.Tensor;
 import java.util.ArrayList;
@@ -18,7 +17,6 @@ import java.util.List;
 
 /** Plans a picture's tensors, and claims their buffers from the publisher. */
 final class Planning {
-    
 
     private final ConverterSettings settings;
     private final Policy policy;
@@ -29,7 +27,8 @@ final class Planning {
     /** For tensors that never leave the converter. */
     private final TensorBuffers scratch = TensorBuffers.recycled();
 
-    Planning(ConverterSettings settings, Policy policy, ResultWriter results, Publisher publisher, Finishers finishers) {
+    Planning(
+            ConverterSettings settings, Policy policy, ResultWriter results, Publisher publisher, Finishers finishers) {
         this.settings = settings;
         this.policy = policy;
         this.results = results;
@@ -38,7 +37,9 @@ final class Planning {
     }
 
     PlannedTensor thumbnail(Passage passage) {
-        Target target = Selection.of(List.of(Choosers.THUMBNAIL), passage.frame(), passage.view()).targets().get(0);
+        Target target = Selection.of(List.of(Choosers.THUMBNAIL), passage.frame(), passage.view())
+                .targets()
+                .get(0);
         TensorTask task = planner.task(passage.view(), target);
         return new PlannedTensor(target, task, scratch.claim(task.plan()));
     }
@@ -69,7 +70,9 @@ final class Planning {
             return List.of();
         }
         List<PlannedTensor> planned = new ArrayList<>();
-        int count = (int) selection.targets().stream().filter(target -> !PlannedTensor.isMergedAway(target)).count();
+        int count = (int) selection.targets().stream()
+                .filter(target -> !PlannedTensor.isMergedAway(target))
+                .count();
         int index = 0;
         try {
             selection.requireAffordable(settings.limits());

@@ -1,36 +1,35 @@
 package io.tensorfeed.convert;
 
-import io.tensorfeed.finish.Finishers;
-import io.tensorfeed.finish.Product;
-import io.tensorfeed.model.Predictions;
-import io.tensorfeed.recipe.DetectionSettings;
-import io.tensorfeed.recipe.Each;
-import io.tensorfeed.schemas.Prediction;
-import io.tensorfeed.schemas.TensorSummary;
-import java.util.ArrayList;
-import java.util.Comparator;
-import java.util.Objects;
-
 import io.tensorfeed.engine.Engine;
 import io.tensorfeed.engine.Micros;
+import io.tensorfeed.finish.Finishers;
+import io.tensorfeed.finish.Product;
 import io.tensorfeed.layout.Utf8;
 import io.tensorfeed.layout.View;
+import io.tensorfeed.model.Predictions;
 import io.tensorfeed.plan.Plan;
 import io.tensorfeed.plan.Span;
 import io.tensorfeed.plan.Target;
+import io.tensorfeed.recipe.DetectionSettings;
+import io.tensorfeed.recipe.Each;
 import io.tensorfeed.recipe.Recipe;
 import io.tensorfeed.recipe.Values;
 import io.tensorfeed.schemas.ByteSlice;
 import io.tensorfeed.schemas.Finding;
 import io.tensorfeed.schemas.Frame;
 import io.tensorfeed.schemas.FrameEvent;
+import io.tensorfeed.schemas.Prediction;
 import io.tensorfeed.schemas.Tensor;
+import io.tensorfeed.schemas.TensorSummary;
 import io.tensorfeed.settings.Limits;
 import io.tensorfeed.settings.Spelling;
 import io.tensorfeed.stream.SilenceWatch;
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -38,17 +37,21 @@ import org.jspecify.annotations.Nullable;
 final class ResultWriter {
     static final ByteSlice NO_DATA = ByteSlice.of(new byte[0]);
 
-private record Records(List<Tensor> tensors, List<Prediction> predictions, List<TensorSummary> summaries) {}
+    private record Records(List<Tensor> tensors, List<Prediction> predictions, List<TensorSummary> summaries) {}
 
-private final Limits limits;
+    private final Limits limits;
     private final Policy policy;
     private final String backend;
     private final @Nullable String device;
-    private final Map<String, String> hashes = new HashMap<>(); private final Map<String, Integer> recipeOrder = new HashMap<>();
+    private final Map<String, String> hashes = new HashMap<>();
+    private final Map<String, Integer> recipeOrder = new HashMap<>();
 
     ResultWriter(ConverterSettings settings, Policy policy, Engine engine, Finishers finishers) {
- for (Recipe recipe : settings.recipes()) { hashes.put(recipe.name(), finishers.hashOf(recipe)); recipeOrder.put(recipe.name(), recipeOrder.size()); }
- this.limits = settings.limits();
+        for (Recipe recipe : settings.recipes()) {
+            hashes.put(recipe.name(), finishers.hashOf(recipe));
+            recipeOrder.put(recipe.name(), recipeOrder.size());
+        }
+        this.limits = settings.limits();
         this.policy = policy;
         this.backend = Spelling.of(engine.backend());
         this.device = engine.device();
@@ -70,7 +73,8 @@ private final Limits limits;
                 frame == null ? null : Utf8.prefix(frame.streamId(), limits.maxStreamIdBytes()),
                 frame == null ? null : frame.sequence(),
                 frame == null ? null : frame.generation(),
-                frame == null ? null : passage.captureTime(), hasAttributes ? passage.frame().attributes() : Map.of(),
+                frame == null ? null : passage.captureTime(),
+                hasAttributes ? passage.frame().attributes() : Map.of(),
                 passage.envelope.source(),
                 passage.status,
                 findings,
@@ -79,38 +83,55 @@ private final Limits limits;
                 device,
                 accepted && passage.decoder != null ? Spelling.of(passage.decoder) : null,
                 accepted ? passage.timings : Map.of());
-        return new FrameResult(event, records.tensors(), passage.envelope, records.predictions()); }
+        return new FrameResult(event, records.tensors(), passage.envelope, records.predictions());
+    }
 
-/** Those that the frame has so far. */
-List<Prediction> predictions(Passage passage) { return records(passage).predictions(); }
+    /** Those that the frame has so far. */
+    List<Prediction> predictions(Passage passage) {
+        return records(passage).predictions();
+    }
 
-/** In the order of their recipes, and then of their regions. */
-private Records records(Passage passage) {
- Records records = new Records(new ArrayList<>(), new ArrayList<>(), new ArrayList<>());
- List<PlannedTensor> published = passage.tensors.stream().filter(tensor -> !PlannedTensor.isMergedAway(tensor.target))
-   .sorted(Comparator.comparing(tensor -> Objects.requireNonNull(recipeOrder.get(tensor.recipe().name())))).toList();
- for (PlannedTensor planned : published) {
-  int index = records.summaries().size();
-  if (planned.inference() == null) {
-   ByteSlice data = planned.product instanceof Product.Jpeg jpeg ? jpeg.file() : planned.claim.buffer();
-   Tensor tensor = tensor(passage, planned.target, planned.task.plan(), index, published.size(), data);
-   records.tensors().add(tensor);
-   records.summaries().add(tensor.summary());
-  } else {
-   Prediction prediction = prediction(passage, planned, index, published.size());
-   records.predictions().add(prediction);
-   records.summaries().add(prediction.summary(Spelling.of(planned.recipe().values().dtype()), planned.task.plan().shape()));
-  }
- }
- return records;
-}
+    /** In the order of their recipes, and then of their regions. */
+    private Records records(Passage passage) {
+        Records records = new Records(new ArrayList<>(), new ArrayList<>(), new ArrayList<>());
+        List<PlannedTensor> published = passage.tensors.stream()
+                .filter(tensor -> !PlannedTensor.isMergedAway(tensor.target))
+                .sorted(Comparator.comparing(tensor ->
+                        Objects.requireNonNull(recipeOrder.get(tensor.recipe().name()))))
+                .toList();
+        for (PlannedTensor planned : published) {
+            int index = records.summaries().size();
+            if (planned.inference() == null) {
+                ByteSlice data = planned.product instanceof Product.Jpeg jpeg ? jpeg.file() : planned.claim.buffer();
+                Tensor tensor = tensor(passage, planned.target, planned.task.plan(), index, published.size(), data);
+                records.tensors().add(tensor);
+                records.summaries().add(tensor.summary());
+            } else {
+                Prediction prediction = prediction(passage, planned, index, published.size());
+                records.predictions().add(prediction);
+                records.summaries()
+                        .add(prediction.summary(
+                                Spelling.of(planned.recipe().values().dtype()),
+                                planned.task.plan().shape()));
+            }
+        }
+        return records;
+    }
 
-private Prediction prediction(Passage passage, PlannedTensor planned, int index, int count) {
- Function<PlannedTensor, Prediction> own = each -> Predictions.of(tensor(passage, each.target, each.task.plan(), index, count, NO_DATA), Objects.requireNonNull(each.inference()));
- DetectionSettings boxes = planned.recipe().output().detections();
- return boxes == null || planned.recipe().each() != Each.TILE ? own.apply(planned)
-   : Predictions.ofTiles(passage.tensors.stream().filter(each -> each.recipe().equals(planned.recipe())).map(own).toList(), boxes);
-}
+    private Prediction prediction(Passage passage, PlannedTensor planned, int index, int count) {
+        Function<PlannedTensor, Prediction> own = each -> Predictions.of(
+                tensor(passage, each.target, each.task.plan(), index, count, NO_DATA),
+                Objects.requireNonNull(each.inference()));
+        DetectionSettings boxes = planned.recipe().output().detections();
+        return boxes == null || planned.recipe().each() != Each.TILE
+                ? own.apply(planned)
+                : Predictions.ofTiles(
+                        passage.tensors.stream()
+                                .filter(each -> each.recipe().equals(planned.recipe()))
+                                .map(own)
+                                .toList(),
+                        boxes);
+    }
 
     /** It has no source, so that whoever removes duplicates by source does not take it for the last frame's event. */
     FrameResult silent(SilenceWatch.Silence silence) {
@@ -133,7 +154,10 @@ private Prediction prediction(Passage passage, PlannedTensor planned, int index,
     }
 
     /** A target's record, as number {@code index} of the frame's {@code count}. */
-Tensor tensor(Passage passage, Target target, Plan plan, int index, int count, ByteSlice data) { Frame frame = passage.frame(); View picture = passage.view(); Recipe recipe = target.recipe();
+    Tensor tensor(Passage passage, Target target, Plan plan, int index, int count, ByteSlice data) {
+        Frame frame = passage.frame();
+        View picture = passage.view();
+        Recipe recipe = target.recipe();
         Values values = recipe.values();
         Span x = target.geometry().across();
         Span y = target.geometry().down();
@@ -174,6 +198,4 @@ Tensor tensor(Passage passage, Target target, Plan plan, int index, int count, B
                 Spelling.of(recipe.output().encoding()),
                 data);
     }
-
-    
 }

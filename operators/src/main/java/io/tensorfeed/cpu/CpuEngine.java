@@ -9,9 +9,7 @@ import io.tensorfeed.engine.Micros;
 import io.tensorfeed.engine.Surface;
 import io.tensorfeed.engine.Work;
 import io.tensorfeed.layout.RawFrame;
-import io.tensorfeed.schemas.ByteSlice;
 import io.tensorfeed.settings.Backend;
-import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -42,7 +40,7 @@ public final class CpuEngine implements Engine {
         return buffers -> {
             long start = System.nanoTime();
             PixelReader reader = new PixelReader(frame.raster(), frame.array(), frame::rowStart);
-            
+
             for (int task = 0; task < work.tasks().size(); task++) {
                 Strip.render(
                         reader, frame.raster().sampling().isDeep(), work.tasks().get(task), buffers.apply(task));

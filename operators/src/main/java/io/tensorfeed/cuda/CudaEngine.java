@@ -1,12 +1,8 @@
 package io.tensorfeed.cuda;
 
-import io.tensorfeed.cuda.finish.DeviceFinishing;
-import io.tensorfeed.finish.FinishingDevice;
-import io.tensorfeed.plan.TensorTask;
-import java.util.function.IntFunction;
-
 import io.tensorfeed.cuda.driver.Context;
 import io.tensorfeed.cuda.driver.Resources;
+import io.tensorfeed.cuda.finish.DeviceFinishing;
 import io.tensorfeed.cuda.jpeg.DeviceImageDecoder;
 import io.tensorfeed.cuda.memory.BufferPool;
 import io.tensorfeed.cuda.memory.FrameBuffers;
@@ -24,8 +20,10 @@ import io.tensorfeed.engine.ImageDecoder;
 import io.tensorfeed.engine.Micros;
 import io.tensorfeed.engine.Surface;
 import io.tensorfeed.engine.Work;
+import io.tensorfeed.finish.FinishingDevice;
 import io.tensorfeed.layout.RawFrame;
 import io.tensorfeed.layout.RejectedFrameException;
+import io.tensorfeed.plan.TensorTask;
 import io.tensorfeed.schemas.ByteSlice;
 import io.tensorfeed.settings.Backend;
 import io.tensorfeed.settings.GpuSettings;
@@ -34,15 +32,14 @@ import io.tensorfeed.video.VideoDevice;
 import io.tensorfeed.video.VideoPicture;
 import java.nio.ByteBuffer;
 import java.util.LinkedHashMap;
-import java.util.List;
 import java.util.Map;
-import java.util.function.Supplier;
+import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
 /** Converts on a GPU, in its slot's context, which it makes current on whichever thread calls. */
 public final class CudaEngine implements Engine {
-/** Two batches of a model's usual size, so that one gathers while the other runs. */
-private static final int MOST_KEPT = 32;
+    /** Two batches of a model's usual size, so that one gathers while the other runs. */
+    private static final int MOST_KEPT = 32;
 
     private final GpuSettings settings;
     private final Resources resources;
@@ -54,7 +51,8 @@ private static final int MOST_KEPT = 32;
     private final CompletionThread completions;
     private final DeviceImageDecoder images;
     private final DecodingDevice video;
-    private final DeviceFinishing finishing; private final DeviceGuard guard;
+    private final DeviceFinishing finishing;
+    private final DeviceGuard guard;
 
     /** Closing goes backwards: the other threads stop and the streams finish before any buffer is freed. */
     CudaEngine(SlotContexts contexts, GpuSettings settings, Slot slot, Resources resources) {
@@ -73,7 +71,7 @@ private static final int MOST_KEPT = 32;
         video = new DecodingDevice(context, contexts.ordinalOf(slot), resources);
         images = new DeviceImageDecoder(context.shared(), pool, schedules, settings.jpegBatch(), traffic, resources);
         finishing = new DeviceFinishing(context.shared(), contexts.ordinalOf(slot), traffic, resources);
-guard = new DeviceGuard(
+        guard = new DeviceGuard(
                 context, pool, runner, contexts.failures(), settings.diagnostics() ? contexts.turn() : null);
     }
 
@@ -111,7 +109,8 @@ guard = new DeviceGuard(
                 return startDecoded(image);
             }
             BufferPool.Kind kind = kindOf(work);
-if (pool.inUse(kind) >= (kind == BufferPool.Kind.KEPT ? MOST_KEPT : settings.depth()) || isTakenByDiagnosis()) {
+            if (pool.inUse(kind) >= (kind == BufferPool.Kind.KEPT ? MOST_KEPT : settings.depth())
+                    || isTakenByDiagnosis()) {
                 return null;
             }
             return surface instanceof Surface.OnDevice video
@@ -151,11 +150,15 @@ if (pool.inUse(kind) >= (kind == BufferPool.Kind.KEPT ? MOST_KEPT : settings.dep
     }
 
     /** Finishes this engine's tensors on its device. */
-public FinishingDevice finishing() { return finishing; }
+    public FinishingDevice finishing() {
+        return finishing;
+    }
 
-private static BufferPool.Kind kindOf(Work work) { return work.tasks().stream().anyMatch(TensorTask::onDevice) ? BufferPool.Kind.KEPT : BufferPool.Kind.RAW; }
+    private static BufferPool.Kind kindOf(Work work) {
+        return work.tasks().stream().anyMatch(TensorTask::onDevice) ? BufferPool.Kind.KEPT : BufferPool.Kind.RAW;
+    }
 
-/** The diagnostic mode takes one frame at a time, so that a failure has one suspect. */
+    /** The diagnostic mode takes one frame at a time, so that a failure has one suspect. */
     private boolean isTakenByDiagnosis() {
         return settings.diagnostics() && pool.usage().buffersInUse() > 0;
     }
@@ -228,16 +231,20 @@ private static BufferPool.Kind kindOf(Work work) { return work.tasks().stream().
 
         @Override
         public Map<String, Long> finish(IntFunction<ByteSlice> tensors) {
- long start = System.nanoTime();
- schedule.collect(buffers.host().bytes(), tensors);
- timings.put("collect", Micros.since(start));
- return timings;
-}
+            long start = System.nanoTime();
+            schedule.collect(buffers.host().bytes(), tensors);
+            timings.put("collect", Micros.since(start));
+            return timings;
+        }
 
-@Override
-public long addressOf(int task) { return buffers.device().address() + schedule.offsetOf(task); }
+        @Override
+        public long addressOf(int task) {
+            return buffers.device().address() + schedule.offsetOf(task);
+        }
 
-@Override
-public void release() { pool.release(buffers); }
+        @Override
+        public void release() {
+            pool.release(buffers);
+        }
     }
 }

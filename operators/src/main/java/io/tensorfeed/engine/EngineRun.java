@@ -1,7 +1,5 @@
 package io.tensorfeed.engine;
 
-import java.util.stream.IntStream;
-
 import io.tensorfeed.layout.RejectedFrameException;
 import io.tensorfeed.output.TensorBuffers;
 import io.tensorfeed.schemas.ByteSlice;
@@ -11,7 +9,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.function.Supplier;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Takes one frame through an engine: decode if it is an image, convert, and finish. For the engine's thread. */
@@ -24,11 +22,13 @@ public final class EngineRun {
     private final Work work;
     private final Map<String, Long> timings = new LinkedHashMap<>();
     private @Nullable DecoderKind decoder;
-    private Surface surface; private Step step;
+    private Surface surface;
+    private Step step;
 
     private EngineRun(Engine engine, Work work, Step first) {
         this.engine = engine;
-        this.work = work; this.surface = work.surface();
+        this.work = work;
+        this.surface = work.surface();
         this.step = first;
     }
 
@@ -53,7 +53,7 @@ public final class EngineRun {
                 decoder = image.decoder();
                 timings.put("decode", image.micros());
                 surface = image.surface() instanceof Surface.OnHost ? image.surface() : surface;
-step = Objects.requireNonNull(engine.start(image.surface(), work));
+                step = Objects.requireNonNull(engine.start(image.surface(), work));
             } catch (RejectedFrameException e) {
                 step = new Failed(e.finding());
             }
@@ -76,19 +76,31 @@ step = Objects.requireNonNull(engine.start(image.surface(), work));
             return new Outcome.Rejected(failed.error());
         }
         try {
- timings.putAll(((Conversion) step).finish(task -> claims.get(task).buffer()));
- List<ByteSlice> onHost = IntStream.range(0, claims.size()).filter(task -> !work.tasks().get(task).onDevice()).mapToObj(task -> claims.get(task).buffer()).toList();
- return new Outcome.Converted(onHost, decoder, timings); } catch (OutOfMemoryError e) {
+            timings.putAll(((Conversion) step).finish(task -> claims.get(task).buffer()));
+            List<ByteSlice> onHost = IntStream.range(0, claims.size())
+                    .filter(task -> !work.tasks().get(task).onDevice())
+                    .mapToObj(task -> claims.get(task).buffer())
+                    .toList();
+            return new Outcome.Converted(onHost, decoder, timings);
+        } catch (OutOfMemoryError e) {
             return Outcome.noHeapFor(work, e);
         }
     }
 
-/** After {@link #finish}, where a task's tensor lies that stays on the device. */
-public long addressOf(int task) { return ((Conversion) step).addressOf(task); }
+    /** After {@link #finish}, where a task's tensor lies that stays on the device. */
+    public long addressOf(int task) {
+        return ((Conversion) step).addressOf(task);
+    }
 
-/** The pixels for another run: the decoded ones if they are on the host, and otherwise those that this one was given. */
-public Surface surface() { return surface; }
+    /** The pixels for another run: the decoded ones if they are on the host, and otherwise those that this one was given. */
+    public Surface surface() {
+        return surface;
+    }
 
-/** After {@link #finish}, gives up the engine's buffers. */
-public void release() { if (step instanceof Conversion conversion) { conversion.release(); } }
+    /** After {@link #finish}, gives up the engine's buffers. */
+    public void release() {
+        if (step instanceof Conversion conversion) {
+            conversion.release();
+        }
+    }
 }

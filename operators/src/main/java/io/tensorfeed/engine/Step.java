@@ -1,29 +1,34 @@
 package io.tensorfeed.engine;
 
-import java.util.concurrent.CompletableFuture;
-
 import io.tensorfeed.schemas.Internal;
+import java.util.concurrent.CompletableFuture;
 
 /** Work that goes on beside the caller. The defaults are for work that is done in the call that finishes it. */
 @Internal
 public interface Step {
     /** The step that ends when the future does, however that ends. */
-static Step of(CompletableFuture<?> future) {
- CompletableFuture<?> ended = future.handle((result, failure) -> null);
- return new Step() {
-  @Override
-  public boolean isDone() { return ended.isDone(); }
+    static Step of(CompletableFuture<?> future) {
+        CompletableFuture<?> ended = future.handle((result, failure) -> null);
+        return new Step() {
+            @Override
+            public boolean isDone() {
+                return ended.isDone();
+            }
 
-  @Override
-  public void await() { ended.join(); }
+            @Override
+            public void await() {
+                ended.join();
+            }
 
-  @Override
-  @SuppressWarnings("FutureReturnValueIgnored") // It never completes with an exception.
-  public void whenDone(Runnable wake) { ended.thenRun(wake); }
- };
-}
+            @Override
+            @SuppressWarnings("FutureReturnValueIgnored") // It never completes with an exception.
+            public void whenDone(Runnable wake) {
+                ended.thenRun(wake);
+            }
+        };
+    }
 
-/** Never waits. */
+    /** Never waits. */
     default boolean isDone() {
         return true;
     }

@@ -1,9 +1,8 @@
 package io.tensorfeed.engine;
 
-import io.tensorfeed.layout.ValidFrame;
-
 import io.tensorfeed.layout.ImageFrame;
 import io.tensorfeed.layout.RawFrame;
+import io.tensorfeed.layout.ValidFrame;
 import io.tensorfeed.schemas.Internal;
 import io.tensorfeed.video.VideoPicture;
 
@@ -11,9 +10,11 @@ import io.tensorfeed.video.VideoPicture;
 @Internal
 public interface Surface {
     /** Of a raw frame or an image. */
-static Surface of(ValidFrame frame) { return frame instanceof ImageFrame image ? new Encoded(image) : new OnHost((RawFrame) frame); }
+    static Surface of(ValidFrame frame) {
+        return frame instanceof ImageFrame image ? new Encoded(image) : new OnHost((RawFrame) frame);
+    }
 
-/** Pixels in the heap. */
+    /** Pixels in the heap. */
     record OnHost(RawFrame frame) implements Surface {}
 
     /** A video picture in the memory of the engine's GPU. It must stay open until its conversion is finished. */

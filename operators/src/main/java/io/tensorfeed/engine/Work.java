@@ -1,7 +1,5 @@
 package io.tensorfeed.engine;
 
-import io.tensorfeed.layout.ImageFrame;
-import io.tensorfeed.layout.RawFrame;
 import io.tensorfeed.layout.ValidFrame;
 import io.tensorfeed.plan.TensorTask;
 import io.tensorfeed.schemas.Internal;
@@ -19,8 +17,6 @@ public record Work(
         Surface surface, List<TensorTask> tasks, @Nullable Source source) {
     /** For a raw frame or an image. */
     public Work(ValidFrame frame, List<TensorTask> tasks, @Nullable Source source) {
-        this(
-                Surface.of(frame), tasks,
-                source);
+        this(Surface.of(frame), tasks, source);
     }
 }

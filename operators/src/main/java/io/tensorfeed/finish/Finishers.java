@@ -75,8 +75,11 @@ public final class Finishers implements AutoCloseable {
         }
         int quality = recipe.output().quality();
         return tensor instanceof ModelInput.OnHost host
-                ? CompletableFuture.completedFuture(new Product.Jpeg(HostJpegEncoder.encode(host.data(), host.shape(), quality)))
-                : Objects.requireNonNull(device).encodeJpeg((ModelInput.OnDevice) tensor, quality).thenApply(Product.Jpeg::new);
+                ? CompletableFuture.completedFuture(
+                        new Product.Jpeg(HostJpegEncoder.encode(host.data(), host.shape(), quality)))
+                : Objects.requireNonNull(device)
+                        .encodeJpeg((ModelInput.OnDevice) tensor, quality)
+                        .thenApply(Product.Jpeg::new);
     }
 
     /** Waits for the runs in hand. */

@@ -36,7 +36,8 @@ final class ConvertMetrics {
     private final Counter rejected;
     private final Counter dropped;
     private final Counter awaitingKeyframe;
-    private final Counter tensors; private final Counter predictions;
+    private final Counter tensors;
+    private final Counter predictions;
     private final Counter frameBytes;
     private final Counter tensorBytes;
     private final Map<String, Counter> rejectionsByCode = new HashMap<>();
@@ -53,7 +54,8 @@ final class ConvertMetrics {
         rejected = group.counter("framesRejected");
         dropped = group.counter("framesDropped");
         tensors = group.counter("tensors");
-        predictions = group.counter("predictions"); frameBytes = group.counter("frameBytes");
+        predictions = group.counter("predictions");
+        frameBytes = group.counter("frameBytes");
         tensorBytes = group.counter("tensorBytes");
         group.gauge("framesInFlight", inFlight::get);
         for (FindingCode code : FindingCode.values()) {
@@ -96,7 +98,7 @@ final class ConvertMetrics {
         }
         inFlight.addAndGet(submitted ? -1 : 0);
         predictions.inc(result.predictions().size());
-for (Tensor tensor : result.tensors()) {
+        for (Tensor tensor : result.tensors()) {
             tensors.inc();
             tensorBytes.inc(tensor.data().length());
         }

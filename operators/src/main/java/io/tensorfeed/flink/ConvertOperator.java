@@ -1,7 +1,5 @@
 package io.tensorfeed.flink;
 
-import io.tensorfeed.settings.InvalidSettingException;
-
 import io.tensorfeed.convert.Converter;
 import io.tensorfeed.convert.ConverterHost;
 import io.tensorfeed.convert.ConverterSettings;
@@ -19,6 +17,7 @@ import io.tensorfeed.output.TensorBuffers;
 import io.tensorfeed.plan.Plan;
 import io.tensorfeed.schemas.Internal;
 import io.tensorfeed.schemas.Tensor;
+import io.tensorfeed.settings.InvalidSettingException;
 import io.tensorfeed.settings.Slot;
 import java.io.Serializable;
 import java.time.Instant;
@@ -253,7 +252,9 @@ public final class ConvertOperator<T> extends AbstractStreamOperator<T>
     private void guarded(Runnable call) {
         try {
             call.run();
-        } catch (BackendUnavailableException | InvalidSettingException e) { throw recovering ? e : new SuppressRestartsException(e); } catch (FatalDeviceException e) {
+        } catch (BackendUnavailableException | InvalidSettingException e) {
+            throw recovering ? e : new SuppressRestartsException(e);
+        } catch (FatalDeviceException e) {
             throw DeviceLoss.handle(e, this::release, getContainingTask().getEnvironment());
         }
     }

@@ -1,12 +1,11 @@
 package io.tensorfeed.flink;
 
-import io.tensorfeed.schemas.Prediction;
-import io.tensorfeed.schemas.PredictionCodec;
-
 import io.tensorfeed.convert.Envelope;
 import io.tensorfeed.convert.FrameResult;
 import io.tensorfeed.schemas.FrameEvent;
 import io.tensorfeed.schemas.FrameEventCodec;
+import io.tensorfeed.schemas.Prediction;
+import io.tensorfeed.schemas.PredictionCodec;
 import io.tensorfeed.schemas.RecordType;
 import io.tensorfeed.schemas.Tensor;
 import io.tensorfeed.schemas.TensorCodec;
@@ -36,11 +35,16 @@ final class FrameResultSerializer extends ValueSerializer<FrameResult> {
     void writeRecords(FrameResult result, DataOutputView out) throws IOException {
         writeBytes(FrameEventCodec.encode(result.event()), out);
         // The first release wrote no predictions, and never a negative count.
-if (!result.predictions().isEmpty()) { out.writeInt(-result.predictions().size()); }
-out.writeInt(result.tensors().size());
+        if (!result.predictions().isEmpty()) {
+            out.writeInt(-result.predictions().size());
+        }
+        out.writeInt(result.tensors().size());
         for (Tensor tensor : result.tensors()) {
-            writeBytes(TensorCodec.encode(tensor), out); }
-for (Prediction prediction : result.predictions()) { writeBytes(PredictionCodec.encode(prediction), out); }
+            writeBytes(TensorCodec.encode(tensor), out);
+        }
+        for (Prediction prediction : result.predictions()) {
+            writeBytes(PredictionCodec.encode(prediction), out);
+        }
     }
 
     @Override
@@ -48,10 +52,14 @@ for (Prediction prediction : result.predictions()) { writeBytes(PredictionCodec.
         FrameEvent event = FrameEventCodec.decode(readBytes(in));
         List<Tensor> tensors = new ArrayList<>();
         int first = in.readInt();
-for (int left = first < 0 ? in.readInt() : first; left > 0; left--) { tensors.add(TensorCodec.decode(readBytes(in))); }
-List<Prediction> predictions = new ArrayList<>();
-for (int left = -first; left > 0; left--) { predictions.add(PredictionCodec.decode(readBytes(in))); }
-return new FrameResult(event, tensors, envelope, predictions);
+        for (int left = first < 0 ? in.readInt() : first; left > 0; left--) {
+            tensors.add(TensorCodec.decode(readBytes(in)));
+        }
+        List<Prediction> predictions = new ArrayList<>();
+        for (int left = -first; left > 0; left--) {
+            predictions.add(PredictionCodec.decode(readBytes(in)));
+        }
+        return new FrameResult(event, tensors, envelope, predictions);
     }
 
     @Override

@@ -1,7 +1,15 @@
 package io.tensorfeed.image;
 
 import io.tensorfeed.schemas.ByteSlice;
+import java.awt.Transparency;
+import java.awt.color.ColorSpace;
 import java.awt.image.BufferedImage;
+import java.awt.image.ColorModel;
+import java.awt.image.ComponentColorModel;
+import java.awt.image.DataBuffer;
+import java.awt.image.DataBufferByte;
+import java.awt.image.Raster;
+import java.awt.image.WritableRaster;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -13,15 +21,6 @@ import javax.imageio.ImageWriteParam;
 import javax.imageio.ImageWriter;
 import javax.imageio.stream.ImageOutputStream;
 import javax.imageio.stream.MemoryCacheImageOutputStream;
-
-import java.awt.Transparency;
-import java.awt.color.ColorSpace;
-import java.awt.image.ColorModel;
-import java.awt.image.ComponentColorModel;
-import java.awt.image.DataBuffer;
-import java.awt.image.DataBufferByte;
-import java.awt.image.Raster;
-import java.awt.image.WritableRaster;
 
 /** Writes baseline JPEG with the JDK's libjpeg, with chroma at half the size. */
 public final class HostJpegEncoder {
@@ -37,9 +36,19 @@ public final class HostJpegEncoder {
         int width = shape.get(1);
         int channels = shape.get(2);
         WritableRaster raster = Raster.createInterleavedRaster(
-                new DataBufferByte(pixels.toArray(), pixels.length()), width, shape.get(0), width * channels, channels, IntStream.range(0, channels).toArray(), null);
+                new DataBufferByte(pixels.toArray(), pixels.length()),
+                width,
+                shape.get(0),
+                width * channels,
+                channels,
+                IntStream.range(0, channels).toArray(),
+                null);
         ColorModel colors = new ComponentColorModel(
-                ColorSpace.getInstance(channels == 1 ? ColorSpace.CS_GRAY : ColorSpace.CS_sRGB), false, false, Transparency.OPAQUE, DataBuffer.TYPE_BYTE);
+                ColorSpace.getInstance(channels == 1 ? ColorSpace.CS_GRAY : ColorSpace.CS_sRGB),
+                false,
+                false,
+                Transparency.OPAQUE,
+                DataBuffer.TYPE_BYTE);
         return ByteSlice.of(encode(new BufferedImage(colors, raster, false, null), quality / 100f));
     }
 

@@ -1,7 +1,5 @@
 package io.tensorfeed.plan;
 
-import java.util.function.Predicate;
-
 import io.tensorfeed.layout.RejectedFrameException;
 import io.tensorfeed.layout.View;
 import io.tensorfeed.recipe.Each;
@@ -18,6 +16,7 @@ import io.tensorfeed.settings.Limits;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** The tensors that a frame is to get, in order of recipe and then region, and the warnings about that. */
@@ -31,10 +30,13 @@ public record Selection(List<Target> targets, List<Finding> warnings) {
     private static final int MAX_RESIZED_SIDE = 65_535;
 
     /** A recipe that takes its regions from a detector gets no target here, but later from {@link #ofRegions}. */
-    public static Selection of(List<Recipe> recipes, Frame frame, View picture) { return of(recipes, frame, picture, recipe -> frame.sequence() % recipe.every() == 0); }
+    public static Selection of(List<Recipe> recipes, Frame frame, View picture) {
+        return of(recipes, frame, picture, recipe -> frame.sequence() % recipe.every() == 0);
+    }
 
-/** As {@link #of(List, Frame, View)}, for those of the matching recipes that have chosen the picture. */
-public static Selection of(List<Recipe> recipes, Frame frame, View picture, Predicate<Recipe> chosen) { Selection selection = new Selection(new ArrayList<>(), new ArrayList<>());
+    /** As {@link #of(List, Frame, View)}, for those of the matching recipes that have chosen the picture. */
+    public static Selection of(List<Recipe> recipes, Frame frame, View picture, Predicate<Recipe> chosen) {
+        Selection selection = new Selection(new ArrayList<>(), new ArrayList<>());
         boolean matched = false;
         for (Recipe recipe : recipes) {
             if (recipe.matches(frame.streamId())) {

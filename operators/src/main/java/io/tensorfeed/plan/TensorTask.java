@@ -7,4 +7,8 @@ import io.tensorfeed.layout.View;
  *
  * @param onDevice whether the tensor stays on the engine's device, whole and padded, in place of being downloaded
  */
-public record TensorTask(View view, Plan plan, boolean onDevice) { public TensorTask keptOnDevice() { return new TensorTask(view, plan, true); } }
+public record TensorTask(View view, Plan plan, boolean onDevice) {
+    public TensorTask keptOnDevice() {
+        return new TensorTask(view, plan, true);
+    }
+}

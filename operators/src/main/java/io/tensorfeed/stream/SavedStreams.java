@@ -1,7 +1,5 @@
 package io.tensorfeed.stream;
 
-import org.jspecify.annotations.Nullable;
-
 import io.tensorfeed.schemas.ByteSlice;
 import io.tensorfeed.schemas.Plane;
 import java.io.ByteArrayInputStream;
@@ -14,6 +12,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** Streams of one partition as a savepoint holds them. Every version that was released must stay readable. */
 record SavedStreams(Partition partition, Map<String, StreamState> streams) {
@@ -76,8 +75,11 @@ record SavedStreams(Partition partition, Map<String, StreamState> streams) {
         out.writeLong(state.highest);
         out.writeBoolean(state.changed);
         writeOptional(state.video, out);
-out.writeInt(state.chosen.size());
-for (Map.Entry<String, LastChosen> recipe : state.chosen.entrySet()) { writeText(recipe.getKey(), out); recipe.getValue().save(out); }
+        out.writeInt(state.chosen.size());
+        for (Map.Entry<String, LastChosen> recipe : state.chosen.entrySet()) {
+            writeText(recipe.getKey(), out);
+            recipe.getValue().save(out);
+        }
     }
 
     private static StreamState readState(int version, Saver saver, DataInputStream in) throws IOException {
@@ -97,7 +99,9 @@ for (Map.Entry<String, LastChosen> recipe : state.chosen.entrySet()) { writeText
             state.highest = in.readLong();
             state.savedByReader = in.readBoolean();
             state.video = readOptional(in);
-for (int left = in.readInt(); left > 0; left--) { state.chosen.put(readText(in), LastChosen.restore(in)); }
+            for (int left = in.readInt(); left > 0; left--) {
+                state.chosen.put(readText(in), LastChosen.restore(in));
+            }
         }
         return state;
     }
@@ -136,13 +140,15 @@ for (int left = in.readInt(); left > 0; left--) { state.chosen.put(readText(in),
         return new String(in.readNBytes(in.readInt()), StandardCharsets.UTF_8);
     }
 
-static void writeOptional(@Nullable ByteSlice bytes, DataOutputStream out) throws IOException {
- out.writeInt(bytes == null ? -1 : bytes.length());
- if (bytes != null) { out.write(bytes.array(), bytes.offset(), bytes.length()); }
-}
+    static void writeOptional(@Nullable ByteSlice bytes, DataOutputStream out) throws IOException {
+        out.writeInt(bytes == null ? -1 : bytes.length());
+        if (bytes != null) {
+            out.write(bytes.array(), bytes.offset(), bytes.length());
+        }
+    }
 
-static @Nullable ByteSlice readOptional(DataInputStream in) throws IOException {
- int length = in.readInt();
- return length < 0 ? null : ByteSlice.of(in.readNBytes(length));
-}
+    static @Nullable ByteSlice readOptional(DataInputStream in) throws IOException {
+        int length = in.readInt();
+        return length < 0 ? null : ByteSlice.of(in.readNBytes(length));
+    }
 }

@@ -1,10 +1,9 @@
 package io.tensorfeed.stream;
 
-import java.util.HashMap;
-import java.util.Map;
-
 import io.tensorfeed.schemas.ByteSlice;
 import java.util.Comparator;
+import java.util.HashMap;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** What is remembered of one stream on one partition. It holds no pixels. */
@@ -52,9 +51,9 @@ public final class StreamState {
     ByteSlice video;
 
     /** By chooser and recipe. */
-final Map<String, LastChosen> chosen = new HashMap<>();
+    final Map<String, LastChosen> chosen = new HashMap<>();
 
-/** Not saved: whether a decoder has the stream, which must then not be forgotten. */
+    /** Not saved: whether a decoder has the stream, which must then not be forgotten. */
     boolean pinned;
 
     /** Whether the saver of this copy had the stream's frames, and did not only keep the copy. */

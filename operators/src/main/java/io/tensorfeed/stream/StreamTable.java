@@ -1,7 +1,5 @@
 package io.tensorfeed.stream;
 
-import org.jspecify.annotations.Nullable;
-
 import io.tensorfeed.schemas.ByteSlice;
 import java.io.IOException;
 import java.time.InstantSource;
@@ -13,6 +11,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.function.BinaryOperator;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The streams of each partition, and how they pass from one set of converters to the next.
@@ -67,17 +66,20 @@ public final class StreamTable {
     }
 
     public @Nullable LastChosen lastChosen(Partition partition, String streamId, String chooser) {
- StreamState state = streams(partition).get(streamId);
- return state == null ? null : state.chosen.get(chooser);
-}
+        StreamState state = streams(partition).get(streamId);
+        return state == null ? null : state.chosen.get(chooser);
+    }
 
-/** Nothing is kept for a stream that has been forgotten since its frame was counted. */
-public void keepChosen(Partition partition, String streamId, String chooser, LastChosen chosen) {
- StreamState state = streams(partition).get(streamId);
- if (state != null) { state.chosen.put(chooser, chosen); state.change(); }
-}
+    /** Nothing is kept for a stream that has been forgotten since its frame was counted. */
+    public void keepChosen(Partition partition, String streamId, String chooser, LastChosen chosen) {
+        StreamState state = streams(partition).get(streamId);
+        if (state != null) {
+            state.chosen.put(chooser, chosen);
+            state.change();
+        }
+    }
 
-/** Keeps a stream that has just been counted or claimed, until {@link #forgetVideo}. */
+    /** Keeps a stream that has just been counted or claimed, until {@link #forgetVideo}. */
     public void pin(Partition partition, String streamId) {
         stateOf(partition, streamId).pinned = true;
     }
@@ -139,7 +141,9 @@ public void keepChosen(Partition partition, String streamId, String chooser, Las
             Partition partition = entry.getKey();
             Map<String, StreamState> streams = new LinkedHashMap<>(entry.getValue());
             streams.values().removeIf(state -> !state.changed && state.saver.keeper(partition, count) != index);
-            streams.values().removeIf(state -> partition.equals(Partition.NONE) && state.video == null && state.chosen.isEmpty());
+            streams.values()
+                    .removeIf(
+                            state -> partition.equals(Partition.NONE) && state.video == null && state.chosen.isEmpty());
             if (!streams.isEmpty()) {
                 saved.add(new SavedStreams(partition, streams).encode(new Saver(index, count)));
             }

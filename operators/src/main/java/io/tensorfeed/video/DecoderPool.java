@@ -6,7 +6,8 @@ import io.tensorfeed.video.bitstream.CodedPicture.Setup;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.Iterator;
-import java.util.concurrent.atomic.AtomicIntegerArray;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
@@ -25,7 +26,7 @@ public final class DecoderPool implements AutoCloseable {
     private final VideoDecoder.Factory factory;
     private final DecoderBudget budget;
     private final Deque<Lease> idle = new ArrayDeque<>();
-    private final AtomicIntegerArray open = new AtomicIntegerArray(VideoDecoderKind.values().length);
+    private final Map<VideoDecoderKind, Integer> open = new ConcurrentHashMap<>();
     private final AtomicLong bytes = new AtomicLong();
     private final AtomicLong fallbacks = new AtomicLong();
     private boolean closed;
@@ -43,7 +44,7 @@ public final class DecoderPool implements AutoCloseable {
 
     /** This pool's decoders of one kind, with those that wait to be reused. */
     public int openDecoders(VideoDecoderKind kind) {
-        return open.get(kind.ordinal());
+        return open.getOrDefault(kind, 0);
     }
 
     /** The estimated memory of this pool's decoders. */
@@ -98,7 +99,7 @@ public final class DecoderPool implements AutoCloseable {
                 budget.release(share);
             }
         }
-        open.incrementAndGet(kind.ordinal());
+        open.merge(kind, 1, Integer::sum);
         bytes.addAndGet(share.bytes());
         return new Lease(decoder, kind, setup, share);
     }
@@ -119,7 +120,7 @@ public final class DecoderPool implements AutoCloseable {
 
     void discard(Lease lease) {
         lease.decoder.close();
-        open.decrementAndGet(lease.kind.ordinal());
+        open.merge(lease.kind, -1, Integer::sum);
         bytes.addAndGet(-lease.share.bytes());
         budget.release(lease.share);
     }

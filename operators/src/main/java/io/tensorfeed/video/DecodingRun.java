@@ -83,6 +83,20 @@ final class DecodingRun<T> {
         return reporter.lets(next) || dependencies.isRecovering() ? null : next.doubt();
     }
 
+    /**
+     * Whether the run has to be drained before this picture. At an IDR picture that is done wherever some are held: they
+     * come out sooner, HEVC cannot be told to throw them away, and damage to them is known before it can spread.
+     */
+    boolean endsAt(CodedPicture picture) {
+        if (suspended || picture.spliced()) {
+            return true;
+        }
+        boolean spoiled = dependencies.current().wholeFrom() == Lineage.NEVER;
+        return picture.kind().isEntryPoint()
+                && !dependencies.isSecondField(picture)
+                && (spoiled || (picture.kind() == CodedPicture.Kind.IDR && holdsTickets()));
+    }
+
     /** Notes that something is missing before the next packet. */
     void lose(String cause) {
         dropLoneField();
@@ -124,7 +138,7 @@ final class DecodingRun<T> {
                 if (second && own != null) {
                     reporter.awaiting(own.ticket, cause);
                 }
-                ledger.breakBefore(nextIndex, cause);
+                ledger.spoilAfter(index, cause);
                 reporter.rejected(ticket, Reporter.corrupt("the decoder refuses the frame: " + refusal));
             } else if (!shown) {
                 reporter.noPicture(ticket);

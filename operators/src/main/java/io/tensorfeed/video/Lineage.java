@@ -14,6 +14,9 @@ import java.io.IOException;
 record Lineage(long anchor, long wholeFrom, String doubt) {
     static final long NO_ANCHOR = -1;
 
+    /** As {@code wholeFrom}: a decoder that has met damage may spoil any later picture, even an IDR one. */
+    static final long NEVER = Long.MAX_VALUE;
+
     static final Lineage AT_START = new Lineage(
             NO_ANCHOR,
             0,

@@ -56,6 +56,14 @@ final class PictureLedger<T> {
         held.tailMap(index, true).values().forEach(later -> later.lineage = later.lineage.brokenBefore(index, cause));
     }
 
+    /** Puts in doubt all that this decoder makes after a damaged packet. */
+    void spoilAfter(long index, String cause) {
+        dependencies.breakBefore(Lineage.NEVER, cause);
+        for (HeldPicture<T> later : held.tailMap(index, false).values()) {
+            later.lineage = later.lineage.brokenBefore(Lineage.NEVER, cause);
+        }
+    }
+
     /**
      * Takes a picture from the decoder. One that already has its outcome is closed.
      *
@@ -173,7 +181,7 @@ final class PictureLedger<T> {
     /** A leading picture that lacks its references may well look damaged, and nothing that counts is made from it. */
     private void condemnFollowers(HeldPicture<T> picture) {
         if (picture.lineage.isSound() || !dependencies.leadsARecovery(picture.index)) {
-            breakBefore(picture.index + 1, Reporter.lostAs(picture.sequence, FindingCode.CORRUPT_VIDEO.name()));
+            spoilAfter(picture.index, Reporter.lostAs(picture.sequence, FindingCode.CORRUPT_VIDEO.name()));
         }
     }
 }

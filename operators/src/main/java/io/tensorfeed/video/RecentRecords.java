@@ -40,11 +40,6 @@ final class RecentRecords {
         return earlier == null ? Match.UNKNOWN : earlier == fingerprint(frame) ? Match.SAME : Match.DIFFERENT;
     }
 
-    void clear() {
-        records.clear();
-        starts.clear();
-    }
-
     void save(DataOutput out) throws IOException {
         save(records, out);
         save(starts, out);

@@ -26,6 +26,9 @@ final class StreamDecoder {
     /** Why NVDEC failed in the middle of the stream, until the next decoder is taken. */
     private @Nullable String deviceFailure;
 
+    /** A decoder that has met damage may refuse or spoil good packets, even after a drain, so it is not used again. */
+    private boolean spoiled;
+
     private boolean warned;
 
     StreamDecoder(String streamId, DecoderPool pool) {
@@ -62,6 +65,9 @@ final class StreamDecoder {
             } catch (DecoderFailure e) {
                 throw fail(e);
             }
+            if (spoiled || hasDamage(outputs)) {
+                discard();
+            }
         }
     }
 
@@ -87,10 +93,16 @@ final class StreamDecoder {
         ByteSlice sets = setup.parameterSets().equals(sentSets) ? NOTHING : setup.parameterSets();
         sentSets = setup.parameterSets();
         try {
-            return Objects.requireNonNull(lease).decoder().decode(index, sets, packet, outputs);
+            String refusal = Objects.requireNonNull(lease).decoder().decode(index, sets, packet, outputs);
+            spoiled |= refusal != null || hasDamage(outputs);
+            return refusal;
         } catch (DecoderFailure e) {
             throw fail(e);
         }
+    }
+
+    private static boolean hasDamage(List<Output> outputs) {
+        return outputs.stream().anyMatch(output -> output.condition() == VideoDecoder.Condition.DAMAGED);
     }
 
     private DecoderFailure fail(DecoderFailure failure) {
@@ -107,6 +119,7 @@ final class StreamDecoder {
         }
         lease = null;
         sentSets = null;
+        spoiled = false;
     }
 
     private void obtain(Setup setup) throws DecoderFailure {

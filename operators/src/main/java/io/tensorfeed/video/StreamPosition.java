@@ -15,7 +15,7 @@ final class StreamPosition {
     /** After this many records of an older generation with none of the present one, the older one is taken up. */
     private static final int MOST_STALE = 100;
 
-    private final RecentRecords recent = new RecentRecords();
+    private RecentRecords recent = new RecentRecords();
     private boolean blank = true;
     private long generation;
     private long sequence;
@@ -79,7 +79,7 @@ final class StreamPosition {
     }
 
     void startCounterAgain() {
-        recent.clear();
+        recent = new RecentRecords();
     }
 
     /** Moves on to a record, of which {@code start} says whether it has an entry point or parameter sets. */

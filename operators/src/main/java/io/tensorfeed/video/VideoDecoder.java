@@ -31,7 +31,7 @@ public interface VideoDecoder extends AutoCloseable {
         DAMAGED
     }
 
-    /** A picture, and the index of the packet that began it. */
+    /** A picture, and the index of the packet that began it, which is negative if the decoder made it up. */
     record Output(long index, DecodedPlanes planes, Condition condition) {}
 
     /**

@@ -285,7 +285,7 @@ public final class VideoStream<T> implements AutoCloseable {
             return;
         }
         if (run != null) {
-            if (run.isSuspended() || picture.spliced()) {
+            if (run.endsAt(picture)) {
                 stop(SEQUENCE_ENDED);
             } else if (!run.format().equals(setup.format())) {
                 stop("the stream's parameter sets have changed, and no entry point has come since");

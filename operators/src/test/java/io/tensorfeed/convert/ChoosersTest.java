@@ -1,5 +1,7 @@
 package io.tensorfeed.convert;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.tensorfeed.recipe.MotionSettings;
 import io.tensorfeed.recipe.Recipe;
 import io.tensorfeed.schemas.Frame;
@@ -15,7 +17,6 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import static org.assertj.core.api.Assertions.assertThat;
 
 class ChoosersTest {
     private static Recipe.Builder small(String name) {
@@ -23,7 +24,11 @@ class ChoosersTest {
     }
 
     private static List<Long> chosen(List<FrameResult> results, String recipe) {
-        return results.stream().flatMap(result -> result.tensors().stream()).filter(tensor -> tensor.recipe().equals(recipe)).map(Tensor::sequence).toList();
+        return results.stream()
+                .flatMap(result -> result.tensors().stream())
+                .filter(tensor -> tensor.recipe().equals(recipe))
+                .map(Tensor::sequence)
+                .toList();
     }
 
     /** The red box jumps at frames 7 and 30. */
@@ -36,7 +41,9 @@ class ChoosersTest {
     void eachChoosesAmongWhatTheOneBeforeLetThroughHoweverOftenTheStateIsRestored(int restoreEvery) throws IOException {
         MotionSettings motion = new MotionSettings(25, 0.005, Duration.ofMillis(700));
         ConverterSettings settings = ConverterSettings.of(
-                small("fps").fps(2.5).build(), small("motion").motion(motion).build(), small("all").every(2).fps(5).motion(motion).build());
+                small("fps").fps(2.5).build(),
+                small("motion").motion(motion).build(),
+                small("all").every(2).fps(5).motion(motion).build());
         List<FrameResult> results = new ArrayList<>();
         List<byte[]> saved = List.of();
         for (int from = 0; from < 40; from += restoreEvery) {
@@ -45,13 +52,17 @@ class ChoosersTest {
             engine.depth = 3;
             Rig rig = new Rig(settings, engine);
             rig.converter.restoreStreams(saved);
-            IntStream.range(from, Math.min(40, from + restoreEvery)).forEach(sequence -> rig.converter.submit(FrameInput.of(frame(sequence).build())));
+            IntStream.range(from, Math.min(40, from + restoreEvery))
+                    .forEach(sequence ->
+                            rig.converter.submit(FrameInput.of(frame(sequence).build())));
             rig.converter.settle();
             saved = rig.converter.saveStreams(0, 1);
             results.addAll(rig.results);
         }
 
-        assertThat(results).hasSize(40).allMatch(result -> result.event().status().equals(FrameEvent.ACCEPTED));
+        assertThat(results)
+                .hasSize(40)
+                .allMatch(result -> result.event().status().equals(FrameEvent.ACCEPTED));
         assertThat(chosen(results, "fps")).containsExactly(0L, 10L, 20L, 30L);
         assertThat(chosen(results, "motion")).containsExactly(0L, 7L, 25L, 30L);
         assertThat(chosen(results, "all")).containsExactly(0L, 10L, 30L);

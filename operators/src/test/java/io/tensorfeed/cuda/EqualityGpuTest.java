@@ -1,10 +1,9 @@
 package io.tensorfeed.cuda;
 
-import io.tensorfeed.cuda.driver.Context;
-import io.tensorfeed.cuda.driver.Resources;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.tensorfeed.cuda.driver.Context;
+import io.tensorfeed.cuda.driver.Resources;
 import io.tensorfeed.engine.Work;
 import io.tensorfeed.layout.Formats;
 import io.tensorfeed.layout.PixelFormat;
@@ -122,12 +121,16 @@ class EqualityGpuTest {
         });
     }
 
-@Test
-void tensorsThatStayOnTheDeviceAreWholeAndPaddedThere() {
- RandomFrames random = new RandomFrames(9);
- try (Resources owner = new Resources(); QueuedEngine engine = gpu.open(random.gpuSettings())) {
-  Context context = SlotContexts.ofThisMachine().acquire(Slot.named("watched"), TestEngines.CONTEXT, owner);
-  for (int frame = 0; frame < 100; frame++) { Works.assertKeptAsOnCpu(engine, context, Works.of(random.frame(300), random.recipe("a", 200), random.recipe("b", 90))); }
- }
-}
+    @Test
+    void tensorsThatStayOnTheDeviceAreWholeAndPaddedThere() {
+        RandomFrames random = new RandomFrames(9);
+        try (Resources owner = new Resources();
+                QueuedEngine engine = gpu.open(random.gpuSettings())) {
+            Context context = SlotContexts.ofThisMachine().acquire(Slot.named("watched"), TestEngines.CONTEXT, owner);
+            for (int frame = 0; frame < 100; frame++) {
+                Works.assertKeptAsOnCpu(
+                        engine, context, Works.of(random.frame(300), random.recipe("a", 200), random.recipe("b", 90)));
+            }
+        }
+    }
 }

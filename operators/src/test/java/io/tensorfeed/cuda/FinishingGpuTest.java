@@ -1,5 +1,11 @@
 package io.tensorfeed.cuda;
 
+import static io.tensorfeed.testing.ColouredScenes.CROPS;
+import static io.tensorfeed.testing.ColouredScenes.DETECTOR;
+import static io.tensorfeed.testing.ColouredScenes.EMBEDDER;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
+
 import io.tensorfeed.convert.Converter;
 import io.tensorfeed.convert.ConverterSettings;
 import io.tensorfeed.convert.FrameInput;
@@ -30,19 +36,15 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import static org.assertj.core.api.Assertions.assertThat;
-
-import static io.tensorfeed.testing.ColouredScenes.CROPS;
-import static io.tensorfeed.testing.ColouredScenes.DETECTOR;
-import static io.tensorfeed.testing.ColouredScenes.EMBEDDER;
-import static org.assertj.core.api.Assertions.within;
 
 /** Choosers, models and JPEG encoding on the GPU against the CPU. It needs ONNX Runtime's CUDA provider. */
 @ExtendWith(RequiresGpu.class)
 class FinishingGpuTest {
     private static List<FrameResult> run(Backend backend, String slot, List<Frame> frames, Recipe... recipes) {
         List<FrameResult> results = new ArrayList<>();
-        ConverterSettings settings = ConverterSettings.of(recipes).withBackend(backend).withGpu(GpuSettings.DEFAULT.withContext(TestEngines.CONTEXT));
+        ConverterSettings settings = ConverterSettings.of(recipes)
+                .withBackend(backend)
+                .withGpu(GpuSettings.DEFAULT.withContext(TestEngines.CONTEXT));
         try (Converter converter = Converter.open(settings, Slot.named(slot), results::add)) {
             frames.forEach(frame -> converter.submit(FrameInput.of(frame)));
             converter.drain();
@@ -54,31 +56,44 @@ class FinishingGpuTest {
     @Test
     void slotsSideBySideGiveTheCpusPredictionsForRawFramesImagesAndVideo() {
         TestClip clip = TestClip.named("b-frames.h264");
-        List<Frame> frames = IntStream.range(0, 60).boxed()
+        List<Frame> frames = IntStream.range(0, 60)
+                .boxed()
                 .flatMap(x -> Stream.of(
                         ColouredScenes.frame("raw", x, x, 0xff).build(),
-                        Frame.builder("png", x, "png", 0, 0).data(TestImages.png(ColouredScenes.picture(x, 0xff00))).build(),
+                        Frame.builder("png", x, "png", 0, 0)
+                                .data(TestImages.png(ColouredScenes.picture(x, 0xff00)))
+                                .build(),
                         clip.frame("video", x).build()))
                 .toList();
-        Recipe moving = Recipe.builder("moving").size(16, 16).motion(MotionSettings.DEFAULT).build();
+        Recipe moving = Recipe.builder("moving")
+                .size(16, 16)
+                .motion(MotionSettings.DEFAULT)
+                .build();
         List<FrameResult> expected = run(Backend.CPU, "cpu", frames, DETECTOR, EMBEDDER, CROPS, moving);
 
         IntStream.range(0, 3).parallel().forEach(slot -> {
             List<FrameResult> actual = run(Backend.CUDA, "slot " + slot, frames, DETECTOR, EMBEDDER, CROPS, moving);
             assertThat(actual).hasSameSizeAs(expected);
             for (int index = 0; index < expected.size(); index++) {
-                assertThat(actual.get(index).tensors()).isEqualTo(expected.get(index).tensors());
+                assertThat(actual.get(index).tensors())
+                        .isEqualTo(expected.get(index).tensors());
                 assertThat(numbers(actual.get(index))).containsExactly(numbers(expected.get(index)), within(1e-3));
             }
         });
-        assertThat(expected.stream().flatMap(result -> result.predictions().stream())).hasSizeGreaterThan(400);
+        assertThat(expected.stream().flatMap(result -> result.predictions().stream()))
+                .hasSizeGreaterThan(400);
     }
 
     private static double[] numbers(FrameResult result) {
         return result.predictions().stream()
                 .flatMap(prediction -> Stream.concat(
-                        prediction.detections().stream().flatMap(box -> Stream.of(box.x(), box.y(), box.width(), box.height(), box.score())),
-                        prediction.outputs().stream().map(output -> output.data().asBuffer().order(ByteOrder.LITTLE_ENDIAN).getFloat())))
+                        prediction.detections().stream()
+                                .flatMap(box -> Stream.of(box.x(), box.y(), box.width(), box.height(), box.score())),
+                        prediction.outputs().stream()
+                                .map(output -> output.data()
+                                        .asBuffer()
+                                        .order(ByteOrder.LITTLE_ENDIAN)
+                                        .getFloat())))
                 .mapToDouble(Float::doubleValue)
                 .toArray();
     }
@@ -86,14 +101,33 @@ class FinishingGpuTest {
     @ParameterizedTest
     @CsvSource({"RGB, 640, 360", "GRAY, 640, 360", "RGB, 75, 53", "GRAY, 75, 53", "RGB, 1, 1"})
     void nvjpegEncodesAboutAsWellAsLibjpeg(Channels channels, int width, int height) {
-        Recipe.Builder recipe = Recipe.builder("small").fit(Fit.LETTERBOX).size(width, height).padValue(114).channels(channels).dtype(Dtype.UINT8).layout(TensorLayout.HWC);
-        Frame frame = TestImages.frame(TestImages.png(TestImages.picture(500, 400, 1))).build();
+        Recipe.Builder recipe = Recipe.builder("small")
+                .fit(Fit.LETTERBOX)
+                .size(width, height)
+                .padValue(114)
+                .channels(channels)
+                .dtype(Dtype.UINT8)
+                .layout(TensorLayout.HWC);
+        Frame frame = TestImages.frame(TestImages.png(TestImages.picture(500, 400, 1)))
+                .build();
         Recipe plain = recipe.build();
         Recipe jpeg = recipe.encoding(Encoding.JPEG).build();
-        List<byte[]> files = Stream.of(Backend.CUDA, Backend.CPU).map(backend -> run(backend, "jpeg", List.of(frame), jpeg).get(0).tensors().get(0).data().toArray()).toList();
-        List<Double> losses = files.stream().map(file -> Works.meanDifference(Works.tensor(TestImages.frame(file).build(), plain), Works.tensor(frame, plain))).toList();
+        List<byte[]> files = Stream.of(Backend.CUDA, Backend.CPU)
+                .map(backend -> run(backend, "jpeg", List.of(frame), jpeg)
+                        .get(0)
+                        .tensors()
+                        .get(0)
+                        .data()
+                        .toArray())
+                .toList();
+        List<Double> losses = files.stream()
+                .map(file -> Works.meanDifference(
+                        Works.tensor(TestImages.frame(file).build(), plain), Works.tensor(frame, plain)))
+                .toList();
 
         assertThat(losses.get(0)).isLessThanOrEqualTo(1.3 * losses.get(1) + 1);
-        assertThat(width == 1 || !Arrays.equals(files.get(0), files.get(1))).as("nvJPEG made it").isTrue();
+        assertThat(width == 1 || !Arrays.equals(files.get(0), files.get(1)))
+                .as("nvJPEG made it")
+                .isTrue();
     }
 }

@@ -1,7 +1,5 @@
 package io.tensorfeed.cuda;
 
-import io.tensorfeed.cuda.driver.Resources;
-
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -11,6 +9,7 @@ import io.tensorfeed.cuda.driver.DeviceBuffer;
 import io.tensorfeed.cuda.driver.DriverException;
 import io.tensorfeed.cuda.driver.GpuStream;
 import io.tensorfeed.cuda.driver.HostBuffer;
+import io.tensorfeed.cuda.driver.Resources;
 import io.tensorfeed.engine.EngineStats;
 import io.tensorfeed.engine.FatalDeviceException;
 import io.tensorfeed.engine.Outcome;
@@ -302,14 +301,18 @@ class SchedulerTest {
         driver.assertClean();
     }
 
-@Property(tries = 100, seed = "4")
-void aTensorThatStaysOnTheDeviceIsWholeAndPaddedThere(@ForAll long seed) {
- RandomFrames random = new RandomFrames(seed);
- SimulatedDriver driver = new SimulatedDriver(seed);
- SlotContexts contexts = new SlotContexts(driver);
- try (Resources owner = new Resources(); QueuedEngine engine = TestEngines.open(contexts, random.gpuSettings(), Slot.named("slot"))) {
-  Works.assertKeptAsOnCpu(engine, contexts.acquire(Slot.named("slot"), TestEngines.CONTEXT, owner), randomWorks(random, 1).get(0));
- }
- driver.assertClean();
-}
+    @Property(tries = 100, seed = "4")
+    void aTensorThatStaysOnTheDeviceIsWholeAndPaddedThere(@ForAll long seed) {
+        RandomFrames random = new RandomFrames(seed);
+        SimulatedDriver driver = new SimulatedDriver(seed);
+        SlotContexts contexts = new SlotContexts(driver);
+        try (Resources owner = new Resources();
+                QueuedEngine engine = TestEngines.open(contexts, random.gpuSettings(), Slot.named("slot"))) {
+            Works.assertKeptAsOnCpu(
+                    engine,
+                    contexts.acquire(Slot.named("slot"), TestEngines.CONTEXT, owner),
+                    randomWorks(random, 1).get(0));
+        }
+        driver.assertClean();
+    }
 }

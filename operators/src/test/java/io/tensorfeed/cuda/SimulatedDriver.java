@@ -1,7 +1,5 @@
 package io.tensorfeed.cuda;
 
-import io.tensorfeed.cuda.driver.JpegEncoder;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.tensorfeed.cuda.driver.Context;
@@ -11,6 +9,7 @@ import io.tensorfeed.cuda.driver.Event;
 import io.tensorfeed.cuda.driver.GpuStream;
 import io.tensorfeed.cuda.driver.HostBuffer;
 import io.tensorfeed.cuda.driver.JpegDecoder;
+import io.tensorfeed.cuda.driver.JpegEncoder;
 import io.tensorfeed.cuda.driver.Launch;
 import io.tensorfeed.cuda.driver.OutOfGpuMemoryException;
 import io.tensorfeed.cuda.driver.Resource;
@@ -67,7 +66,8 @@ final class SimulatedDriver implements Driver {
     long deviceBytes;
     long mostDeviceBytes;
 
-    private final List<Memory> memories = new ArrayList<>(); private final Random random;
+    private final List<Memory> memories = new ArrayList<>();
+    private final Random random;
     private final List<SimulatedStream> streams = new ArrayList<>();
     private final ThreadLocal<Context> current = new ThreadLocal<>();
     private final double eagerness;
@@ -185,11 +185,13 @@ final class SimulatedDriver implements Driver {
     final class Memory extends Owned implements HostBuffer, DeviceBuffer {
         final byte[] array;
         private final int countedBytes;
-        private final int number = memories.size(); private int pending;
+        private final int number = memories.size();
+        private int pending;
 
         Memory(Context context, int size, boolean onDevice) {
             super(context);
-            memories.add(this); array = new byte[size];
+            memories.add(this);
+            array = new byte[size];
             Arrays.fill(array, POISON);
             countedBytes = onDevice ? size : 0;
             deviceBytes += countedBytes;
@@ -205,7 +207,9 @@ final class SimulatedDriver implements Driver {
         }
 
         @Override
-        public long address() { return (long) number << 32; }
+        public long address() {
+            return (long) number << 32;
+        }
 
         @Override
         public int size() {
@@ -319,13 +323,16 @@ final class SimulatedDriver implements Driver {
         }
 
         @Override
-public void copy(long address, DeviceBuffer target, int to, int bytes) {
- Memory source = memories.get((int) (address >> 32));
- use(() -> enqueue(() -> System.arraycopy(source.array, (int) address, ((Memory) target).array, to, bytes), source, (Memory) target));
-}
+        public void copy(long address, DeviceBuffer target, int to, int bytes) {
+            Memory source = memories.get((int) (address >> 32));
+            use(() -> enqueue(
+                    () -> System.arraycopy(source.array, (int) address, ((Memory) target).array, to, bytes),
+                    source,
+                    (Memory) target));
+        }
 
-@Override
-public void launch(Launch launch, DeviceBuffer buffer) {
+        @Override
+        public void launch(Launch launch, DeviceBuffer buffer) {
             use(() -> enqueue(() -> SimulatedKernels.run(launch, ((Memory) buffer).array), (Memory) buffer));
         }
 
@@ -386,13 +393,17 @@ public void launch(Launch launch, DeviceBuffer buffer) {
         }
 
         @Override
-public Optional<JpegEncoder> createJpegEncoder() { return Optional.empty(); }
+        public Optional<JpegEncoder> createJpegEncoder() {
+            return Optional.empty();
+        }
 
-@Override
-public void read(long address, ByteSlice target) { call(this, () -> memories.get((int) (address >> 32))).read((int) address, target); }
+        @Override
+        public void read(long address, ByteSlice target) {
+            call(this, () -> memories.get((int) (address >> 32))).read((int) address, target);
+        }
 
-@Override
-public List<JpegDecoder> createJpegDecoders(int batchSize) {
+        @Override
+        public List<JpegDecoder> createJpegDecoders(int batchSize) {
             return call(this, decoders);
         }
 

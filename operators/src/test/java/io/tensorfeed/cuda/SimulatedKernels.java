@@ -80,8 +80,11 @@ final class SimulatedKernels {
     }
 
     private void element(Kernel kernel, int x, int y, int channel, int out) {
-        if (kernel == Kernel.PAD) { store(word(task, 23 + channel), out); return; }
-boolean floats = arithmetic() == Arithmetic.FLOAT;
+        if (kernel == Kernel.PAD) {
+            store(word(task, 23 + channel), out);
+            return;
+        }
+        boolean floats = arithmetic() == Arithmetic.FLOAT;
         IntUnaryOperator cell = row -> scratch
                 + word(task, 20)
                 + ((row - word(task, 21)) * word(task, 22) + x) * (floats ? 12 : 4)
@@ -95,9 +98,15 @@ boolean floats = arithmetic() == Arithmetic.FLOAT;
             Line stored = v -> floats ? memory.getFloat(cell.applyAsInt(v)) : memory.get(cell.applyAsInt(v)) & 0xff;
             float level = Math.max(0, Math.min(255, resample(false, y, kernel == Kernel.FUSED ? across : stored)));
             int bits = deep ? deepBits(level, channel) : word(word(task, 12), 256 * channel + (int) Math.rint(level));
-            store(bits, out); } }
+            store(bits, out);
+        }
+    }
 
-private void store(int bits, int out) { for (int at = 0; at < Dtype.values()[word(task, 11)].bytes(); at++) { memory.put(out + at, (byte) (bits >> (8 * at))); } }
+    private void store(int bits, int out) {
+        for (int at = 0; at < Dtype.values()[word(task, 11)].bytes(); at++) {
+            memory.put(out + at, (byte) (bits >> (8 * at)));
+        }
+    }
 
     private interface Line {
         float at(int position);

@@ -13,9 +13,25 @@ import java.awt.image.DataBufferByte;
 
 /** Pictures in which the tiny models find boxes, and recipes that use every kind of pass and finisher on them. */
 public final class ColouredScenes {
-    public static final Recipe DETECTOR = Recipe.builder("detector").preset(Preset.YOLO).size(96, 96).padValue(0).model(TinyModels.COLOURS).build();
-    public static final Recipe EMBEDDER = Recipe.builder("embedder").each(Each.REGION).regionsFrom("detector").size(8, 8).model(TinyModels.EMBEDDER).build();
-    public static final Recipe CROPS = Recipe.builder("crops").each(Each.REGION).regionsFrom("detector").fit(Fit.NONE).dtype(Dtype.UINT8).layout(TensorLayout.HWC).build();
+    public static final Recipe DETECTOR = Recipe.builder("detector")
+            .preset(Preset.YOLO)
+            .size(96, 96)
+            .padValue(0)
+            .model(TinyModels.COLOURS)
+            .build();
+    public static final Recipe EMBEDDER = Recipe.builder("embedder")
+            .each(Each.REGION)
+            .regionsFrom("detector")
+            .size(8, 8)
+            .model(TinyModels.EMBEDDER)
+            .build();
+    public static final Recipe CROPS = Recipe.builder("crops")
+            .each(Each.REGION)
+            .regionsFrom("detector")
+            .fit(Fit.NONE)
+            .dtype(Dtype.UINT8)
+            .layout(TensorLayout.HWC)
+            .build();
 
     private ColouredScenes() {}
 

@@ -1,8 +1,5 @@
 package io.tensorfeed.testing;
 
-import java.util.function.IntFunction;
-import java.util.stream.IntStream;
-
 import io.tensorfeed.cpu.CpuEngine;
 import io.tensorfeed.engine.Conversion;
 import io.tensorfeed.engine.Engine;
@@ -18,7 +15,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
-import java.util.function.Supplier;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
 
 /** The CPU's engine, with a test's hand on what goes in, what comes out, and when. */
 public final class PlantedEngine implements Engine {
@@ -103,7 +101,8 @@ public final class PlantedEngine implements Engine {
             public Map<String, Long> finish(IntFunction<ByteSlice> buffers) {
                 finished++;
                 Map<String, Long> timings = conversion.finish(buffers);
-                IntStream.range(0, work.tasks().size()).forEach(task -> after.accept(buffers.apply(task).array()));
+                IntStream.range(0, work.tasks().size())
+                        .forEach(task -> after.accept(buffers.apply(task).array()));
                 return timings;
             }
         };

@@ -1,7 +1,5 @@
 package io.tensorfeed.testing;
 
-import java.util.function.Consumer;
-
 import io.tensorfeed.engine.Engine;
 import io.tensorfeed.engine.EngineRun;
 import io.tensorfeed.engine.EngineStats;
@@ -11,6 +9,7 @@ import io.tensorfeed.engine.Work;
 import io.tensorfeed.output.TensorBuffers;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.function.Consumer;
 
 /** Gives an engine works, and takes their outcomes oldest first, as a converter does. */
 public final class QueuedEngine implements AutoCloseable {
@@ -23,7 +22,7 @@ public final class QueuedEngine implements AutoCloseable {
 
     public Consumer<EngineRun> beforeRelease = run -> {};
 
-public QueuedEngine(Engine engine) {
+    public QueuedEngine(Engine engine) {
         this.engine = engine;
     }
 
@@ -43,10 +42,15 @@ public QueuedEngine(Engine engine) {
         }
         Queued done = queue.remove();
         try {
- Outcome outcome = done.run().finish(done.work().tasks().stream().map(task -> TensorBuffers.fresh().claim(task.plan(), header)).toList());
- beforeRelease.accept(done.run());
- return outcome;
-} finally { done.run().release(); }
+            Outcome outcome = done.run()
+                    .finish(done.work().tasks().stream()
+                            .map(task -> TensorBuffers.fresh().claim(task.plan(), header))
+                            .toList());
+            beforeRelease.accept(done.run());
+            return outcome;
+        } finally {
+            done.run().release();
+        }
     }
 
     public Outcome take() {

@@ -1,13 +1,9 @@
 package io.tensorfeed.testing;
 
-import io.tensorfeed.cuda.driver.Context;
-import io.tensorfeed.plan.TensorTask;
-import io.tensorfeed.schemas.ByteSlice;
-import java.util.Collections;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.tensorfeed.cpu.CpuEngine;
+import io.tensorfeed.cuda.driver.Context;
 import io.tensorfeed.engine.Outcome;
 import io.tensorfeed.engine.Work;
 import io.tensorfeed.layout.RejectedFrameException;
@@ -15,13 +11,16 @@ import io.tensorfeed.layout.ValidFrame;
 import io.tensorfeed.layout.Validator;
 import io.tensorfeed.plan.Planner;
 import io.tensorfeed.plan.Selection;
+import io.tensorfeed.plan.TensorTask;
 import io.tensorfeed.recipe.Dtype;
 import io.tensorfeed.recipe.Fit;
 import io.tensorfeed.recipe.Recipe;
 import io.tensorfeed.recipe.TensorLayout;
+import io.tensorfeed.schemas.ByteSlice;
 import io.tensorfeed.schemas.Frame;
 import io.tensorfeed.settings.Limits;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
@@ -102,20 +101,26 @@ public final class Works {
                 .orElseThrow();
     }
 
-/** Keeps every second tensor on the device, and reads it from there. */
-public static void assertKeptAsOnCpu(QueuedEngine engine, Context context, Work work) {
- List<ByteSlice> expected = ((Outcome.Converted) onCpu(List.of(work)).get(0)).tensors();
- List<TensorTask> tasks = new ArrayList<>(work.tasks());
- List<ByteSlice> actual = new ArrayList<>(Collections.nCopies(tasks.size(), null));
- for (int task = 0; task < tasks.size(); task += 2) { tasks.set(task, tasks.get(task).keptOnDevice()); }
- engine.beforeRelease = run -> {
-  for (int task = 0; task < tasks.size(); task += 2) {
-   actual.set(task, ByteSlice.of(new byte[expected.get(task).length()]));
-   context.read(run.addressOf(task), actual.get(task));
-  }
- };
- List<ByteSlice> downloaded = ((Outcome.Converted) run(engine, List.of(new Work(work.surface(), tasks, null))).get(0)).tensors();
- for (int index = 0; index < downloaded.size(); index++) { actual.set(2 * index + 1, downloaded.get(index)); }
- assertThat(actual).isEqualTo(expected);
-}
+    /** Keeps every second tensor on the device, and reads it from there. */
+    public static void assertKeptAsOnCpu(QueuedEngine engine, Context context, Work work) {
+        List<ByteSlice> expected = ((Outcome.Converted) onCpu(List.of(work)).get(0)).tensors();
+        List<TensorTask> tasks = new ArrayList<>(work.tasks());
+        List<ByteSlice> actual = new ArrayList<>(Collections.nCopies(tasks.size(), null));
+        for (int task = 0; task < tasks.size(); task += 2) {
+            tasks.set(task, tasks.get(task).keptOnDevice());
+        }
+        engine.beforeRelease = run -> {
+            for (int task = 0; task < tasks.size(); task += 2) {
+                actual.set(task, ByteSlice.of(new byte[expected.get(task).length()]));
+                context.read(run.addressOf(task), actual.get(task));
+            }
+        };
+        List<ByteSlice> downloaded = ((Outcome.Converted) run(engine, List.of(new Work(work.surface(), tasks, null)))
+                        .get(0))
+                .tensors();
+        for (int index = 0; index < downloaded.size(); index++) {
+            actual.set(2 * index + 1, downloaded.get(index));
+        }
+        assertThat(actual).isEqualTo(expected);
+    }
 }

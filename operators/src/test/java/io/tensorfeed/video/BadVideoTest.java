@@ -85,6 +85,23 @@ class BadVideoTest {
         }
     }
 
+    /** libavcodec keeps the coefficients of a block that it gave up, and adds them to a later picture. */
+    @Test
+    void damageLeavesNoTraceInTheNextKeyframe() {
+        TestClip clip = TestClip.named("window.h264");
+        for (int at = 20; at < clip.unit(1).data().length(); at++) {
+            byte[] damaged = clip.unit(1).data().toArray();
+            damaged[at] ^= 0x10;
+            try (StreamRig rig = new StreamRig()) {
+                rig.send(clip, 0, 1)
+                        .send(clip.frame("camera", 1).data(ByteSlice.of(damaged)))
+                        .send(clip, 4, 5);
+
+                assertThat(rig.of(2).md5()).isEqualTo(clip.unit(0).md5());
+            }
+        }
+    }
+
     @Test
     void keptParameterSetsAreBounded() throws MalformedVideoException {
         ParameterSets sets = ParameterSets.NONE;
@@ -151,8 +168,12 @@ class BadVideoTest {
             }
             rig.send(clip, clip.size(), clip.size() + 2).end();
 
-            assertThat(rig.of(bad).md5()).isEqualTo(clip.unit(0).md5());
-            assertThat(rig.of(bad + 1).md5()).isEqualTo(clip.unit(1).md5());
+            assertThat(rig.of(bad).md5())
+                    .as("%s", rig.heard)
+                    .isEqualTo(clip.unit(0).md5());
+            assertThat(rig.of(bad + 1).md5())
+                    .as("%s", rig.heard)
+                    .isEqualTo(clip.unit(1).md5());
         }
     }
 }

@@ -1,5 +1,6 @@
 package io.tensorfeed.video;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.tensorfeed.layout.RejectedFrameException;
@@ -201,24 +202,52 @@ class DecoderPoolTest {
         }
     }
 
-    /** A leaked decoder or picture of these clips is 200 kB or more, so a leak of one a round would be 120 MB. */
+    /** A decoder of these clips, or the pictures of one round, take over 200 kB: 100 MB in all, if they leaked. */
     @Test
     @EnabledOnOs(OS.LINUX)
-    void manyOpensAndClosesLeakNoNativeMemory() throws IOException {
-        List<TestClip> clips = List.of(TestClip.named("b-frames.h264"), TestClip.named("open-gop.hevc"));
-        long before = 0;
-        for (int round = -100; round < 600; round++) {
-            before = round == 0 ? residentBeyondHeap() : before;
-            try (StreamRig rig = new StreamRig()) {
-                rig.send(clips.get(round & 1), 0, 5).restart().send(clips.get(round & 1), 5, 6);
-            }
-        }
+    void manyOpensAndClosesLeakNoNativeMemoryAndPrintNothing() throws IOException, InterruptedException {
+        Process process = new ProcessBuilder(
+                        Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                        "-Xms48m",
+                        "-Xmx48m",
+                        "-XX:+AlwaysPreTouch",
+                        "-XX:TieredStopAtLevel=1",
+                        "-cp",
+                        System.getProperty("java.class.path"),
+                        Churn.class.getName())
+                .redirectErrorStream(true)
+                .start();
+        List<String> output = new String(process.getInputStream().readAllBytes(), UTF_8)
+                .lines()
+                .filter(line -> !line.startsWith("Picked up "))
+                .toList();
 
-        assertThat(residentBeyondHeap() - before).isLessThan(60L << 20);
+        assertThat(process.waitFor()).isZero();
+        assertThat(output).hasSize(1);
+        assertThat(Long.parseLong(output.get(0))).isLessThan(16L << 20);
     }
 
-    private static long residentBeyondHeap() throws IOException {
-        String pages = Files.readString(Path.of("/proc/self/statm")).split(" ", 3)[1];
-        return Long.parseLong(pages) * 4096 - Runtime.getRuntime().totalMemory();
+    /** Prints how much a process with a fixed heap grows while it opens and closes decoders. */
+    static final class Churn {
+        public static void main(String[] arguments) throws IOException {
+            List<TestClip> clips = List.of(TestClip.named("b-frames.h264"), TestClip.named("open-gop.hevc"));
+            long before = 0;
+            for (int round = -100; round < 500; round++) {
+                before = round == 0 ? residentBytes() : before;
+                TestClip clip = clips.get(round & 1);
+                try (StreamRig rig = new StreamRig()) {
+                    rig.send(clip, 0, 5).restart().send(clip, 5, 6);
+                    rig.send(clip.frame("camera", 6)
+                            .data(Packets.firstHalf(clip.unit(6).data())));
+                }
+            }
+            System.out.println(residentBytes() - before);
+        }
+
+        private static long residentBytes() throws IOException {
+            return 4096
+                    * Long.parseLong(
+                            Files.readString(Path.of("/proc/self/statm")).split(" ", 3)[1]);
+        }
     }
 }

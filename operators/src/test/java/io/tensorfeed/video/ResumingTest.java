@@ -32,7 +32,10 @@ class ResumingTest {
                     rig.restart().restart();
                 }
             }
-            return rig.end().heard;
+            // What a decoder paints over damage depends on what its memory held before.
+            return rig.end().heard.stream()
+                    .map(each -> each.letter() == 'p' ? new Heard(each.ticket(), 'p', null, each.findings()) : each)
+                    .toList();
         }
     }
 

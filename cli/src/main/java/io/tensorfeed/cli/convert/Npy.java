@@ -23,7 +23,8 @@ public final class Npy {
 
     public static void write(OutputStream out, String dtype, List<Integer> shape, ByteSlice data) throws IOException {
         String sides = shape.stream().map(String::valueOf).collect(Collectors.joining(", "));
-        String fields = "{'descr': '" + descriptor(dtype) + "', 'fortran_order': False, 'shape': (" + sides + (shape.size() == 1 ? "," : "") + "), }";
+        String fields = "{'descr': '" + descriptor(dtype) + "', 'fortran_order': False, 'shape': (" + sides
+                + (shape.size() == 1 ? "," : "") + "), }";
         int padding = Math.floorMod(-(MAGIC.length + Short.BYTES + fields.length() + 1), ALIGNMENT);
         byte[] header = (fields + " ".repeat(padding) + "\n").getBytes(StandardCharsets.US_ASCII);
         out.write(MAGIC);
@@ -47,15 +48,15 @@ public final class Npy {
             // NumPy has no bfloat16, so its bits go as integers.
             case "bfloat16" -> "<u2";
             case "uint8" -> "|u1";
-case "int8" -> "|i1";
-case "bool" -> "|b1";
-case "float64" -> "<f8";
-case "int16" -> "<i2";
-case "int32" -> "<i4";
-case "int64" -> "<i8";
-case "uint16" -> "<u2";
-case "uint32" -> "<u4";
-case "uint64" -> "<u8";
+            case "int8" -> "|i1";
+            case "bool" -> "|b1";
+            case "float64" -> "<f8";
+            case "int16" -> "<i2";
+            case "int32" -> "<i4";
+            case "int64" -> "<i8";
+            case "uint16" -> "<u2";
+            case "uint32" -> "<u4";
+            case "uint64" -> "<u8";
             default -> throw new IllegalArgumentException("no NumPy type for " + dtype);
         };
     }

@@ -1,12 +1,10 @@
 package io.tensorfeed.cli.convert;
 
+import io.tensorfeed.cli.json.RecordJson;
 import io.tensorfeed.convert.FrameResult;
 import io.tensorfeed.schemas.ByteSlice;
 import io.tensorfeed.schemas.ModelOutput;
 import io.tensorfeed.schemas.Prediction;
-
-import io.tensorfeed.cli.json.RecordJson;
-import io.tensorfeed.schemas.FrameEvent;
 import io.tensorfeed.schemas.Tensor;
 import java.io.BufferedOutputStream;
 import java.io.Closeable;
@@ -41,20 +39,28 @@ final class OutputDirectory implements Closeable {
 
     /** Writes the tensors before the event that names them, so that an interrupted run leaves no false event. */
     void write(long place, long line, FrameResult result) throws IOException {
- String[] files = new String[result.event().tensors().size()];
- for (Tensor tensor : result.tensors()) {
-  String stem = stem(line, tensor.index(), tensor.streamId(), tensor.recipe());
-  files[tensor.index()] = tensor.encoding().equals(Tensor.RAW) ? writeArray(stem, tensor.dtype(), tensor.shape(), tensor.data()) : writeFile(stem + ".jpg", tensor.data().toArray());
- }
- for (Prediction prediction : result.predictions()) {
-  String stem = stem(line, prediction.index(), prediction.streamId(), prediction.recipe());
-  List<String> outputs = new ArrayList<>();
-  for (ModelOutput output : prediction.outputs()) {
-   outputs.add(writeArray(stem + "-" + outputs.size() + "-" + Npy.label(output.name()), output.dtype(), output.shape(), output.data()));
-  }
-  files[prediction.index()] = writeFile(stem + ".json", (RecordJson.ofPrediction(prediction, outputs) + '\n').getBytes(StandardCharsets.US_ASCII));
- }
- early.put(place, RecordJson.ofEvent(result.event(), List.of(files)) + '\n');
+        String[] files = new String[result.event().tensors().size()];
+        for (Tensor tensor : result.tensors()) {
+            String stem = stem(line, tensor.index(), tensor.streamId(), tensor.recipe());
+            files[tensor.index()] = tensor.encoding().equals(Tensor.RAW)
+                    ? writeArray(stem, tensor.dtype(), tensor.shape(), tensor.data())
+                    : writeFile(stem + ".jpg", tensor.data().toArray());
+        }
+        for (Prediction prediction : result.predictions()) {
+            String stem = stem(line, prediction.index(), prediction.streamId(), prediction.recipe());
+            List<String> outputs = new ArrayList<>();
+            for (ModelOutput output : prediction.outputs()) {
+                outputs.add(writeArray(
+                        stem + "-" + outputs.size() + "-" + Npy.label(output.name()),
+                        output.dtype(),
+                        output.shape(),
+                        output.data()));
+            }
+            files[prediction.index()] = writeFile(
+                    stem + ".json",
+                    (RecordJson.ofPrediction(prediction, outputs) + '\n').getBytes(StandardCharsets.US_ASCII));
+        }
+        early.put(place, RecordJson.ofEvent(result.event(), List.of(files)) + '\n');
         for (String next = early.remove(written); next != null; next = early.remove(++written)) {
             events.write(next.getBytes(StandardCharsets.US_ASCII));
         }
@@ -67,19 +73,25 @@ final class OutputDirectory implements Closeable {
     }
 
     /** The two numbers make the name unique; the labels only help the eye. */
-private static String stem(long line, int index, String streamId, String recipe) { return String.format(Locale.ROOT, "%06d-%d-%s-%s", line, index, Npy.label(streamId), Npy.label(recipe)); }
+    private static String stem(long line, int index, String streamId, String recipe) {
+        return String.format(Locale.ROOT, "%06d-%d-%s-%s", line, index, Npy.label(streamId), Npy.label(recipe));
+    }
 
-private String writeArray(String stem, String dtype, List<Integer> shape, ByteSlice data) throws IOException {
- try (OutputStream out = replace(stem + ".npy")) { Npy.write(out, dtype, shape, data); }
- return stem + ".npy";
-}
+    private String writeArray(String stem, String dtype, List<Integer> shape, ByteSlice data) throws IOException {
+        try (OutputStream out = replace(stem + ".npy")) {
+            Npy.write(out, dtype, shape, data);
+        }
+        return stem + ".npy";
+    }
 
-private String writeFile(String name, byte[] bytes) throws IOException {
- try (OutputStream out = replace(name)) { out.write(bytes); }
- return name;
-}
+    private String writeFile(String name, byte[] bytes) throws IOException {
+        try (OutputStream out = replace(name)) {
+            out.write(bytes);
+        }
+        return name;
+    }
 
-/** Removes what has the name first: writing through a link would change a file outside the directory. */
+    /** Removes what has the name first: writing through a link would change a file outside the directory. */
     private OutputStream replace(String name) throws IOException {
         Path file = directory.resolve(name);
         Files.deleteIfExists(file);

@@ -1,8 +1,5 @@
 package io.tensorfeed.cli.send;
 
-import io.tensorfeed.image.HostJpegEncoder;
-
-import io.tensorfeed.cli.images.Images;
 import io.tensorfeed.cli.picture.BadPictureException;
 import io.tensorfeed.cli.picture.Picture;
 import io.tensorfeed.cli.picture.PictureLayout;
@@ -11,6 +8,7 @@ import io.tensorfeed.convert.Converter;
 import io.tensorfeed.convert.ConverterSettings;
 import io.tensorfeed.convert.FrameInput;
 import io.tensorfeed.convert.FrameResult;
+import io.tensorfeed.image.HostJpegEncoder;
 import io.tensorfeed.image.ImageCodec;
 import io.tensorfeed.recipe.Channels;
 import io.tensorfeed.recipe.Dtype;

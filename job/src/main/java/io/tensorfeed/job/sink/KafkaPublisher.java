@@ -1,8 +1,5 @@
 package io.tensorfeed.job.sink;
 
-import io.tensorfeed.schemas.Prediction;
-import io.tensorfeed.schemas.PredictionCodec;
-
 import io.tensorfeed.convert.Envelope;
 import io.tensorfeed.convert.FrameResult;
 import io.tensorfeed.convert.Publisher;
@@ -17,6 +14,8 @@ import io.tensorfeed.schemas.ByteSlice;
 import io.tensorfeed.schemas.Finding;
 import io.tensorfeed.schemas.FrameEventCodec;
 import io.tensorfeed.schemas.Framing;
+import io.tensorfeed.schemas.Prediction;
+import io.tensorfeed.schemas.PredictionCodec;
 import io.tensorfeed.schemas.RecordHeaders;
 import io.tensorfeed.schemas.Tensor;
 import io.tensorfeed.schemas.TensorCodec;
@@ -88,57 +87,87 @@ public final class KafkaPublisher implements Publisher {
     @Override
     public TensorBuffers.Claim claim(Tensor tensor, Plan plan, Envelope envelope) throws RejectedFrameException {
         byte[] header = TensorCodec.header(tensor, framingOf(topics.topicOf(tensor.recipe())), plan.tensorBytes());
-requireRoom("the tensor " + tensor.shape(), tensor.recipe(), tensor.region(), tensor.streamId(), (long) header.length + plan.tensorBytes(), envelope);
-return buffers.claim(plan, header); }
+        requireRoom(
+                "the tensor " + tensor.shape(),
+                tensor.recipe(),
+                tensor.region(),
+                tensor.streamId(),
+                (long) header.length + plan.tensorBytes(),
+                envelope);
+        return buffers.claim(plan, header);
+    }
 
     @Override
     public FrameResult commit(Ticket ticket, FrameResult made) {
         FrameResult result = made;
-List<ProducerRecord<byte[], byte[]>> records = List.of();
-try { records = recordsOf(made); } catch (RejectedFrameException e) { result = made.rejected(e.finding(), made.event().findings()); }
-ProducerRecord<byte[], byte[]> event = eventRecord(result);
+        List<ProducerRecord<byte[], byte[]>> records = List.of();
+        try {
+            records = recordsOf(made);
+        } catch (RejectedFrameException e) {
+            result = made.rejected(e.finding(), made.event().findings());
+        }
+        ProducerRecord<byte[], byte[]> event = eventRecord(result);
         SizeLimit limit = limitOf(topics.eventTopic());
         if (bytesOf(event) > limit.bytes()) {
             oversized.inc(EventFitter.isTooLargeAlready(result) ? 0 : 1);
             Finding error = EventFitter.tooLarge("the frame's event", bytesOf(event), limit, made.envelope());
             result = EventFitter.fit(result, error, smaller -> bytesOf(eventRecord(smaller)) <= limit.bytes());
-            event = eventRecord(result); records = List.of(); }
-records.forEach(record -> Segments.split(record, limitOf(record.topic())).forEach(piece -> out.collect(new Output(piece))));
+            event = eventRecord(result);
+            records = List.of();
+        }
+        records.forEach(record ->
+                Segments.split(record, limitOf(record.topic())).forEach(piece -> out.collect(new Output(piece))));
         out.collect(new Output(event));
         return result;
     }
 
     /** A tensor that was claimed has its header in front of it. The size of any other record shows only now. */
-private List<ProducerRecord<byte[], byte[]>> recordsOf(FrameResult result) throws RejectedFrameException {
- List<ProducerRecord<byte[], byte[]>> records = new ArrayList<>();
- for (Tensor tensor : result.tensors()) {
-  String topic = topics.topicOf(tensor.recipe());
-  byte[] value = tensor.data().array();
-  if (tensor.data().offset() == 0) {
-   value = TensorCodec.encode(tensor, framingOf(topic));
-   requireRoom("the tensor " + tensor.shape(), tensor.recipe(), tensor.region(), tensor.streamId(), value.length, result.envelope());
-  }
-  records.add(record(topic, result, value, tensor.recipe()));
- }
- for (Prediction prediction : result.predictions()) {
-  String topic = topics.topicOf(prediction.recipe());
-  byte[] value = PredictionCodec.encode(prediction, framingOf(topic));
-  requireRoom("the prediction", prediction.recipe(), prediction.region(), prediction.streamId(), value.length, result.envelope());
-  records.add(record(topic, result, value, prediction.recipe()));
- }
- return records;
-}
+    private List<ProducerRecord<byte[], byte[]>> recordsOf(FrameResult result) throws RejectedFrameException {
+        List<ProducerRecord<byte[], byte[]>> records = new ArrayList<>();
+        for (Tensor tensor : result.tensors()) {
+            String topic = topics.topicOf(tensor.recipe());
+            byte[] value = tensor.data().array();
+            if (tensor.data().offset() == 0) {
+                value = TensorCodec.encode(tensor, framingOf(topic));
+                requireRoom(
+                        "the tensor " + tensor.shape(),
+                        tensor.recipe(),
+                        tensor.region(),
+                        tensor.streamId(),
+                        value.length,
+                        result.envelope());
+            }
+            records.add(record(topic, result, value, tensor.recipe()));
+        }
+        for (Prediction prediction : result.predictions()) {
+            String topic = topics.topicOf(prediction.recipe());
+            byte[] value = PredictionCodec.encode(prediction, framingOf(topic));
+            requireRoom(
+                    "the prediction",
+                    prediction.recipe(),
+                    prediction.region(),
+                    prediction.streamId(),
+                    value.length,
+                    result.envelope());
+            records.add(record(topic, result, value, prediction.recipe()));
+        }
+        return records;
+    }
 
-private void requireRoom(String what, String recipe, @Nullable Integer region, String streamId, long value, Envelope envelope) throws RejectedFrameException {
- SizeLimit limit = limitOf(topics.topicOf(recipe));
- long around = SizeLimit.bytesAround(key(streamId), headers(envelope, recipe));
- if (around + value > limit.bytes() && !(topics.split() && value <= Segments.capacity(around, limit))) {
-  oversized.inc();
-  throw new RejectedFrameException(EventFitter.tooLarge(what + " of recipe " + Text.quote(recipe), around + value, limit, envelope).withRecipe(recipe, region));
- }
-}
+    private void requireRoom(
+            String what, String recipe, @Nullable Integer region, String streamId, long value, Envelope envelope)
+            throws RejectedFrameException {
+        SizeLimit limit = limitOf(topics.topicOf(recipe));
+        long around = SizeLimit.bytesAround(key(streamId), headers(envelope, recipe));
+        if (around + value > limit.bytes() && !(topics.split() && value <= Segments.capacity(around, limit))) {
+            oversized.inc();
+            throw new RejectedFrameException(
+                    EventFitter.tooLarge(what + " of recipe " + Text.quote(recipe), around + value, limit, envelope)
+                            .withRecipe(recipe, region));
+        }
+    }
 
-private SizeLimit limitOf(String topic) {
+    private SizeLimit limitOf(String topic) {
         return Objects.requireNonNull(limits.get(topic), topic);
     }
 

@@ -1,16 +1,12 @@
 package io.tensorfeed.job.sink;
 
-import io.tensorfeed.schemas.PredictionCodec;
-import java.util.Set;
-import java.util.stream.Collectors;
-
 import io.tensorfeed.job.config.ConfigException;
 import io.tensorfeed.job.config.JobConfig;
 import io.tensorfeed.job.kafka.BrokerProbe;
 import io.tensorfeed.job.kafka.ClientProperties;
 import io.tensorfeed.schemas.FrameEventCodec;
 import io.tensorfeed.schemas.Framing;
-import io.tensorfeed.schemas.Tensor;
+import io.tensorfeed.schemas.PredictionCodec;
 import io.tensorfeed.schemas.TensorCodec;
 import io.tensorfeed.schemas.client.segments.SizeLimit;
 import io.tensorfeed.schemas.registry.RegistrySettings;
@@ -24,6 +20,8 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Properties;
+import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.avro.Schema;
 import org.apache.kafka.clients.admin.Config;
@@ -37,7 +35,12 @@ import org.jspecify.annotations.Nullable;
  * @param guess whether a topic that does not tell its limit is taken to have the usual one
  */
 public record OutputTopics(
-        Map<String, String> recipeTopics, Set<String> predictionTopics, String eventTopic, Properties producer, boolean split, boolean guess)
+        Map<String, String> recipeTopics,
+        Set<String> predictionTopics,
+        String eventTopic,
+        Properties producer,
+        boolean split,
+        boolean guess)
         implements Serializable {
     public static OutputTopics of(JobConfig config) throws ConfigException {
         Map<String, String> topics = new LinkedHashMap<>();
@@ -46,8 +49,17 @@ public record OutputTopics(
         boolean sized = config.kafka().producer().containsKey("max.request.size")
                 || config.kafka().properties().containsKey("max.request.size");
         // A guess that is too low costs only segments. Without them it would cost frames.
-        Set<String> predictions = config.recipes().stream().filter(recipe -> recipe.output().model() != null).map(recipe -> config.topicOf(recipe.name())).collect(Collectors.toUnmodifiableSet());
-return new OutputTopics(topics, predictions, config.topics().events(), ClientProperties.producer(config), split, split && !sized);
+        Set<String> predictions = config.recipes().stream()
+                .filter(recipe -> recipe.output().model() != null)
+                .map(recipe -> config.topicOf(recipe.name()))
+                .collect(Collectors.toUnmodifiableSet());
+        return new OutputTopics(
+                topics,
+                predictions,
+                config.topics().events(),
+                ClientProperties.producer(config),
+                split,
+                split && !sized);
     }
 
     /** Every topic that may be written. */
@@ -57,7 +69,9 @@ return new OutputTopics(topics, predictions, config.topics().events(), ClientPro
                 .toList();
     }
 
-    String topicOf(String recipe) { return Objects.requireNonNull(recipeTopics.get(recipe), recipe); }
+    String topicOf(String recipe) {
+        return Objects.requireNonNull(recipeTopics.get(recipe), recipe);
+    }
 
     public SizeLimit limitOf(String topic, Optional<Config> settings) {
         return SizeLimit.of(topic, settings, ClientProperties.parse(producer), guess);
@@ -79,7 +93,9 @@ return new OutputTopics(topics, predictions, config.topics().events(), ClientPro
         SchemaRegistry registry = settings == null ? null : new SchemaRegistry(settings);
         Map<String, Framing> framings = new HashMap<>();
         for (String topic : all()) {
-            Schema schema = topic.equals(eventTopic) ? FrameEventCodec.schema() : predictionTopics.contains(topic) ? PredictionCodec.schema() : TensorCodec.schema();
+            Schema schema = topic.equals(eventTopic)
+                    ? FrameEventCodec.schema()
+                    : predictionTopics.contains(topic) ? PredictionCodec.schema() : TensorCodec.schema();
             framings.put(topic, registry == null ? Framing.SINGLE_OBJECT : registry.framing(topic, schema));
         }
         return framings;

@@ -1,7 +1,5 @@
 package io.tensorfeed.job.sink;
 
-import java.util.Set;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.tensorfeed.convert.Converter;
@@ -32,6 +30,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.apache.flink.api.common.functions.util.ListCollector;
 import org.apache.flink.metrics.SimpleCounter;
 import org.junit.jupiter.api.Test;

@@ -1,9 +1,8 @@
 package io.tensorfeed.cuda.driver;
 
 import io.tensorfeed.schemas.ByteSlice;
-import java.util.Optional;
-
 import java.util.List;
+import java.util.Optional;
 
 /** A CUDA context. It must outlive everything that it makes. */
 public interface Context extends Resource {
@@ -39,9 +38,9 @@ public interface Context extends Resource {
     /** The decoders that work here, best first, for the caller to close. Empty where nvJPEG is missing. */
     List<JpegDecoder> createJpegDecoders(int batchSize);
 
-/** For the caller to close. Empty where nvJPEG is missing. */
-Optional<JpegEncoder> createJpegEncoder();
+    /** For the caller to close. Empty where nvJPEG is missing. */
+    Optional<JpegEncoder> createJpegEncoder();
 
-/** Fills the window from an address in one of this context's buffers, and waits. */
-void read(long address, ByteSlice target);
+    /** Fills the window from an address in one of this context's buffers, and waits. */
+    void read(long address, ByteSlice target);
 }

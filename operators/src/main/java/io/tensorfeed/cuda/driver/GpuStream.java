@@ -10,9 +10,9 @@ public interface GpuStream extends Resource {
     void download(DeviceBuffer source, int from, HostBuffer target, int to, int bytes);
 
     /** Copies within the device, from an address in a buffer that outlives the copy. */
-void copy(long address, DeviceBuffer target, int to, int bytes);
+    void copy(long address, DeviceBuffer target, int to, int bytes);
 
-void launch(Launch launch, DeviceBuffer buffer);
+    void launch(Launch launch, DeviceBuffer buffer);
 
     void record(Event event);
 

@@ -4,7 +4,8 @@ package io.tensorfeed.cuda.driver;
 public enum Kernel {
     FUSED(8),
     ACROSS(8),
-    DOWN(8), PAD(8),
+    DOWN(8),
+    PAD(8),
     SCAN_FILTER(32);
 
     public static final int BLOCK_WIDTH = 32;

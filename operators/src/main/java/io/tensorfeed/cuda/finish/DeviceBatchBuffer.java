@@ -50,7 +50,12 @@ final class DeviceBatchBuffer implements BatchBuffer {
 
     @Override
     public void copy(int index, ModelInput input) {
-        Objects.requireNonNull(stream).copy(((ModelInput.OnDevice) input).address(), Objects.requireNonNull(buffer), index * bytesEach, bytesEach);
+        Objects.requireNonNull(stream)
+                .copy(
+                        ((ModelInput.OnDevice) input).address(),
+                        Objects.requireNonNull(buffer),
+                        index * bytesEach,
+                        bytesEach);
     }
 
     @Override

@@ -64,7 +64,8 @@ public final class DeviceFinishing implements FinishingDevice {
             tried = true;
             encoder = context.createJpegEncoder().map(lazy::add).orElse(null);
         }
-        ByteSlice file = encoder == null ? null : encoder.encode(address, shape.get(1), shape.get(0), shape.get(2), quality);
+        ByteSlice file =
+                encoder == null ? null : encoder.encode(address, shape.get(1), shape.get(0), shape.get(2), quality);
         if (file != null) {
             traffic.downloaded(file.length());
             return file;

@@ -1,11 +1,5 @@
 package io.tensorfeed.cuda.jcuda;
 
-import io.tensorfeed.cuda.driver.JpegEncoder;
-import io.tensorfeed.schemas.ByteSlice;
-import java.util.Optional;
-import jcuda.driver.CUdeviceptr;
-
-import jcuda.Pointer;
 import static io.tensorfeed.cuda.jcuda.Calls.check;
 
 import io.tensorfeed.cuda.driver.Context;
@@ -15,10 +9,12 @@ import io.tensorfeed.cuda.driver.Event;
 import io.tensorfeed.cuda.driver.GpuStream;
 import io.tensorfeed.cuda.driver.HostBuffer;
 import io.tensorfeed.cuda.driver.JpegDecoder;
+import io.tensorfeed.cuda.driver.JpegEncoder;
 import io.tensorfeed.cuda.driver.Kernel;
 import io.tensorfeed.cuda.driver.NativeUsage;
 import io.tensorfeed.cuda.driver.OutOfGpuMemoryException;
 import io.tensorfeed.cuda.driver.Resources;
+import io.tensorfeed.schemas.ByteSlice;
 import io.tensorfeed.settings.ContextKind;
 import java.io.IOException;
 import java.io.InputStream;
@@ -30,11 +26,14 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Function;
+import jcuda.Pointer;
 import jcuda.driver.CUcontext;
 import jcuda.driver.CUctx_flags;
 import jcuda.driver.CUdevice;
+import jcuda.driver.CUdeviceptr;
 import jcuda.driver.CUfunction;
 import jcuda.driver.CUmodule;
 import jcuda.driver.JCudaDriver;
@@ -200,24 +199,24 @@ final class JcudaContext implements Context {
     }
 
     @Override
-public Optional<JpegEncoder> createJpegEncoder() {
- Resources owned = new Resources();
- try {
-  return Optional.of(owned.orClose(() -> new NvjpegEncoder(this, owned)));
- } catch (LinkageError | DriverException e) {
-  LOG.info("nvJPEG cannot encode here: {}", e.toString());
-  return Optional.empty();
- }
-}
+    public Optional<JpegEncoder> createJpegEncoder() {
+        Resources owned = new Resources();
+        try {
+            return Optional.of(owned.orClose(() -> new NvjpegEncoder(this, owned)));
+        } catch (LinkageError | DriverException e) {
+            LOG.info("nvJPEG cannot encode here: {}", e.toString());
+            return Optional.empty();
+        }
+    }
 
-@Override
-public void read(long address, ByteSlice target) {
- Pointer to = Pointer.to(target.array()).withByteOffset(target.offset());
- check("cuMemcpyDtoH", JCudaDriver.cuMemcpyDtoH(to, new CUdeviceptr().withByteOffset(address), target.length()));
-}
+    @Override
+    public void read(long address, ByteSlice target) {
+        Pointer to = Pointer.to(target.array()).withByteOffset(target.offset());
+        check("cuMemcpyDtoH", JCudaDriver.cuMemcpyDtoH(to, new CUdeviceptr().withByteOffset(address), target.length()));
+    }
 
-@Override
-public void close() {
+    @Override
+    public void close() {
         resources.close();
     }
 }

@@ -1,7 +1,5 @@
 package io.tensorfeed.cuda.jcuda;
 
-import jcuda.driver.CUdeviceptr;
-
 import static io.tensorfeed.cuda.jcuda.Calls.check;
 
 import io.tensorfeed.cuda.driver.DeviceBuffer;
@@ -13,6 +11,7 @@ import io.tensorfeed.cuda.driver.Launch;
 import io.tensorfeed.cuda.driver.NativeUsage;
 import java.util.Map;
 import jcuda.Pointer;
+import jcuda.driver.CUdeviceptr;
 import jcuda.driver.CUfunction;
 import jcuda.driver.CUstream;
 import jcuda.driver.CUstream_flags;
@@ -63,12 +62,18 @@ final class JcudaStream implements GpuStream {
     }
 
     @Override
-public void copy(long address, DeviceBuffer target, int to, int bytes) {
- check("cuMemcpyDtoDAsync", JCudaDriver.cuMemcpyDtoDAsync(((JcudaDeviceBuffer) target).pointer(to, bytes), new CUdeviceptr().withByteOffset(address), bytes, handle));
-}
+    public void copy(long address, DeviceBuffer target, int to, int bytes) {
+        check(
+                "cuMemcpyDtoDAsync",
+                JCudaDriver.cuMemcpyDtoDAsync(
+                        ((JcudaDeviceBuffer) target).pointer(to, bytes),
+                        new CUdeviceptr().withByteOffset(address),
+                        bytes,
+                        handle));
+    }
 
-@Override
-public void launch(Launch launch, DeviceBuffer buffer) {
+    @Override
+    public void launch(Launch launch, DeviceBuffer buffer) {
         int blockHeight = launch.kernel().blockHeight();
         Pointer arguments = Pointer.to(
                 Pointer.to(new long[] {((JcudaDeviceBuffer) buffer).address(0, buffer.size())}),

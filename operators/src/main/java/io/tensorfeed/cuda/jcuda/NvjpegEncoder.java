@@ -1,5 +1,7 @@
 package io.tensorfeed.cuda.jcuda;
 
+import static io.tensorfeed.cuda.jcuda.NvjpegDecoder.require;
+
 import io.tensorfeed.cuda.driver.Context;
 import io.tensorfeed.cuda.driver.DriverException;
 import io.tensorfeed.cuda.driver.GpuStream;
@@ -7,19 +9,16 @@ import io.tensorfeed.cuda.driver.JpegEncoder;
 import io.tensorfeed.cuda.driver.Resources;
 import io.tensorfeed.schemas.ByteSlice;
 import org.bytedeco.cuda.cudart.CUstream_st;
+import org.bytedeco.cuda.global.nvjpeg;
+import org.bytedeco.cuda.nvjpeg.nvjpegEncoderParams;
+import org.bytedeco.cuda.nvjpeg.nvjpegEncoderState;
+import org.bytedeco.cuda.nvjpeg.nvjpegHandle;
+import org.bytedeco.cuda.nvjpeg.nvjpegImage_t;
 import org.bytedeco.javacpp.BytePointer;
 import org.bytedeco.javacpp.SizeTPointer;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-
-import static io.tensorfeed.cuda.jcuda.NvjpegDecoder.require;
-
-import org.bytedeco.cuda.nvjpeg.nvjpegEncoderParams;
-import org.bytedeco.cuda.nvjpeg.nvjpegEncoderState;
-import org.bytedeco.cuda.global.nvjpeg;
-import org.bytedeco.cuda.nvjpeg.nvjpegHandle;
-import org.bytedeco.cuda.nvjpeg.nvjpegImage_t;
 
 /** nvJPEG's encoder, on a stream of its own in whichever context is current. */
 final class NvjpegEncoder implements JpegEncoder {
@@ -56,10 +55,15 @@ final class NvjpegEncoder implements JpegEncoder {
         image.channel(0, new BytePointer(new NvjpegDecoder.Borrowed(address))).pitch(0, (long) width * channels);
         try {
             require("nvjpegEncoderParamsSetQuality", nvjpeg.nvjpegEncoderParamsSetQuality(settings, quality, queue));
-            require("nvjpegEncoderParamsSetSamplingFactors", nvjpeg.nvjpegEncoderParamsSetSamplingFactors(settings, sampling, queue));
-            require("nvjpegEncode", channels == 1
-                    ? nvjpeg.nvjpegEncodeYUV(handle, state, settings, image, sampling, width, height, queue)
-                    : nvjpeg.nvjpegEncodeImage(handle, state, settings, image, nvjpeg.NVJPEG_INPUT_RGBI, width, height, queue));
+            require(
+                    "nvjpegEncoderParamsSetSamplingFactors",
+                    nvjpeg.nvjpegEncoderParamsSetSamplingFactors(settings, sampling, queue));
+            require(
+                    "nvjpegEncode",
+                    channels == 1
+                            ? nvjpeg.nvjpegEncodeYUV(handle, state, settings, image, sampling, width, height, queue)
+                            : nvjpeg.nvjpegEncodeImage(
+                                    handle, state, settings, image, nvjpeg.NVJPEG_INPUT_RGBI, width, height, queue));
             retrieve(null);
             try (BytePointer file = new BytePointer(length.get())) {
                 retrieve(file);
@@ -82,7 +86,9 @@ final class NvjpegEncoder implements JpegEncoder {
 
     /** With no target it finds only the length. */
     private void retrieve(@Nullable BytePointer target) {
-        require("nvjpegEncodeRetrieveBitstream", nvjpeg.nvjpegEncodeRetrieveBitstream(handle, state, target, length, queue));
+        require(
+                "nvjpegEncodeRetrieveBitstream",
+                nvjpeg.nvjpegEncodeRetrieveBitstream(handle, state, target, length, queue));
         stream.synchronize();
     }
 }

@@ -31,9 +31,9 @@ public final class BufferPool implements Resource {
     /** What a buffer set is for. */
     public enum Kind {
         RAW,
-IMAGE,
-/** As {@link #RAW}, with tensors that wait on the device for a model or an encoder. */
-KEPT
+        IMAGE,
+        /** As {@link #RAW}, with tensors that wait on the device for a model or an encoder. */
+        KEPT
     }
 
     /** The pool's part of {@link EngineStats}. */

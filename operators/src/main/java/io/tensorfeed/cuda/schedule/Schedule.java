@@ -1,7 +1,5 @@
 package io.tensorfeed.cuda.schedule;
 
-import java.util.function.IntFunction;
-
 import io.tensorfeed.cuda.driver.Kernel;
 import io.tensorfeed.cuda.driver.Launch;
 import io.tensorfeed.layout.Raster;
@@ -18,6 +16,7 @@ import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.IntFunction;
 import java.util.function.IntUnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -36,9 +35,9 @@ public final class Schedule {
     private static final int TILE_ALIGNMENT = 16;
 
     /** A rectangle of a task, and the kernel that makes it. */
-private record Part(Kernel kernel, int task, Rect area) {}
+    private record Part(Kernel kernel, int task, Rect area) {}
 
-/** What runs once a chunk is on the device, and the bytes of the outputs that are then finished. */
+    /** What runs once a chunk is on the device, and the bytes of the outputs that are then finished. */
     record Step(List<Launch> launches, int outputFrom, int outputBytes) {}
 
     private final List<TensorTask> tasks;
@@ -50,16 +49,17 @@ private record Part(Kernel kernel, int task, Rect area) {}
     private final long staged;
     private final long outputs;
     /** Where each tensor that stays on the device starts, from the outputs. */
-private final long[] kept;
+    private final long[] kept;
 
-private long downloadedBytes; private final long scratch;
+    private long downloadedBytes;
+    private final long scratch;
     private final long deviceBytes;
 
     private Schedule(List<TensorTask> tasks, boolean deep, @Nullable Staging staging, int planes) {
         this.tasks = tasks;
         this.staging = staging;
         kept = new long[tasks.size()];
-Tables writer = new Tables(tasks);
+        Tables writer = new Tables(tasks);
         rowTables = new int[planes];
         for (int plane = 0; staging != null && plane < planes; plane++) {
             rowTables[plane] = writer.add(staging.rowTable(plane));
@@ -94,7 +94,8 @@ Tables writer = new Tables(tasks);
         return (bytes + alignment - 1) / alignment * alignment;
     }
 
-    public long hostBytes() { return outputs + downloadedBytes;
+    public long hostBytes() {
+        return outputs + downloadedBytes;
     }
 
     public long deviceBytes() {
@@ -149,9 +150,11 @@ Tables writer = new Tables(tasks);
     }
 
     /** Where a tensor that stays on the device starts in the frame's buffer. */
-public long offsetOf(int task) { return outputs + kept[task]; }
+    public long offsetOf(int task) {
+        return outputs + kept[task];
+    }
 
-public static long scratchBytes(Plan plan, boolean deep) {
+    public static long scratchBytes(Plan plan, boolean deep) {
         int pixelBytes = plan.arithmetic(deep) == Arithmetic.FLOAT ? 3 * Float.BYTES : 4;
         return plan.hasTwoTaps()
                 ? 0
@@ -160,7 +163,7 @@ public static long scratchBytes(Plan plan, boolean deep) {
 
     /** Returns the bytes of all outputs. */
     private long addSteps(Tables writer, int chunks, IntUnaryOperator chunkCompletingRow) {
-        
+
         List<List<Part>> partsByChunk =
                 Stream.<List<Part>>generate(ArrayList::new).limit(chunks).toList();
         for (int index = 0; index < tasks.size(); index++) {
@@ -169,44 +172,66 @@ public static long scratchBytes(Plan plan, boolean deep) {
             for (Bands.Band band : Bands.ofOutput(task, chunkCompletingRow)) {
                 partsByChunk.get(band.chunk()).add(new Part(last, index, band.area()));
             }
-            if (task.onDevice()) { for (Rect strip : Tile.padding(task.plan())) { partsByChunk.get(0).add(new Part(Kernel.PAD, index, strip)); } }
-if (last == Kernel.DOWN) {
+            if (task.onDevice()) {
+                for (Rect strip : Tile.padding(task.plan())) {
+                    partsByChunk.get(0).add(new Part(Kernel.PAD, index, strip));
+                }
+            }
+            if (last == Kernel.DOWN) {
                 for (Bands.Band band : Bands.ofFirstPass(task, chunkCompletingRow)) {
                     partsByChunk.get(band.chunk()).add(new Part(Kernel.ACROSS, index, band.area()));
                 }
             }
         }
         long allBytes = placeKept(partsByChunk);
-long end = 0; for (List<Part> parts : partsByChunk) {
+        long end = 0;
+        for (List<Part> parts : partsByChunk) {
             long start = end;
             // In the kernels' order, which has the first pass before the second.
             Map<Kernel, List<Tile>> byKernel = new EnumMap<>(Kernel.class);
             for (Part part : parts) {
                 Plan plan = tasks.get(part.task).plan();
-                Tile tile = tasks.get(part.task).onDevice() ? Tile.inPlace(part.task, plan, part.area, (int) kept[part.task]) : Tile.packed(part.task, plan, part.area, (int) end);
+                Tile tile = tasks.get(part.task).onDevice()
+                        ? Tile.inPlace(part.task, plan, part.area, (int) kept[part.task])
+                        : Tile.packed(part.task, plan, part.area, (int) end);
                 byKernel.computeIfAbsent(part.kernel, kernel -> new ArrayList<>())
                         .add(tile);
-                if (downloadedBytes(part) > 0) { tiles.add(tile); end += downloadedBytes(part); }
+                if (downloadedBytes(part) > 0) {
+                    tiles.add(tile);
+                    end += downloadedBytes(part);
+                }
             }
             List<Launch> launches = new ArrayList<>();
             byKernel.forEach((kernel, ofKernel) -> launches.addAll(writer.addTiles(kernel, ofKernel)));
             steps.add(new Step(launches, (int) start, (int) (end - start)));
         }
-        return allBytes; }
+        return allBytes;
+    }
 
-/** Puts the tensors that stay on the device after those that are downloaded, and returns the bytes of all. */
-private long placeKept(List<List<Part>> partsByChunk) {
- downloadedBytes = align(partsByChunk.stream().flatMap(List::stream).mapToLong(this::downloadedBytes).sum(), ALIGNMENT);
- long end = downloadedBytes;
- for (int index = 0; index < tasks.size(); index++) {
-  if (tasks.get(index).onDevice()) { kept[index] = end; end += align(tasks.get(index).plan().tensorBytes(), ALIGNMENT); }
- }
- return end;
-}
+    /** Puts the tensors that stay on the device after those that are downloaded, and returns the bytes of all. */
+    private long placeKept(List<List<Part>> partsByChunk) {
+        downloadedBytes = align(
+                partsByChunk.stream()
+                        .flatMap(List::stream)
+                        .mapToLong(this::downloadedBytes)
+                        .sum(),
+                ALIGNMENT);
+        long end = downloadedBytes;
+        for (int index = 0; index < tasks.size(); index++) {
+            if (tasks.get(index).onDevice()) {
+                kept[index] = end;
+                end += align(tasks.get(index).plan().tensorBytes(), ALIGNMENT);
+            }
+        }
+        return end;
+    }
 
-private long downloadedBytes(Part part) {
- TensorTask task = tasks.get(part.task);
- long bytes = (long) part.area.width() * part.area.height() * task.plan().pixelBytes() * task.plan().planes();
- return task.onDevice() || part.kernel == Kernel.ACROSS ? 0 : align(bytes, TILE_ALIGNMENT);
-}
+    private long downloadedBytes(Part part) {
+        TensorTask task = tasks.get(part.task);
+        long bytes = (long) part.area.width()
+                * part.area.height()
+                * task.plan().pixelBytes()
+                * task.plan().planes();
+        return task.onDevice() || part.kernel == Kernel.ACROSS ? 0 : align(bytes, TILE_ALIGNMENT);
+    }
 }

@@ -100,7 +100,10 @@ public final class Tables {
                     .toArray());
         }
         add(scratch, plan.down().first(0), plan.across().outputs());
-add(IntStream.range(0, 3).map(channel -> plan.table().padding(channel % channels)).toArray()); }
+        add(IntStream.range(0, 3)
+                .map(channel -> plan.table().padding(channel % channels))
+                .toArray());
+    }
 
     /** Lists the tiles, and returns the launches that make them. */
     public List<Launch> addTiles(Kernel kernel, List<Tile> tiles) {

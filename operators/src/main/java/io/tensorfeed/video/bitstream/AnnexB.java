@@ -3,6 +3,7 @@ package io.tensorfeed.video.bitstream;
 import io.tensorfeed.schemas.ByteSlice;
 import java.io.ByteArrayOutputStream;
 import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -49,7 +50,7 @@ final class AnnexB {
 
     /** Whether the data is exactly a row of units that each follow their 4-byte length, as in an MP4 file. */
     static boolean isLengthPrefixed(ByteSlice data) {
-        ByteBuffer rest = data.asBuffer();
+        ByteBuffer rest = data.asBuffer().order(ByteOrder.BIG_ENDIAN);
         while (rest.remaining() > Integer.BYTES) {
             int length = rest.getInt();
             if (length < 1 || length > rest.remaining()) {

@@ -118,11 +118,10 @@ final class HevcUnits {
         if (!first && type != pictureType) {
             throw AccessUnit.partOfAPicture();
         }
-        // A decoder that is told this throws away the pictures that it holds back.
-        boolean hidesEarlier = type >= BLA && in.flag() && type != CRA;
+        in.skip(type >= BLA ? 1 : 0); // no_output_of_prior_pics_flag
         if (first) {
             pictureType = type;
-            spliced = ended || hidesEarlier || (type >= BLA && type < IDR);
+            spliced = ended || (type >= BLA && type < IDR);
             ended = false;
         }
         Name name = new Name(Level.PICTURE, in.number("slice_pic_parameter_set_id", 63));

@@ -10,6 +10,7 @@ final class NalReader {
     private int zeros;
     private int current;
     private int bitsLeft;
+    private long loaded;
 
     NalReader(ByteSlice unit) {
         array = unit.array();
@@ -21,14 +22,14 @@ final class NalReader {
         if (bitsLeft == 0) {
             load();
         }
-        return (current >> --bitsLeft & 1) != 0;
+        return ((current >> --bitsLeft) & 1) != 0;
     }
 
     /** An unsigned number of up to 31 bits. */
     int bits(int count) throws MalformedVideoException {
         int value = 0;
         for (int bit = 0; bit < count; bit++) {
-            value = value << 1 | (flag() ? 1 : 0);
+            value = (value << 1) | (flag() ? 1 : 0);
         }
         return value;
     }
@@ -78,8 +79,21 @@ final class NalReader {
         return next < end - 1;
     }
 
+    /** The bits read so far. */
+    long position() {
+        return 8 * loaded - bitsLeft;
+    }
+
+    boolean isAtEnd() {
+        return bitsLeft == 0 && next + (isAtEscape() ? 1 : 0) >= end;
+    }
+
+    private boolean isAtEscape() {
+        return zeros >= 2 && next < end && array[next] == 3;
+    }
+
     private void load() throws MalformedVideoException {
-        if (zeros >= 2 && next < end && array[next] == 3) {
+        if (isAtEscape()) {
             next++;
             zeros = 0;
         }
@@ -89,5 +103,6 @@ final class NalReader {
         current = array[next++];
         zeros = current == 0 ? zeros + 1 : 0;
         bitsLeft = 8;
+        loaded++;
     }
 }

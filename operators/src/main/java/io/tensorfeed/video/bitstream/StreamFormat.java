@@ -60,7 +60,7 @@ public record StreamFormat(
     /** The size of one coded picture's samples. */
     public long pictureBytes() {
         long luma = (long) codedWidth * codedHeight * (bits > 8 ? 2 : 1);
-        return chroma == Chroma.NONE ? luma : luma + (2 * luma >> (chroma.shiftX + chroma.shiftY));
+        return chroma == Chroma.NONE ? luma : luma + ((2 * luma) >> (chroma.shiftX + chroma.shiftY));
     }
 
     static int side(long claimed) {

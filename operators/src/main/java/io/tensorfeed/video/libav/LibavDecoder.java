@@ -35,6 +35,7 @@ import static org.bytedeco.ffmpeg.global.avutil.av_frame_free;
 import io.tensorfeed.schemas.ByteSlice;
 import io.tensorfeed.video.DecoderFailure;
 import io.tensorfeed.video.VideoDecoder;
+import io.tensorfeed.video.bitstream.H264Primer;
 import io.tensorfeed.video.bitstream.StreamFormat;
 import io.tensorfeed.video.bitstream.VideoCodec;
 import java.util.HashMap;
@@ -61,6 +62,9 @@ final class LibavDecoder implements VideoDecoder {
 
     /** libavcodec rounds a picture's sides up before it compares their product with its limit. */
     private static final int SIDE_SLACK = 128;
+
+    /** The index of a picture that is none of the caller's. */
+    private static final long NO_PACKET = -1;
 
     private final StreamFormat format;
     private final boolean onDevice;
@@ -119,6 +123,7 @@ final class LibavDecoder implements VideoDecoder {
         if (first) {
             // Where H.264 gives no hint, libavcodec would guess, and lose pictures until it had guessed right.
             context.has_b_frames(format.reordering());
+            prime(parameterSets, data, outputs);
         }
         int sent = send(index, parameterSets, data);
         int received = receive(outputs);
@@ -160,6 +165,14 @@ final class LibavDecoder implements VideoDecoder {
         avcodec_free_context(context);
         av_packet_free(packet);
         freeTags();
+    }
+
+    private void prime(ByteSlice parameterSets, ByteSlice first, List<Output> outputs) throws DecoderFailure {
+        ByteSlice primer = format.codec() == VideoCodec.H264 ? H264Primer.before(parameterSets, first) : null;
+        if (primer != null) {
+            requireWorking(send(NO_PACKET, parameterSets, primer));
+            requireWorking(receive(outputs));
+        }
     }
 
     private int send(long index, ByteSlice parameterSets, ByteSlice data) {
