@@ -104,7 +104,7 @@ public final class BenchCommand implements Subcommand {
         try (Resources contexts = new Resources()) {
             String card = holdContexts(contexts);
             Set<RowKind> chosen = groups.stream()
-                    .filter(group -> card != null || !group.needsGpu)
+                    .filter(group -> card != null || !group.needsGpu())
                     .collect(Collectors.toSet());
             ResultTable results = new ResultTable(spec.commandLine().getOut(), machine(card, gpu));
             List<WorkloadData> all = new ArrayList<>();
@@ -130,12 +130,8 @@ public final class BenchCommand implements Subcommand {
 
     private void compare(ContenderList contenders, WorkloadData inputs, ResultTable results) {
         try (Comparison comparison = new Comparison(inputs.workload())) {
-            contenders.enter(
-                    comparison,
-                    inputs,
-                    inputs.ring(
-                            (long) ringMib << 20,
-                            Math.max(16, Math.max(slots, Runtime.getRuntime().availableProcessors()))));
+            int leastFrames = Math.max(16, Math.max(slots, Runtime.getRuntime().availableProcessors()));
+            contenders.enter(comparison, inputs, inputs.ring((long) ringMib << 20, leastFrames));
             results.add(
                     inputs.workload().title() + ", " + inputs.pictures().get(0).length / 1000 + " kB a frame",
                     comparison.run(seconds, rounds));
@@ -145,7 +141,7 @@ public final class BenchCommand implements Subcommand {
     private void runThroughKafka(List<WorkloadData> all, boolean hasGpu, GpuSettings gpu, ResultTable results)
             throws Exception {
         Backend backend = hasGpu ? Backend.CUDA : Backend.CPU;
-        try (LocalStack stack = LocalStack.create()) {
+        try (LocalStack stack = LocalStack.create(Map.of(), false)) {
             Testbed bed = new Testbed(stack, backend, slots, gpu);
             for (WorkloadData inputs : all) {
                 results.add(
@@ -166,7 +162,7 @@ public final class BenchCommand implements Subcommand {
                 card = converter.device();
             }
         } catch (BackendUnavailableException e) {
-            if (card != null || groups.stream().allMatch(group -> group.needsGpu)) {
+            if (card != null || groups.stream().allMatch(RowKind::needsGpu)) {
                 throw e;
             }
             spec.commandLine()

@@ -5,13 +5,12 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
+import java.util.concurrent.Callable;
+import org.apache.commons.lang3.function.FailableConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** Times a workload's contenders in turns, so that noise on the machine hits all alike. A failure stops only one. */
 final class Comparison implements AutoCloseable {
-    private interface Step {
-        void take(Contender contender) throws Exception;
-    }
 
     private static final class Entry {
         final String name;
@@ -29,10 +28,10 @@ final class Comparison implements AutoCloseable {
             this.threads = threads;
         }
 
-        void attempt(Step step) {
+        void attempt(FailableConsumer<Contender, Exception> step) {
             try {
                 if (contender != null && problem == null) {
-                    step.take(contender);
+                    step.accept(contender);
                 }
             } catch (Exception e) {
                 problem = e;
@@ -48,11 +47,11 @@ final class Comparison implements AutoCloseable {
         this.workload = workload;
     }
 
-    void enter(String name, int threads, Contender.Opener opener) {
+    void enter(String name, int threads, Callable<Contender> opener) {
         Entry entry = new Entry(name, threads);
         entries.add(entry);
         try {
-            Contender contender = opener.open();
+            Contender contender = opener.call();
             open.add(contender::close);
             entry.contender = contender;
         } catch (Exception e) {
@@ -77,13 +76,10 @@ final class Comparison implements AutoCloseable {
     }
 
     private Row row(Entry entry) {
-        return entry.problem != null
-                ? Row.without(workload, entry.name, entry.threads, entry.problem)
-                : Row.of(
-                        workload,
-                        entry.name,
-                        entry.threads,
-                        entry.samples,
-                        Objects.requireNonNull(entry.contender).levelsOff());
+        if (entry.problem != null) {
+            return Row.without(workload, entry.name, entry.threads, entry.problem);
+        }
+        double levelsOff = Objects.requireNonNull(entry.contender).levelsOff();
+        return Row.of(workload, entry.name, entry.threads, entry.samples, levelsOff, Double.NaN);
     }
 }

@@ -5,11 +5,6 @@ import java.util.Locale;
 
 /** Something to time, whose output has been checked by the time it is open. */
 interface Contender extends AutoCloseable {
-    /** Opens a contender, or throws. */
-    @FunctionalInterface
-    interface Opener {
-        Contender open() throws Exception;
-    }
 
     /** Thrown where this machine lacks what a contender needs, which is no failure. */
     final class MissingException extends IOException {

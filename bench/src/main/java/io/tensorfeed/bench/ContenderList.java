@@ -43,7 +43,7 @@ record ContenderList(Set<RowKind> groups, boolean hasGpu, int slots, GpuSettings
             entries.checked("tensorfeed, fresh arrays", ConvertingWorkers.tensorfeed(cuda, false), 1);
         }
         if (groups.contains(RowKind.NAIVE) && !workload.isJpeg()) {
-            entries.checked(NAIVE, ConvertingWorkers.naive(inputs), oneAndAll);
+            entries.checked(NAIVE, (thread, done, owner) -> new NaiveBaseline(inputs, thread, done, owner), oneAndAll);
         }
         if (groups.contains(RowKind.PYTORCH)) {
             inPython(entries, "pytorch-eager", oneAndAll);
@@ -77,8 +77,8 @@ record ContenderList(Set<RowKind> groups, boolean hasGpu, int slots, GpuSettings
             entries.unchecked("limit: bus, up", LimitWorkers.bus(up, 0), 1);
             entries.unchecked(
                     BUS, LimitWorkers.bus(up, inputs.expected().get(0).data().length()), 1);
-            entries.unchecked(OVERLAPPED, LimitWorkers.pinned(inputs, gpu, true), 1);
-            entries.unchecked(SERIAL, LimitWorkers.pinned(inputs, gpu, false), 1);
+            entries.unchecked(OVERLAPPED, PinnedBaseline.factory(inputs, gpu, true), 1);
+            entries.unchecked(SERIAL, PinnedBaseline.factory(inputs, gpu, false), 1);
         }
         if (hasGpu && inputs.workload().isJpeg()) {
             entries.unchecked(NVJPEG, LimitWorkers.nvjpeg(inputs, gpu.jpegBatch()), 1, NVJPEG_THREADS);

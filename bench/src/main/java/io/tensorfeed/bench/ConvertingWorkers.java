@@ -11,7 +11,6 @@ import io.tensorfeed.engine.EngineStats;
 import io.tensorfeed.output.TensorBuffers;
 import io.tensorfeed.plan.Plan;
 import io.tensorfeed.schemas.ByteSlice;
-import io.tensorfeed.schemas.Frame;
 import io.tensorfeed.schemas.FrameCodec;
 import io.tensorfeed.schemas.FrameEventCodec;
 import io.tensorfeed.schemas.Framing;
@@ -32,8 +31,9 @@ final class ConvertingWorkers {
 
     /** All that the job does between its source and its sink; or, without recycling, what the public operator does. */
     static Worker.Factory tensorfeed(ConverterSettings settings, boolean recycling) {
-        return (thread, done) -> {
+        return (thread, done, owner) -> {
             Converter converter = Converter.publishingTo(new Encoder(recycling, done), settings, slot(thread));
+            owner.add(converter::close);
             return new Worker() {
                 @Override
                 public void submit(byte[] record) throws UnreadableRecordException {
@@ -51,47 +51,12 @@ final class ConvertingWorkers {
                     return new Totals((double) stats.bytesUploaded(), (double) stats.bytesDownloaded(), (double)
                             stats.allocations());
                 }
-
-                @Override
-                public void close() {
-                    converter.close();
-                }
             };
         };
     }
 
-    /** It validates nothing, and downloads straight into one record whose other fields it never writes again. */
-    static Worker.Factory naive(WorkloadData inputs) {
-        return (thread, done) -> {
-            Tensor template = inputs.expected().get(0);
-            ByteSlice tensor = dataOf(new byte[TensorCodec.encodedSize(template)], template);
-            NaiveBaseline naive = NaiveBaseline.open(
-                    inputs.frame("camera", 0).build(), inputs.workload().recipe(), slot(thread));
-            return new Worker() {
-                private Totals totals = Totals.NONE;
-
-                @Override
-                public void submit(byte[] record) throws UnreadableRecordException {
-                    Frame frame = FrameCodec.decode(record);
-                    naive.convert(frame, tensor);
-                    totals = totals.plus(new Totals(frame.data().length(), tensor.length(), 0));
-                    done.accept(tensor);
-                }
-
-                @Override
-                public Totals totals() {
-                    return totals;
-                }
-
-                @Override
-                public void close() {
-                    naive.close();
-                }
-            };
-        };
-    }
-
-    private static ByteSlice dataOf(byte[] record, Tensor tensor) {
+    /** The place of the data in an encoded tensor. */
+    static ByteSlice dataOf(byte[] record, Tensor tensor) {
         return ByteSlice.of(
                 record, record.length - tensor.data().length(), tensor.data().length());
     }

@@ -2,6 +2,7 @@ package io.tensorfeed.bench;
 
 import io.tensorfeed.cli.embedded.RunningJob;
 import io.tensorfeed.job.config.Delivery;
+import io.tensorfeed.schemas.FrameEvent;
 import io.tensorfeed.schemas.FrameEventCodec;
 import io.tensorfeed.schemas.Tensor;
 import io.tensorfeed.schemas.TensorCodec;
@@ -86,15 +87,8 @@ final class KafkaRows {
     private Row row(String name, Callable<Measured> measure) {
         try {
             Measured measured = measure.call();
-            return new Row(
-                    inputs.workload(),
-                    name,
-                    bed.slots,
-                    measured.samples,
-                    measured.levelsOff,
-                    measured.p99Seconds,
-                    null,
-                    false);
+            return Row.of(
+                    inputs.workload(), name, bed.slots, measured.samples, measured.levelsOff, measured.p99Seconds);
         } catch (Exception e) {
             return Row.without(inputs.workload(), name, bed.slots, e);
         }
@@ -102,14 +96,14 @@ final class KafkaRows {
 
     private Testbed.Topic backlog(Map<String, String> settings) throws Exception {
         Testbed.Topic frames = bed.topic("frames", settings);
-        bed.forEachSlot(slot -> send(frames, slot, framesPerSlot, sequence -> {}));
+        bed.forEachSlot(List.of(slot -> send(frames, slot, framesPerSlot, sequence -> {})));
         return frames;
     }
 
     private void send(Testbed.Topic frames, int slot, int count, IntConsumer before) throws Exception {
         List<Future<RecordMetadata>> sent = new ArrayList<>();
         String camera = bed.camera(slot);
-        try (FrameProducer producer = new FrameProducer(bed.client(), frames.name)) {
+        try (FrameProducer producer = new FrameProducer(bed.client(), frames.name())) {
             for (int sequence = 0; sequence < count; sequence++) {
                 before.accept(sequence);
                 sent.add(producer.send(inputs.frame(camera, sequence).build()));
@@ -134,10 +128,9 @@ final class KafkaRows {
             StartBarrier.open();
             receive(consumer, job, appended.length, (index, record) -> {
                 appended[index] = record.timestamp();
-                if (!passThrough
-                        && FrameEventCodec.decode(record.value()).tensors().size() != 1) {
-                    throw new IllegalStateException("a frame was rejected: "
-                            + FrameEventCodec.decode(record.value()).findings());
+                FrameEvent event = passThrough ? null : FrameEventCodec.decode(record.value());
+                if (event != null && event.tensors().size() != 1) {
+                    throw new IllegalStateException("a frame was rejected: " + event.findings());
                 }
             });
             double cpuPerFrame = (TimedRound.cpuNow() - cpu) / appended.length;
@@ -162,7 +155,7 @@ final class KafkaRows {
     }
 
     private double checkFirst(Testbed.Topic tensors) {
-        try (RecordConsumer<Tensor> consumer = RecordConsumer.tensors(bed.client(), List.of(tensors.name))) {
+        try (RecordConsumer<Tensor> consumer = RecordConsumer.tensors(bed.client(), List.of(tensors.name()))) {
             return Contender.requireWithin(
                     consumer.poll(PATIENCE).stream()
                             .limit(WorkloadData.DISTINCT)
@@ -185,7 +178,7 @@ final class KafkaRows {
             long start = System.nanoTime() + POLL.toNanos() * 3;
             LongBinaryOperator due =
                     (slot, sequence) -> start + (long) (period * (sequence + (double) slot / bed.slots));
-            bed.forEachSlot(
+            bed.forEachSlot(List.of(
                     slot -> send(frames, slot, count, sequence -> sleepUntil(due.applyAsLong(slot, sequence))),
                     slot -> {
                         try (KafkaConsumer<byte[], byte[]> consumer = bed.consumer(tensors, IntStream.of(slot))) {
@@ -195,7 +188,7 @@ final class KafkaRows {
                                 latencies[slot][index] = (System.nanoTime() - due.applyAsLong(slot, sequence)) / 1e9;
                             });
                         }
-                    });
+                    }));
             Supplier<DoubleStream> warm = () -> Arrays.stream(latencies)
                     .flatMapToDouble(each -> Arrays.stream(each).skip(count / 3));
             TimedRound sample = sample(

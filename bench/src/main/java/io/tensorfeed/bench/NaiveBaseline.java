@@ -26,34 +26,50 @@ import io.tensorfeed.plan.TensorTask;
 import io.tensorfeed.recipe.Recipe;
 import io.tensorfeed.schemas.ByteSlice;
 import io.tensorfeed.schemas.Frame;
+import io.tensorfeed.schemas.FrameCodec;
 import io.tensorfeed.schemas.Rect;
+import io.tensorfeed.schemas.Tensor;
+import io.tensorfeed.schemas.TensorCodec;
+import io.tensorfeed.schemas.UnreadableRecordException;
 import io.tensorfeed.settings.GpuSettings;
 import io.tensorfeed.settings.Limits;
 import io.tensorfeed.settings.Slot;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.stream.IntStream;
 
 /**
  * The plain way to use a GPU, as a peer to compare the engine with. It copies a whole frame from the heap, runs the
- * engine's own kernels, and copies a whole tensor back, waiting at each step. All else is done once, beforehand.
+ * engine's own kernels, and copies a whole tensor back, waiting at each step. It validates nothing, and all
+ * else is done once, beforehand: each tensor goes straight into one record whose other fields are not written again.
  */
-final class NaiveBaseline implements AutoCloseable {
-    private final Resources resources;
+final class NaiveBaseline implements Worker {
     private final Context context;
     private final GpuStream stream;
     private final DeviceBuffer buffer;
     private final List<Launch> launches = new ArrayList<>();
     private final int frameOffset;
     private final int tensorOffset;
-    private final int tensorBytes;
+    private final ByteSlice tensor;
+    private final Consumer<ByteSlice> done;
+    private Totals totals = Totals.NONE;
 
-    private NaiveBaseline(Frame sample, RawFrame layout, TensorTask task, Slot slot, Resources resources) {
-        this.resources = resources;
+    /** For a workload of raw frames. */
+    NaiveBaseline(WorkloadData inputs, int thread, Consumer<ByteSlice> done, Resources owner)
+            throws RejectedFrameException {
+        this.done = done;
+        Tensor template = inputs.expected().get(0);
+        tensor = ConvertingWorkers.dataOf(new byte[TensorCodec.encodedSize(template)], template);
+        Frame sample = inputs.frame("camera", 0).build();
+        Work work = workOf(sample, inputs.workload().recipe());
+        RawFrame layout = (RawFrame) work.frame();
+        boolean deep = layout.raster().sampling().isDeep();
+        TensorTask task = work.tasks().get(0);
         Plan plan = task.plan();
         Tables tables = new Tables(List.of(task));
-        tables.addTask(0, layout.raster().sampling().isDeep(), 0);
+        tables.addTask(0, deep, 0);
         int origin = plan.indexOf(0, 0, 0);
         Rect picture = new Rect(0, 0, plan.across().outputs(), plan.down().outputs());
         Tile tile = new Tile(0, picture, origin, plan.indexOf(1, 0, 0) - origin, plan.indexOf(0, 0, 1) - origin);
@@ -62,10 +78,10 @@ final class NaiveBaseline implements AutoCloseable {
             launches.addAll(tables.addTiles(Kernel.ACROSS, List.of(Tile.packed(0, plan, rows, 0))));
         }
         launches.addAll(tables.addTiles(plan.hasTwoTaps() ? Kernel.FUSED : Kernel.DOWN, List.of(tile)));
-        tensorBytes = plan.tensorBytes();
+
         frameOffset = (int) Schedule.align(tables.end(), Schedule.ALIGNMENT);
         tensorOffset = (int) Schedule.align((long) frameOffset + sample.data().length(), Schedule.ALIGNMENT);
-        int scratch = (int) Schedule.align((long) tensorOffset + tensorBytes, Schedule.ALIGNMENT);
+        int scratch = (int) Schedule.align((long) tensorOffset + plan.tensorBytes(), Schedule.ALIGNMENT);
 
         List<SurfaceLayout.Placement> planes = IntStream.range(
                         0, layout.raster().planeCount())
@@ -77,23 +93,18 @@ final class NaiveBaseline implements AutoCloseable {
         ByteBuffer head = ByteBuffer.allocate(tables.end()).put(Tables.HEADER_BYTES, tables.toBytes());
         Tables.writeHeader(head, new SurfaceLayout(layout.raster(), planes), tensorOffset, scratch);
 
-        context = contextOf(slot, resources);
-        buffer = resources.add(context.allocateDevice(scratch
-                + (int) Schedule.scratchBytes(plan, layout.raster().sampling().isDeep())));
-        stream = resources.add(context.createStream());
+        context = contextOf(ConvertingWorkers.slot(thread), owner);
+        buffer = owner.add(context.allocateDevice(scratch + (int) Schedule.scratchBytes(plan, deep)));
+        stream = owner.add(context.createStream());
         buffer.write(0, ByteSlice.of(head.array()));
         buffer.write(tensorOffset, TensorBuffers.fresh().claim(plan).buffer());
+        owner.add(context::makeCurrent);
     }
 
-    /** Prepares for raw frames laid out like {@code sample}, and a recipe of the whole picture. */
-    static NaiveBaseline open(Frame sample, Recipe recipe, Slot slot) throws RejectedFrameException {
-        Work work = workOf(sample, recipe);
-        Resources resources = new Resources();
-        return resources.orClose(() ->
-                new NaiveBaseline(sample, (RawFrame) work.frame(), work.tasks().get(0), slot, resources));
-    }
-
-    /** The slot's context, for measuring the GPU's own limits. Closing {@code owner} gives it up. */
+    /**
+     * The slot's context, which closing {@code owner} gives up. Memory is freed only in a context that is current, so a
+     * worker adds {@link Context#makeCurrent} to its owner after all that it allocates.
+     */
     static Context contextOf(Slot slot, Resources owner) {
         return SlotContexts.ofThisMachine().acquire(slot, GpuSettings.DEFAULT.context(), owner);
     }
@@ -105,19 +116,20 @@ final class NaiveBaseline implements AutoCloseable {
         return new Work(valid, List.of(new Planner().task(valid.picture(), target)), null);
     }
 
-    /** {@code tensor} is a window of the tensor's size, which is written. */
-    void convert(Frame frame, ByteSlice tensor) {
+    @Override
+    public void submit(byte[] record) throws UnreadableRecordException {
+        Frame frame = FrameCodec.decode(record);
         context.makeCurrent();
         buffer.write(frameOffset, frame.data());
         launches.forEach(launch -> stream.launch(launch, buffer));
         stream.synchronize();
         buffer.read(tensorOffset, tensor);
+        totals = totals.plus(new Totals(frame.data().length(), tensor.length(), 0));
+        done.accept(tensor);
     }
 
     @Override
-    public void close() {
-        try (resources) {
-            context.makeCurrent();
-        }
+    public Totals totals() {
+        return totals;
     }
 }

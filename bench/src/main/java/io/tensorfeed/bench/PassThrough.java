@@ -11,7 +11,6 @@ import io.tensorfeed.schemas.ByteSlice;
 import io.tensorfeed.schemas.client.segments.Segments;
 import io.tensorfeed.schemas.client.segments.SizeLimit;
 import java.io.IOException;
-import java.io.Serializable;
 import java.util.Objects;
 import org.apache.flink.api.common.functions.OpenContext;
 import org.apache.flink.api.common.functions.RichFlatMapFunction;
@@ -22,54 +21,42 @@ import org.apache.kafka.clients.producer.ProducerRecord;
 import org.jspecify.annotations.Nullable;
 
 /** The job's source and sink with nothing between them: the ceiling that the benchmark measures the job against. */
-final class PassThrough {
-    /** The values of a tensor's record and an event's. They are only read, so the same arrays may serve every frame. */
-    @SuppressWarnings("ArrayRecordComponent") // Passed on and never compared.
-    record Values(byte[] tensor, byte[] event) {}
+final class PassThrough extends RichFlatMapFunction<FrameInput, Output> {
+    private static final long serialVersionUID = 1L;
+    private static final byte[] EVENT = new byte[256];
 
-    /** Stands in for validation, conversion and encoding. Each slot has its own copy. */
-    @FunctionalInterface
-    interface StandIn extends Serializable {
-        Values valuesOf(FrameInput input);
+    private final OutputTopics topics;
+    private final String tensorTopic;
+    private final int tensorBytes;
+    private transient byte @Nullable [] tensor;
+    private transient @Nullable SizeLimit limit;
+
+    private PassThrough(JobConfig config, int tensorBytes) throws ConfigException {
+        this.topics = OutputTopics.of(config);
+        this.tensorTopic = config.topicOf(config.recipes().get(0).name());
+        this.tensorBytes = tensorBytes;
     }
 
-    private PassThrough() {}
-
-    /** Writes to the first recipe's topic and the event topic, under the input's key, in segments where need be. */
-    static StreamGraph graph(StreamExecutionEnvironment flink, JobConfig config, StandIn standIn)
+    /** For each frame, writes zeros in the sizes of a tensor's record and an event's, in segments where need be. */
+    static StreamGraph graph(StreamExecutionEnvironment flink, JobConfig config, int tensorBytes)
             throws ConfigException {
-        Forward forward = new Forward(
-                OutputTopics.of(config), config.topicOf(config.recipes().get(0).name()), standIn);
+        PassThrough forward = new PassThrough(config, tensorBytes);
         return TensorfeedJob.around(flink, config, frames -> frames.flatMap(forward, new OutputType()));
     }
 
-    private static final class Forward extends RichFlatMapFunction<FrameInput, Output> {
-        private static final long serialVersionUID = 1L;
+    @Override
+    public void open(OpenContext context) throws ConfigException, IOException {
+        tensor = new byte[tensorBytes];
+        limit = topics.askLimits().get(tensorTopic);
+    }
 
-        private final OutputTopics topics;
-        private final String tensorTopic;
-        private final StandIn standIn;
-        private transient @Nullable SizeLimit limit;
+    @Override
+    public void flatMap(FrameInput input, Collector<Output> out) {
+        ByteSlice slice = input.envelope().key();
+        byte[] key = slice == null ? null : slice.toArray();
 
-        Forward(OutputTopics topics, String tensorTopic, StandIn standIn) {
-            this.topics = topics;
-            this.tensorTopic = tensorTopic;
-            this.standIn = standIn;
-        }
-
-        @Override
-        public void open(OpenContext context) throws ConfigException, IOException {
-            limit = topics.askLimits().get(tensorTopic);
-        }
-
-        @Override
-        public void flatMap(FrameInput input, Collector<Output> out) {
-            ByteSlice slice = input.envelope().key();
-            byte[] key = slice == null ? null : slice.toArray();
-            Values values = standIn.valuesOf(input);
-            Segments.split(new ProducerRecord<>(tensorTopic, key, values.tensor()), Objects.requireNonNull(limit))
-                    .forEach(piece -> out.collect(new Output(piece)));
-            out.collect(new Output(new ProducerRecord<>(topics.eventTopic(), key, values.event())));
-        }
+        Segments.split(new ProducerRecord<>(tensorTopic, key, tensor), Objects.requireNonNull(limit))
+                .forEach(piece -> out.collect(new Output(piece)));
+        out.collect(new Output(new ProducerRecord<>(topics.eventTopic(), key, EVENT)));
     }
 }

@@ -8,11 +8,10 @@ import io.tensorfeed.cuda.schedule.ScheduleRunner;
 import io.tensorfeed.cuda.schedule.Traffic;
 import io.tensorfeed.engine.Work;
 import io.tensorfeed.layout.RawFrame;
-import io.tensorfeed.layout.RejectedFrameException;
 import io.tensorfeed.output.TensorBuffers;
+import io.tensorfeed.recipe.Dtype;
 import io.tensorfeed.recipe.Recipe;
 import io.tensorfeed.schemas.ByteSlice;
-import io.tensorfeed.schemas.Frame;
 import io.tensorfeed.settings.GpuSettings;
 import io.tensorfeed.settings.Slot;
 import java.util.ArrayList;
@@ -23,8 +22,13 @@ import java.util.Map;
  * Runs the engine's own GPU schedule on frames that are in pinned memory already, with the
  * tensors left there. No core copies anything, so this shows what overlapping alone is worth.
  */
-final class PinnedBaseline implements AutoCloseable {
-    private final Resources resources;
+final class PinnedBaseline implements Worker {
+    /** A conversion that reads every row of a 1080p frame, and makes a tensor with no padding. */
+    private static final Recipe WHOLE_FRAME =
+            Recipe.builder("whole").size(640, 640).dtype(Dtype.FLOAT16).build();
+
+    private static final long RING_BYTES = 400L << 20;
+
     private final Context context;
     private final Work work;
     private final Schedule schedule;
@@ -34,15 +38,14 @@ final class PinnedBaseline implements AutoCloseable {
     private final int depth;
     private long started;
 
-    private PinnedBaseline(Work work, GpuSettings settings, boolean overlapped, long ringBytes, Resources resources) {
-        this.resources = resources;
+    private PinnedBaseline(Work work, GpuSettings settings, boolean overlapped, Resources owner) {
         this.work = work;
         depth = settings.depth();
         RawFrame frame = (RawFrame) work.frame();
         schedule = Schedule.ofRaw(frame.raster(), work.tasks(), overlapped ? settings.chunkBytes() : Integer.MAX_VALUE);
-        context = NaiveBaseline.contextOf(Slot.named("pinned"), resources);
-        while (pool.size() < depth || pool.size() * schedule.hostBytes() < ringBytes) {
-            FrameBuffers buffers = resources.add(FrameBuffers.allocate(
+        context = NaiveBaseline.contextOf(Slot.named("pinned"), owner);
+        while (pool.size() < depth || pool.size() * schedule.hostBytes() < RING_BYTES) {
+            FrameBuffers buffers = owner.add(FrameBuffers.allocate(
                     context, pool.size(), (int) schedule.hostBytes(), (int) schedule.deviceBytes()));
             schedule.writeTables(buffers.host().bytes(), schedule.stagedSurface(frame.raster()));
             for (int step = 0; step < schedule.steps().size(); step++) {
@@ -51,19 +54,25 @@ final class PinnedBaseline implements AutoCloseable {
             pool.add(buffers);
         }
         runner = new ScheduleRunner(
-                context, overlapped ? ScheduleRunner.Mode.OVERLAPPED : ScheduleRunner.Mode.SERIAL, traffic, resources);
+                context, overlapped ? ScheduleRunner.Mode.OVERLAPPED : ScheduleRunner.Mode.SERIAL, traffic, owner);
+        owner.add(context::makeCurrent);
     }
 
-    /** Pins copies of a raw frame until they fill {@code ringBytes}. Serial work goes whole, on one stream. */
-    static PinnedBaseline open(Frame frame, Recipe recipe, GpuSettings settings, boolean overlapped, long ringBytes)
-            throws RejectedFrameException {
-        Work work = NaiveBaseline.workOf(frame, recipe);
-        Resources resources = new Resources();
-        return resources.orClose(() -> new PinnedBaseline(work, settings, overlapped, ringBytes, resources));
+    /** Its workers check one tensor as they open. Serial work goes whole, on one stream. */
+    static Worker.Factory factory(WorkloadData inputs, GpuSettings settings, boolean overlapped) {
+        return (thread, done, owner) -> {
+            Work work = NaiveBaseline.workOf(inputs.frame("camera", 0).build(), WHOLE_FRAME);
+            PinnedBaseline pinned = new PinnedBaseline(work, settings, overlapped, owner);
+            pinned.submit(inputs.pictures().get(0));
+            pinned.drain();
+            Contender.requireWithin(inputs.madeBy(WHOLE_FRAME).levelsOff(0, pinned.lastTensor()), 0);
+            return pinned;
+        };
     }
 
-    /** Queues the next frame, once fewer than the depth are in flight. */
-    void submit() {
+    /** Queues the next pinned frame in place of the record, once fewer than the depth are in flight. */
+    @Override
+    public void submit(byte[] record) {
         context.makeCurrent();
         if (started >= depth) {
             buffers(started - depth).done().await();
@@ -71,7 +80,8 @@ final class PinnedBaseline implements AutoCloseable {
         runner.run(schedule, buffers(started++), step -> {}, Map.of());
     }
 
-    void drain() {
+    @Override
+    public void drain() {
         context.makeCurrent();
         if (started > 0) {
             buffers(started - 1).done().await();
@@ -79,26 +89,16 @@ final class PinnedBaseline implements AutoCloseable {
     }
 
     /** The tensor of the last frame, after {@link #drain}. */
-    byte[] lastTensor() {
+    private ByteSlice lastTensor() {
         ByteSlice tensor =
                 TensorBuffers.fresh().claim(work.tasks().get(0).plan()).buffer();
         schedule.collect(buffers(started - 1).host().bytes(), List.of(tensor));
-        return tensor.array();
-    }
-
-    long bytesUploaded() {
-        return traffic.up();
-    }
-
-    long bytesDownloaded() {
-        return traffic.down();
+        return tensor;
     }
 
     @Override
-    public void close() {
-        try (resources) {
-            context.makeCurrent();
-        }
+    public Totals totals() {
+        return new Totals((double) traffic.up(), (double) traffic.down(), 0);
     }
 
     private FrameBuffers buffers(long frame) {

@@ -84,27 +84,19 @@ final class PythonPeers implements AutoCloseable {
                     folder.resolve(index + ".tensor"),
                     inputs.expected().get(index).data().toArray());
         }
-        ask(Map.of(
-                "do",
-                "load",
-                "folder",
-                folder.toString(),
-                "distinct",
-                WorkloadData.DISTINCT,
-                "ring",
-                ringSize,
-                "format",
-                workload.format,
-                "width",
-                workload.width,
-                "height",
-                workload.height,
-                "recipe",
-                workload.preset()));
+        ask(JSON.createObjectNode()
+                .put("do", "load")
+                .put("folder", folder.toString())
+                .put("distinct", WorkloadData.DISTINCT)
+                .put("ring", ringSize)
+                .put("format", workload.format)
+                .put("width", workload.width)
+                .put("height", workload.height)
+                .put("recipe", workload.preset()));
         loaded = workload;
     }
 
-    private JsonNode ask(Map<String, Object> request) throws IOException {
+    private JsonNode ask(Object request) throws IOException {
         if (process == null) {
             process = start();
         }

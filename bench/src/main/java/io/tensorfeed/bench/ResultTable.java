@@ -17,6 +17,9 @@ import org.jspecify.annotations.Nullable;
 /** Prints rows as they come, and at the end writes all of them as JSON. */
 final class ResultTable {
     private static final String LINE = "  %-36s %3s %8s %-17s %7s %6s %6s %8s %8s %6s %6s";
+    private static final Object[] HEADINGS = {
+        "", "thr", "frames/s", "(least to most)", "CPU ms", "MB up", "down", "latency", "heap kB", "allocs", "levels"
+    };
 
     private final PrintWriter out;
     private final Map<String, String> machine;
@@ -32,19 +35,7 @@ final class ResultTable {
     void add(String title, List<Row> more) {
         out.println();
         out.println(title);
-        out.println(String.format(
-                LINE,
-                "",
-                "thr",
-                "frames/s",
-                "(least to most)",
-                "CPU ms",
-                "MB up",
-                "down",
-                "latency",
-                "heap kB",
-                "allocs",
-                "levels"));
+        out.println(LINE.formatted(HEADINGS));
         more.forEach(row -> out.println(line(row).stripTrailing()));
         out.flush();
         rows.addAll(more);

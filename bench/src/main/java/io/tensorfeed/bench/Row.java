@@ -21,8 +21,9 @@ record Row(
         @Nullable String problem,
         boolean failed) {
 
-    static Row of(Workload workload, String contender, int threads, List<TimedRound> samples, double levelsOff) {
-        return new Row(workload, contender, threads, samples, levelsOff, Double.NaN, null, false);
+    static Row of(
+            Workload workload, String contender, int threads, List<TimedRound> samples, double levelsOff, double p99) {
+        return new Row(workload, contender, threads, samples, levelsOff, p99, null, false);
     }
 
     static Row without(Workload workload, String contender, int threads, Exception why) {
@@ -31,15 +32,8 @@ record Row(
                         .findFirst()
                         .orElse("")
                 + (why.getCause() == null ? "" : ": " + why.getCause());
-        return new Row(
-                workload,
-                contender,
-                threads,
-                List.of(),
-                Double.NaN,
-                Double.NaN,
-                problem,
-                !(why instanceof Contender.MissingException));
+        boolean failed = !(why instanceof Contender.MissingException);
+        return new Row(workload, contender, threads, List.of(), Double.NaN, Double.NaN, problem, failed);
     }
 
     double rate() {

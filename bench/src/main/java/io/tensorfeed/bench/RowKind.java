@@ -2,20 +2,18 @@ package io.tensorfeed.bench;
 
 /** The kinds of row that can be chosen. */
 enum RowKind {
-    TENSORFEED(true),
-    NAIVE(true),
-    PYTORCH(true),
-    NPP(true),
+    TENSORFEED,
+    NAIVE,
+    PYTORCH,
+    NPP,
     /** OpenCV, and Pillow where the recipe reproduces that. */
-    OPENCV(false),
+    OPENCV,
     /** Our own CPU backend. */
-    CPU(false),
-    LIMITS(false),
-    KAFKA(false);
+    CPU,
+    LIMITS,
+    KAFKA;
 
-    final boolean needsGpu;
-
-    RowKind(boolean needsGpu) {
-        this.needsGpu = needsGpu;
+    boolean needsGpu() {
+        return this == TENSORFEED || this == NAIVE || this == PYTORCH || this == NPP;
     }
 }

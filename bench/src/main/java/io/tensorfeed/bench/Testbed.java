@@ -4,7 +4,6 @@ import io.tensorfeed.cli.embedded.EmbeddedBroker;
 import io.tensorfeed.cli.embedded.EmbeddedFlink;
 import io.tensorfeed.cli.embedded.LocalStack;
 import io.tensorfeed.cli.embedded.RunningJob;
-import io.tensorfeed.convert.FrameInput;
 import io.tensorfeed.job.config.ConfigLoader;
 import io.tensorfeed.job.config.Delivery;
 import io.tensorfeed.job.config.JobConfig;
@@ -26,36 +25,25 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.apache.commons.lang3.function.FailableIntConsumer;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.producer.internals.BuiltInPartitioner;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
-import org.jspecify.annotations.Nullable;
 
 /** A broker and Flink in this process, with a partition and a camera for each slot. */
 final class Testbed {
     /** Topics of one run, which go when it ends so that the disk holds only one run's records. */
-    final class Topic implements AutoCloseable {
-        final String name;
-
-        private Topic(String name) {
-            this.name = name;
-        }
+    record Topic(String name, Properties client) implements AutoCloseable {
 
         @Override
         public void close() throws ExecutionException, InterruptedException {
-            try (Admin admin = Admin.create(client())) {
+            try (Admin admin = Admin.create(client)) {
                 admin.deleteTopics(List.of(name)).all().get();
             }
         }
-    }
-
-    /** What is done for each slot at once. */
-    @FunctionalInterface
-    interface SlotTask {
-        void run(int slot) throws Exception;
     }
 
     final int slots;
@@ -78,8 +66,8 @@ final class Testbed {
     }
 
     Topic topic(String role, Map<String, String> settings) throws IOException, InterruptedException {
-        Topic topic = new Topic(role + "-" + topics++);
-        broker.createTopics(List.of(topic.name), slots, settings);
+        Topic topic = new Topic(role + "-" + topics++, client());
+        broker.createTopics(List.of(topic.name()), slots, settings);
         return topic;
     }
 
@@ -100,7 +88,7 @@ final class Testbed {
         KafkaConsumer<byte[], byte[]> consumer =
                 new KafkaConsumer<>(settings, new ByteArrayDeserializer(), new ByteArrayDeserializer());
         consumer.assign(partitions
-                .mapToObj(partition -> new TopicPartition(topic.name, partition))
+                .mapToObj(partition -> new TopicPartition(topic.name(), partition))
                 .toList());
         return consumer;
     }
@@ -113,10 +101,10 @@ final class Testbed {
         JobConfig config = ConfigLoader.parse(
                         String.join(
                                 "\n",
-                                "name: " + events.name,
+                                "name: " + events.name(),
                                 "recipes: {" + preset + ": {preset: " + preset + ", dtype: float16}}",
-                                "topics: {frames: " + frames.name + ", tensors: " + tensors.name + ", events: "
-                                        + events.name + "}",
+                                "topics: {frames: " + frames.name() + ", tensors: " + tensors.name() + ", events: "
+                                        + events.name() + "}",
                                 "kafka: {bootstrap: \"" + broker.bootstrap() + "\", consumer: {interceptor.classes: "
                                         + StartBarrier.class.getName() + "}}",
                                 "gpu: {chunkBytes: " + gpu.chunkBytes() + ", depth: " + gpu.depth() + ", jpegBatch: "
@@ -130,21 +118,20 @@ final class Testbed {
         if (!passThrough) {
             return flink.submit(config);
         }
-        PassThrough.StandIn sameSizes =
-                new SameSizes(TensorCodec.encodedSize(inputs.expected().get(0)));
+        int tensorBytes = TensorCodec.encodedSize(inputs.expected().get(0));
         return flink.submit(
-                PassThrough.graph(new StreamExecutionEnvironment(EmbeddedFlink.noRestarts()), config, sameSizes));
+                PassThrough.graph(new StreamExecutionEnvironment(EmbeddedFlink.noRestarts()), config, tensorBytes));
     }
 
     /** Runs each task for each slot, all at once, and ends them all if one fails. */
-    void forEachSlot(SlotTask... tasks) throws ExecutionException, InterruptedException {
+    void forEachSlot(List<FailableIntConsumer<Exception>> tasks) throws ExecutionException, InterruptedException {
         ExecutorService threads = Executors.newCachedThreadPool();
         CompletionService<Integer> running = new ExecutorCompletionService<>(threads);
         try {
-            List<Future<Integer>> started = Stream.of(tasks)
+            List<Future<Integer>> started = tasks.stream()
                     .flatMap(task -> IntStream.range(0, slots)
                             .mapToObj(slot -> running.submit(() -> {
-                                task.run(slot);
+                                task.accept(slot);
                                 return slot;
                             })))
                     .toList();
@@ -153,26 +140,6 @@ final class Testbed {
             }
         } finally {
             threads.shutdownNow();
-        }
-    }
-
-    private static final class SameSizes implements PassThrough.StandIn {
-        private static final long serialVersionUID = 1L;
-        private static final int EVENT_BYTES = 256;
-
-        private final int tensorBytes;
-        private transient PassThrough.@Nullable Values values;
-
-        SameSizes(int tensorBytes) {
-            this.tensorBytes = tensorBytes;
-        }
-
-        @Override
-        public PassThrough.Values valuesOf(FrameInput input) {
-            if (values == null) {
-                values = new PassThrough.Values(new byte[tensorBytes], new byte[EVENT_BYTES]);
-            }
-            return values;
         }
     }
 }

@@ -1,14 +1,15 @@
 package io.tensorfeed.bench;
 
+import io.tensorfeed.cuda.driver.Resources;
 import io.tensorfeed.schemas.ByteSlice;
 import java.util.function.Consumer;
 
 /** Turns encoded frames into tensors on one thread, with both on the Java heap. */
-interface Worker extends AutoCloseable {
-    /** Makes one thread's worker, which gives {@code done} each tensor's data, in order, if it makes any. */
+interface Worker {
+    /** Makes one thread's worker, which gives {@code done} each tensor's data in order. {@code owner} frees what it holds. */
     @FunctionalInterface
     interface Factory {
-        Worker open(int thread, Consumer<ByteSlice> done) throws Exception;
+        Worker open(int thread, Consumer<ByteSlice> done, Resources owner) throws Exception;
     }
 
     /** What a worker has done since it opened. */
@@ -27,7 +28,4 @@ interface Worker extends AutoCloseable {
     default Totals totals() {
         return Totals.NONE;
     }
-
-    @Override
-    default void close() {}
 }

@@ -32,15 +32,16 @@ final class WorkerGroup implements Contender {
         Consumer<ByteSlice> done = tensor -> {};
         int next;
 
-        Member(Worker.Factory factory, int thread, List<byte[]> share) throws Exception {
+        Member(Worker.Factory factory, int thread, List<byte[]> share, Resources owner) throws Exception {
             this.share = share;
-            this.worker = factory.open(thread, tensor -> done.accept(tensor));
+            this.worker = factory.open(thread, tensor -> done.accept(tensor), owner);
         }
     }
 
     private record Run(int frames, DoubleStream latencies) {}
 
     private final List<Member> members = new ArrayList<>();
+    private final Resources owned = new Resources();
     private final ExecutorService threads;
     private double levelsOff = Double.NaN;
 
@@ -54,10 +55,8 @@ final class WorkerGroup implements Contender {
         WorkerGroup group = new WorkerGroup(count);
         try {
             for (int thread = 0; thread < count; thread++) {
-                group.members.add(new Member(
-                        factory,
-                        thread,
-                        ring.subList(ring.size() * thread / count, ring.size() * (thread + 1) / count)));
+                List<byte[]> share = ring.subList(ring.size() * thread / count, ring.size() * (thread + 1) / count);
+                group.members.add(new Member(factory, thread, share, group.owned));
             }
             if (inputs != null) {
                 group.levelsOff = Collections.max(group.onEach(member -> () -> check(member, ring, inputs)));
@@ -109,9 +108,7 @@ final class WorkerGroup implements Contender {
     @Override
     public void close() {
         threads.shutdown();
-        try (Resources workers = new Resources()) {
-            members.forEach(member -> workers.add(member.worker::close));
-        }
+        owned.close();
     }
 
     private static double check(Member member, List<byte[]> ring, WorkloadData inputs) throws Exception {

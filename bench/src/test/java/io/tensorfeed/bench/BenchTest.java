@@ -24,7 +24,8 @@ class BenchTest {
                 Arrays.stream(rates)
                         .mapToObj(rate -> new TimedRound(rate, 1, 1, 0, 0, 0, 0, 0))
                         .toList(),
-                0);
+                0,
+                Double.NaN);
     }
 
     @Test
@@ -64,9 +65,9 @@ class BenchTest {
     void aContenderWithTheWrongOutputFailsAloneAndIsNotTimed() throws IOException {
         WorkloadData inputs = WorkloadData.of(Workload.D);
         List<byte[]> ring = inputs.ring(0, WorkloadData.DISTINCT);
-        Worker.Factory stuck =
-                (thread, done) -> record -> done.accept(inputs.expected().get(0).data());
-        Worker.Factory silent = (thread, done) -> record -> {};
+        Worker.Factory stuck = (thread, done, owner) ->
+                record -> done.accept(inputs.expected().get(0).data());
+        Worker.Factory silent = (thread, done, owner) -> record -> {};
         try (Comparison comparison = new Comparison(Workload.D)) {
             comparison.enter("stuck", 1, () -> WorkerGroup.open(1, stuck, ring, inputs));
             comparison.enter("silent", 1, () -> WorkerGroup.open(1, silent, ring, inputs));

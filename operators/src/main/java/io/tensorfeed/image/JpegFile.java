@@ -31,9 +31,13 @@ public record JpegFile(
     }
 
     private int ratio(int component, ToIntFunction<JpegComponent> blocks) {
-        int most = components.stream().mapToInt(blocks).max().orElseThrow();
+        int most = most(components, blocks);
         int own = blocks.applyAsInt(components.get(component));
         return most % own == 0 ? most / own : 0;
+    }
+
+    static int most(List<JpegComponent> components, ToIntFunction<JpegComponent> blocks) {
+        return components.stream().mapToInt(blocks).max().orElseThrow();
     }
 
     public int cleanLength() {

@@ -173,14 +173,8 @@ final class JpegParser {
         pieces.add(data);
         JpegComponent only = components.get(index);
         int units = count == 1 ? units(only.blocksAcross(), only.blocksDown()) : units(1, 1);
-        scans.add(new JpegScan(
-                List.copyOf(blocks),
-                units,
-                restartInterval == 0 ? units : restartInterval,
-                first,
-                last,
-                refines,
-                data));
+        int interval = restartInterval == 0 ? units : restartInterval;
+        scans.add(new JpegScan(List.copyOf(blocks), units, interval, first, last, refines, data));
     }
 
     /** A scan lists its components in the frame's order, which also tells apart those that share an id. */
@@ -194,13 +188,8 @@ final class JpegParser {
     }
 
     private int units(int across, int down) {
-        int unitWidth = 8
-                * components.stream()
-                        .mapToInt(JpegComponent::blocksAcross)
-                        .max()
-                        .orElseThrow();
-        int unitHeight = 8
-                * components.stream().mapToInt(JpegComponent::blocksDown).max().orElseThrow();
+        int unitWidth = 8 * JpegFile.most(components, JpegComponent::blocksAcross);
+        int unitHeight = 8 * JpegFile.most(components, JpegComponent::blocksDown);
         return ((width * across + unitWidth - 1) / unitWidth) * ((height * down + unitHeight - 1) / unitHeight);
     }
 

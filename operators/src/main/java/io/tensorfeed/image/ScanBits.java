@@ -2,18 +2,15 @@ package io.tensorfeed.image;
 
 import java.util.Arrays;
 
-/** A scan's bits with the stuffing and the restart markers taken out, and where each restart interval ends. */
-public final class ScanBits {
+/**
+ * A scan's coded bits, with the zero that follows each 0xFF and the restart markers taken out.
+ *
+ * @param bytes the bits, followed by at least {@link #PADDING} zeros
+ */
+@SuppressWarnings("ArrayRecordComponent") // Only read, and never compared.
+public record ScanBits(byte[] bytes, int[] ends) {
     /** Zeros after the last bit, so that a reader may load whole words. */
     public static final int PADDING = 16;
-
-    private final byte[] bytes;
-    private final int[] ends;
-
-    private ScanBits(byte[] bytes, int[] ends) {
-        this.bytes = bytes;
-        this.ends = ends;
-    }
 
     public static ScanBits of(JpegScan scan) throws CorruptImageException {
         return of(scan, new byte[scan.data().length() + PADDING]);
@@ -67,11 +64,6 @@ public final class ScanBits {
     static CorruptImageException damaged(String problem) {
         return new CorruptImageException("the JPEG's coded data is damaged: " + problem
                 + "; bytes were lost or changed between the encoder and here");
-    }
-
-    /** The bits, followed by at least {@link #PADDING} zeros. Read only. */
-    public byte[] bytes() {
-        return bytes;
     }
 
     public int intervals() {

@@ -38,7 +38,7 @@ public final class Demo {
     private static final Duration PATIENCE = Duration.ofSeconds(60);
 
     private final JobConfig config;
-    private final int slots;
+
     private final List<DemoCamera> cameras;
     private final int frames;
     private final DemoReport summary;
@@ -48,7 +48,7 @@ public final class Demo {
         Recipe recipe =
                 Recipe.builder("yolo").preset(Preset.YOLO).dtype(Dtype.FLOAT16).build();
         this.config = JobConfig.of(recipe).withBackend(backend).withParallelism(slots);
-        this.slots = slots;
+
         this.cameras = DemoCamera.covering(slots);
         this.frames = frames;
         this.summary = new DemoReport(out);
@@ -58,6 +58,7 @@ public final class Demo {
     public boolean run(LocalStack stack, Path picture, PrintWriter err) throws Exception {
         LocalJob local = LocalJob.prepare(stack, config, 0, Map.of(), err);
         EmbeddedBroker broker = local.broker();
+        int slots = local.slots();
         summary.cameras(cameras);
         // The frames wait in the topic, so that the speed is the job's and not that of drawing them.
         DeliveryCheck deliveries = new DeliveryCheck(send(broker), local.backend());

@@ -5,19 +5,19 @@ import io.tensorfeed.layout.PlaneShape;
 import io.tensorfeed.schemas.Frame;
 import io.tensorfeed.schemas.Plane;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.stream.Collectors;
 
 /** What a frame says of its bytes, with every plane spelt out. */
 record Descriptor(PixelFormat.Raw format, int width, int height, List<Plane> planes) {
     static Descriptor tight(PixelFormat.Raw format, int width, int height) {
+        List<PlaneShape> shapes = format.sampling().planes();
         return following(
                 format,
                 width,
                 height,
-                format.sampling().planes().stream()
-                        .map(shape -> shape.rowBytes(width))
-                        .toList());
+                shapes.stream().map(shape -> shape.rowBytes(width)).toList());
     }
 
     /** With this pitch for the first plane, and the others' in proportion. */
@@ -49,10 +49,8 @@ record Descriptor(PixelFormat.Raw format, int width, int height, List<Plane> pla
         if (plane == 0) {
             return pitched(format, width, height, pitch);
         }
-        List<Integer> pitches = new ArrayList<>(List.of(pitch()));
-        while (pitches.size() < planes.size()) {
-            pitches.add(pitch);
-        }
+        List<Integer> pitches = new ArrayList<>(Collections.nCopies(planes.size(), pitch));
+        pitches.set(0, pitch());
         return following(format, width, height, pitches);
     }
 

@@ -96,13 +96,9 @@ public final class DoctorCommand implements Callable<Integer> {
         } else {
             report.suggested(suggested);
         }
-        report.picture(
-                draw(
-                        asDeclared(declared, data),
-                        suggested == null
-                                ? null
-                                : Examination.of(suggested.frame(data)).pixels()),
-                suggested != null);
+        RawFrame corrected =
+                suggested == null ? null : Examination.of(suggested.frame(data)).pixels();
+        report.picture(draw(asDeclared(declared, data), corrected), suggested != null);
         return examination.isRejected() ? ExitStatus.FAILED : ExitStatus.DONE;
     }
 

@@ -28,11 +28,6 @@ public final class LocalStack implements AutoCloseable {
         owned.push(() -> FileUtils.deleteDirectory(directory.toFile()));
     }
 
-    /** A stack whose broker takes large records, and that reaches nothing outside this process. */
-    public static LocalStack create() throws IOException {
-        return create(Map.of(), false);
-    }
-
     /**
      * Starts no server yet.
      *

@@ -1,6 +1,5 @@
 package io.tensorfeed.job.config;
 
-import io.tensorfeed.text.Words;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -29,7 +28,8 @@ final class KafkaSection {
     private KafkaSection() {}
 
     static KafkaSettings read(Setting kafka, Variables variables) throws ConfigException {
-        Section section = Section.of(kafka, KafkaSection::key);
+        Section section =
+                Section.of(kafka, Section.unquoted(KEYS, ", and put the Kafka client's own settings under properties"));
         String bootstrap = null;
         if (section.has("bootstrap")) {
             bootstrap = value("bootstrap.servers", section.require("bootstrap"), variables)
@@ -44,14 +44,6 @@ final class KafkaSection {
                 section.get("properties", properties, Map.of()),
                 section.get("consumer", properties, Map.of()),
                 section.get("producer", properties, Map.of()));
-    }
-
-    private static String key(String typed, Setting entry) throws ConfigException {
-        if (Words.nearest(typed, KEYS).isEmpty()) {
-            throw entry.error("unknown key; use one of " + String.join(", ", KEYS)
-                    + ", and put the Kafka client's own settings under properties");
-        }
-        return Section.known(typed, entry, KEYS);
     }
 
     private static Map<String, String> properties(Setting setting, Variables variables) throws ConfigException {

@@ -3,7 +3,6 @@ package io.tensorfeed.job.config;
 import io.tensorfeed.schemas.registry.RegistrySettings;
 import io.tensorfeed.schemas.registry.RegistrySettings.Write;
 import io.tensorfeed.text.TextFiles;
-import io.tensorfeed.text.Words;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -22,7 +21,7 @@ record RegistrySection(Section section, Variables variables) {
     /** Null for an empty section, and for a command that does not use the registry, which checks only the keys. */
     static @Nullable RegistrySettings read(Setting setting, Path directory, Variables variables)
             throws ConfigException {
-        Section section = Section.of(setting, RegistrySection::key);
+        Section section = Section.of(setting, Section.unquoted(KEYS, ""));
         if (section.entries().isEmpty()) {
             return null;
         }
@@ -38,13 +37,6 @@ record RegistrySection(Section section, Variables variables) {
         return variables.uses(PROPERTY)
                 ? new RegistrySection(section, variables).connection(directory).withWrite(write)
                 : null;
-    }
-
-    private static String key(String typed, Setting entry) throws ConfigException {
-        if (Words.nearest(typed, KEYS).isEmpty()) {
-            throw entry.error("unknown key; use one of " + String.join(", ", KEYS));
-        }
-        return Section.known(typed, entry, KEYS);
     }
 
     private RegistrySettings connection(Path directory) throws ConfigException {

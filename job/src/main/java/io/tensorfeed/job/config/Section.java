@@ -55,6 +55,16 @@ final class Section {
         throw entry.error("unknown key " + Text.quote(typed) + "; " + Words.advice(typed, keys));
     }
 
+    /** As {@link #known}, but never quotes a key that is far from all of them, since it may be a misplaced secret. */
+    static Keys unquoted(List<String> keys, String advice) {
+        return (typed, entry) -> {
+            if (Words.nearest(typed, keys).isEmpty()) {
+                throw entry.error("unknown key; use one of " + String.join(", ", keys) + advice);
+            }
+            return known(typed, entry, keys);
+        };
+    }
+
     private static boolean isPlain(String key) {
         return PLAIN_KEY.matcher(key).matches();
     }

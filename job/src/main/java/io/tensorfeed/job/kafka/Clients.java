@@ -33,12 +33,11 @@ public final class Clients {
     /**
      * Contacts nothing yet.
      *
-     * @param config null for a local broker with no login
      * @param bootstrap if not null, it replaces the configuration's brokers
      */
-    public Clients(@Nullable JobConfig config, @Nullable String bootstrap) {
-        this.kafka = config == null ? KafkaSettings.NONE : config.kafka();
-        this.registry = config == null ? null : config.registry();
+    public Clients(JobConfig config, @Nullable String bootstrap) {
+        this.kafka = config.kafka();
+        this.registry = config.registry();
         this.bootstrap = bootstrap;
     }
 
