@@ -26,7 +26,7 @@ interface Contender extends AutoCloseable {
     double levelsOff();
 
     @Override
-    void close();
+    default void close() {}
 
     static double requireWithin(double levels, double tolerance) {
         if (!(levels <= tolerance)) {

@@ -20,7 +20,7 @@ import io.tensorfeed.schemas.UnreadableRecordException;
 import io.tensorfeed.settings.Slot;
 import java.util.function.Consumer;
 
-/** The Java contenders that turn a record into an encoded tensor. */
+/** Tensorfeed's own contender, which turns a record into an encoded tensor. */
 final class ConvertingWorkers {
     private ConvertingWorkers() {}
 
@@ -32,7 +32,8 @@ final class ConvertingWorkers {
     /** All that the job does between its source and its sink; or, without recycling, what the public operator does. */
     static Worker.Factory tensorfeed(ConverterSettings settings, boolean recycling) {
         return (thread, done, owner) -> {
-            Converter converter = Converter.publishingTo(new Encoder(recycling, done), settings, slot(thread));
+            TensorBuffers buffers = recycling ? TensorBuffers.recycled() : TensorBuffers.fresh();
+            Converter converter = Converter.publishingTo(new Encoder(recycling, buffers, done), settings, slot(thread));
             owner.add(converter::close);
             return new Worker() {
                 @Override
@@ -63,9 +64,6 @@ final class ConvertingWorkers {
 
     /** Encodes each result. With {@code inPlace} a tensor is converted straight into its record, as in the job. */
     private record Encoder(boolean inPlace, TensorBuffers buffers, Consumer<ByteSlice> done) implements Publisher {
-        Encoder(boolean inPlace, Consumer<ByteSlice> done) {
-            this(inPlace, inPlace ? TensorBuffers.recycled() : TensorBuffers.fresh(), done);
-        }
 
         @Override
         public TensorBuffers.Claim claim(Tensor tensor, Plan plan, Envelope envelope) {

@@ -146,11 +146,9 @@ final class KafkaRows {
         int first = (int) (millis.length * RAMP);
         int frames = (millis.length - 2 * first - 1) / rounds;
         return IntStream.range(0, rounds)
-                .mapToObj(slice -> sample(
-                        frames,
-                        Math.max(1, millis[first + (slice + 1) * frames] - millis[first + slice * frames]) / 1e3,
-                        frames * cpuPerFrame,
-                        Double.NaN))
+                .mapToDouble(slice ->
+                        Math.max(1, millis[first + (slice + 1) * frames] - millis[first + slice * frames]))
+                .mapToObj(took -> sample(frames, took / 1e3, frames * cpuPerFrame, Double.NaN))
                 .toList();
     }
 

@@ -34,6 +34,7 @@ final class PythonPeers implements AutoCloseable {
         this.folder = Files.createTempDirectory("tensorfeed-peers-");
     }
 
+    /** Python frees the peer when it loads the next workload, so the contender has nothing to close. */
     Contender open(String peer, int threads, WorkloadData inputs, int ringSize) throws IOException {
         load(inputs, ringSize);
         JsonNode group = ask(Map.of("do", "open", "peer", peer, "threads", threads));
@@ -57,10 +58,6 @@ final class PythonPeers implements AutoCloseable {
             public double levelsOff() {
                 return levels;
             }
-
-            /** Python frees the peer when it loads the next workload. */
-            @Override
-            public void close() {}
         };
     }
 

@@ -61,11 +61,10 @@ final class ResultTable {
         }
         if (json != null) {
             ObjectMapper mapper = new ObjectMapper();
-            ObjectNode root = mapper.createObjectNode();
-            root.set("machine", mapper.valueToTree(machine));
+            ObjectNode root = mapper.createObjectNode().putPOJO("machine", machine);
             ArrayNode list = root.putArray("rows");
             rows.forEach(row -> write(row, list.addObject()));
-            root.set("ratios", mapper.valueToTree(ratios));
+            root.putPOJO("ratios", ratios);
             Files.write(json, mapper.writerWithDefaultPrettyPrinter().writeValueAsBytes(root));
         }
     }

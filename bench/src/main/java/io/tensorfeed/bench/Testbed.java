@@ -22,7 +22,6 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorCompletionService;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
-import java.util.concurrent.Future;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.commons.lang3.function.FailableIntConsumer;
@@ -128,14 +127,14 @@ final class Testbed {
         ExecutorService threads = Executors.newCachedThreadPool();
         CompletionService<Integer> running = new ExecutorCompletionService<>(threads);
         try {
-            List<Future<Integer>> started = tasks.stream()
-                    .flatMap(task -> IntStream.range(0, slots)
-                            .mapToObj(slot -> running.submit(() -> {
-                                task.accept(slot);
-                                return slot;
-                            })))
-                    .toList();
-            for (int count = 0; count < started.size(); count++) {
+            for (FailableIntConsumer<Exception> task : tasks) {
+                IntStream.range(0, slots)
+                        .forEach(slot -> running.submit(() -> {
+                            task.accept(slot);
+                            return slot;
+                        }));
+            }
+            for (int count = 0; count < tasks.size() * slots; count++) {
                 running.take().get();
             }
         } finally {

@@ -31,7 +31,7 @@ final class PillowStrip extends Strip {
             for (int x = 0; x < width; x++) {
                 out[x] = (HALF + taps.sumFixed(left + x, in, firstTap[x])) >> SHIFT;
             }
-            Levels.clamp(out);
+            PixelReader.clamp(out);
         }
     }
 
@@ -49,7 +49,7 @@ final class PillowStrip extends Strip {
         for (int x = 0; x < elements.length; x++) {
             elements[x] >>= SHIFT;
         }
-        Levels.clamp(elements);
+        PixelReader.clamp(elements);
         plan.table().lookUp(channel, elements);
     }
 }

@@ -153,7 +153,15 @@ public final class PixelReader {
         return (RED_WEIGHT * red + GREEN_WEIGHT * green + BLUE_WEIGHT * blue + (1 << (GRAY_SHIFT - 1))) >> GRAY_SHIFT;
     }
 
-    static int clamp(int level) {
+    /** Clamps a row to 0..255 by masks, which Java 17 makes vector instructions of, unlike {@code Math.min}. */
+    static void clamp(int[] levels) {
+        for (int i = 0; i < levels.length; i++) {
+            int level = levels[i];
+            levels[i] = (level | ((255 - level) >> 31)) & ~(level >> 31) & 255;
+        }
+    }
+
+    private static int clamp(int level) {
         return Math.max(0, Math.min(255, level));
     }
 

@@ -64,6 +64,6 @@ final class TwoTapStrip extends Strip {
         for (int x = 0; x < out.length; x++) {
             out[x] = (((upperWeight * upper[x]) >> 16) + ((lowerWeight * lower[x]) >> 16) + 2) >> 2;
         }
-        Levels.clamp(out);
+        PixelReader.clamp(out);
     }
 }

@@ -34,6 +34,6 @@ final class YuvRows {
         for (int i = 0; i < out.length; i++) {
             out[i] = (sums[i] + weight * (chroma[i] - 128)) >> YuvMatrix.SHIFT;
         }
-        Levels.clamp(out);
+        PixelReader.clamp(out);
     }
 }

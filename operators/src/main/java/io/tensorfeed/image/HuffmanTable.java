@@ -5,7 +5,7 @@ import java.nio.ByteBuffer;
 import java.util.Arrays;
 import javax.imageio.plugins.jpeg.JPEGHuffmanTable;
 
-/** A canonical Huffman code, arranged for finding the code at the top of a window of 16 bits. */
+/** A canonical Huffman code, arranged to decode the code at the start of a "window": the next 16 bits of data. */
 public final class HuffmanTable {
     public static final int LONGEST_CODE = 16;
 

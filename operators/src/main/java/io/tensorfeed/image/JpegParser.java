@@ -208,8 +208,9 @@ final class JpegParser {
     }
 
     /**
-     * The current frame header as every decoder reads it alike: components are numbered from 1, since older libjpeg
-     * refuses a repeated id, and a lone one is sampled 1x1, since NVIDIA's hardware garbles gray that says otherwise.
+     * The current frame header, rewritten so that all decoders agree. Components are numbered from 1, since older
+     * libjpeg refuses a repeated id. A single component is marked as sampled 1x1, since NVIDIA's hardware garbles it
+     * otherwise.
      */
     private ByteSlice plainFrameHeader() {
         byte[] segment = segments.whole().toArray();
@@ -222,7 +223,7 @@ final class JpegParser {
         return ByteSlice.of(segment);
     }
 
-    /** The current scan header with those numbers, and if it is sequential with the band that it must have. */
+    /** The current scan header, with components numbered from 1 and, if it is sequential, coefficients 0 to 63. */
     private ByteSlice plainScanHeader(List<JpegScan.Block> blocks) {
         ByteBuffer segment = ByteBuffer.wrap(segments.whole().toArray()).position(5);
         blocks.stream()

@@ -4,7 +4,7 @@ import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
 
-/** Finds the bytes of 0xFF in a JPEG's coded data, each of which starts a marker or stands for itself. */
+/** Finds the 0xFF bytes in a JPEG's coded data. Each begins a marker, unless a zero follows: then it is data. */
 final class Markers {
     static final int FIRST_RESTART = 0xd0;
 

@@ -30,7 +30,7 @@ public record ScanBits(byte[] bytes, int[] ends) {
             System.arraycopy(source, at, bytes, length, prefix - at);
             length += prefix - at;
             at = prefix + 1;
-            // The scan's data never ends in a prefix, and a prefix before another is only fill.
+            // The scan's data never ends in 0xFF, and a 0xFF before another is only fill.
             if (at < end && source[at] != -1) {
                 int marker = source[at++] & 0xff;
                 if (marker == 0) {

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  * exist, and each restart interval must hold exactly its blocks. Both backends go by this verdict.
  */
 final class ScanCheck {
-    /** Webcams leave a few stray bytes before a marker, with the picture intact. More means that blocks went astray. */
+    /** Webcams leave a few spare bytes before a marker, with the picture intact. More of them mean damaged data. */
     private static final int STRAY_BEFORE_RESTART = 8;
 
     private static final int STRAY_AT_END = 64;
@@ -36,7 +36,7 @@ final class ScanCheck {
     }
 
     static void check(JpegFile jpeg) throws CorruptImageException {
-        // By component, a bit for each coefficient of each block that is not zero: refinement scans depend on it.
+        // For each block of each component, a mask of its non-zero coefficients. Refinement scans need it.
         Map<Integer, long[]> nonZero = new HashMap<>();
         for (JpegScan scan : jpeg.scans()) {
             new ScanCheck(scan)
@@ -111,7 +111,7 @@ final class ScanCheck {
         return nonZero;
     }
 
-    /** Runs count only coefficients that are still zero; each other one that is passed has a bit of correction. */
+    /** A band of a refinement scan. Its runs count only coefficients that are still zero; each other takes one bit. */
     private long refineBand(HuffmanTable table, long nonZero) throws CorruptImageException {
         int k = scan.firstCoefficient();
         while (emptyBlocks == 0 && k <= scan.lastCoefficient()) {

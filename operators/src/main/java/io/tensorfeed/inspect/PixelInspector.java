@@ -20,7 +20,7 @@ public final class PixelInspector {
 
     private final LayoutVerdicts verdicts = new LayoutVerdicts(LayoutChecks::run);
 
-    /** The frame's warnings: its stream's last verdict on the layout, which may be renewed now, and {@code BLANK}. */
+    /** The frame's warnings: those of its stream's latest layout check, which may run now, and {@code BLANK}. */
     public List<Finding> inspect(Frame frame, ValidFrame valid) {
         boolean blank = Flatness.isFlat(valid);
         List<Finding> layout =

@@ -8,22 +8,24 @@ import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Tells whether a frame repeats its stream's last. A sample settles it for a camera, whose noise changes every spot. In
- * a calm stream, where most spots stay as they are, something may move between them: there it takes two looks at all
- * pixels that agree. Looks come ever more seldom while their verdict stands.
+ * Tells whether a frame repeats the last one of its stream. For a real camera, a hash of a few sampled spots is enough,
+ * because sensor noise changes them in every frame. In a calm stream, such as a screen capture, something may move
+ * between the spots. There a frame counts as frozen only after two "looks", or hashes of all its pixels, agree. Looks
+ * are expensive, so they get rarer while the verdict stays the same.
  */
 public final class Freezes {
-    /** The gap between looks is this part of the time for which the verdict has stood. */
+    /** After a verdict has held for n repeated frames, the next look waits n / PATIENCE frames. */
     private static final int PATIENCE = 8;
 
     private static final int LONGEST_GAP = CheckBudget.FRAMES_FOR_A_LOOK;
 
-    /** A changed spot turns its bit half of the time, so noise turns as few as this once in 80,000 frames. */
+    /** A stream is calm if at most this many of its 64 spot bits flip. Noise passes for that once in 80,000 frames. */
     private static final int CALM_BITS = 15;
 
-    /** So that a cut to another scene does not pass for noise. */
+    /** How long a stream still counts as calm, so that one cut to another scene is not taken for camera noise. */
     private static final int CALM_FRAMES = 256;
 
+    /** How many frames of a stream are hashed whole before any repeat, in case the next frame is one. */
     private static final int MOST_LOOKS_AHEAD = 16;
 
     /** What one stream's frames have shown. */
@@ -45,7 +47,7 @@ public final class Freezes {
 
     private final ToLongFunction<RawFrame> look;
 
-    // Apart, so that a flood of new stream ids leaves the lasting streams their looks.
+    // Two budgets, so that a flood of new stream ids cannot use up the looks of established streams.
     private final CheckBudget firstLooks = new CheckBudget();
     private final CheckBudget laterLooks = new CheckBudget();
 

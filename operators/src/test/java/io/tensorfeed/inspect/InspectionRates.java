@@ -2,7 +2,7 @@ package io.tensorfeed.inspect;
 
 import io.tensorfeed.inspect.Storage.Filler;
 import io.tensorfeed.inspect.layout.PixelSizeCheck;
-import io.tensorfeed.inspect.sampling.Rows;
+import io.tensorfeed.inspect.layout.Rows;
 import io.tensorfeed.schemas.Finding;
 import io.tensorfeed.schemas.FindingCode;
 import java.awt.image.BufferedImage;

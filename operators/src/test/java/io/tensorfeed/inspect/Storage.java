@@ -1,6 +1,6 @@
 package io.tensorfeed.inspect;
 
-import io.tensorfeed.inspect.sampling.Rows;
+import io.tensorfeed.inspect.layout.Rows;
 import io.tensorfeed.layout.Component;
 import io.tensorfeed.layout.Family;
 import io.tensorfeed.layout.Formats;

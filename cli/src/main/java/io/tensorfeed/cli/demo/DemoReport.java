@@ -5,7 +5,6 @@ import io.tensorfeed.schemas.FrameEvent;
 import java.io.PrintWriter;
 import java.time.Duration;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
@@ -20,7 +19,7 @@ record DemoReport(PrintWriter out) {
     void cameras(List<DemoCamera> cameras) {
         String label = "Cameras";
         for (DemoCamera camera : cameras) {
-            line(label, pad(camera.streamId(), 12) + camera.sensor().describe());
+            line(label, "%-11s %s".formatted(camera.streamId(), camera.sensor().describe()));
             label = "";
         }
     }
@@ -31,12 +30,8 @@ record DemoReport(PrintWriter out) {
         line("Slots", slots + ", of which " + deliveries.busyPartitions() + " received frames");
         line("Decoders", counts(events, FrameEvent::decoder));
         line("Frames", counts(events, FrameEvent::status) + "; " + deliveries.tensorCount() + " tensors");
-        line(
-                "Speed",
-                String.format(
-                        Locale.ROOT,
-                        "%.0f frames a second from Kafka to Kafka, warm-up included",
-                        events.size() * 1e9 / elapsed.toNanos()));
+        long rate = Math.round(events.size() * 1e9 / elapsed.toNanos());
+        line("Speed", rate + " frames a second from Kafka to Kafka, warm-up included");
         String label = "Rejected";
         for (FrameEvent event : events) {
             for (Finding finding : event.findings()) {
@@ -60,7 +55,7 @@ record DemoReport(PrintWriter out) {
     }
 
     void line(String label, String text) {
-        out.println(pad(label, 10) + text);
+        out.println("%-9s %s".formatted(label, text));
         out.flush();
     }
 
@@ -79,9 +74,5 @@ record DemoReport(PrintWriter out) {
                 .map(field)
                 .filter(Objects::nonNull)
                 .collect(Collectors.groupingBy(Function.identity(), TreeMap::new, Collectors.counting()));
-    }
-
-    private static String pad(String text, int width) {
-        return text + " ".repeat(Math.max(1, width - text.length()));
     }
 }

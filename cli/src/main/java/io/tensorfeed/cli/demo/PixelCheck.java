@@ -56,7 +56,7 @@ final class PixelCheck implements AutoCloseable {
             }
             double distance = meanDistance(shot.scene(), new TensorPixels(tensor), new TensorPixels(reference));
             if (distance > MOST_FROM_REFERENCE) {
-                return Optional.of(format("it is %.2f levels from the CPU's on average", distance));
+                return Optional.of(String.format(Locale.ROOT, "it is %.2f levels from the CPU's on average", distance));
             }
         }
         return againstScene(shot.scene(), new TensorPixels(tensor));
@@ -97,10 +97,10 @@ final class PixelCheck implements AutoCloseable {
         }
         double mean = total / (3.0 * pixels);
         double share = far / (double) pixels;
+        String problem = "it is %.1f levels from the picture that was drawn on average, and %.1f%% of it is far off";
         return mean <= MOST_FROM_SCENE && share <= MOST_SHARE_FAR
                 ? Optional.empty()
-                : Optional.of(format("it is %.1f levels from the picture that was drawn on average", mean)
-                        + format(", and %.1f%% of it is far off", 100 * share));
+                : Optional.of(String.format(Locale.ROOT, problem, mean, 100 * share));
     }
 
     private static boolean inside(Scene scene, int x, int y) {
@@ -112,10 +112,6 @@ final class PixelCheck implements AutoCloseable {
         return Math.abs(Scene.red(one) - Scene.red(other))
                 + Math.abs(Scene.green(one) - Scene.green(other))
                 + Math.abs(Scene.blue(one) - Scene.blue(other));
-    }
-
-    private static String format(String pattern, double value) {
-        return String.format(Locale.ROOT, pattern, value);
     }
 
     @Override

@@ -91,10 +91,8 @@ public final class DoctorCommand implements Callable<Integer> {
             report.imageFile(image.get());
         } else if (suggested == null) {
             report.nothingFits(declared);
-        } else if (suggested.equals(declared) && !examination.isRejected()) {
-            report.nothingBetter(declared);
         } else {
-            report.suggested(suggested);
+            report.suggested(suggested, suggested.equals(declared) && !examination.isRejected());
         }
         RawFrame corrected =
                 suggested == null ? null : Examination.of(suggested.frame(data)).pixels();

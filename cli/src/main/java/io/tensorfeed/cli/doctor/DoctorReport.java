@@ -18,16 +18,14 @@ record DoctorReport(PrintWriter out, int fileBytes) {
         out.println();
     }
 
-    void suggested(Descriptor suggested) {
-        planes("Suggested", suggested);
+    void suggested(Descriptor suggested, boolean unchanged) {
+        if (unchanged) {
+            out.println("Suggested: no change; nothing fits better.");
+        } else {
+            planes("Suggested", suggested);
+        }
         spareBytes(suggested);
         out.println("  " + suggested.json());
-    }
-
-    void nothingBetter(Descriptor declared) {
-        out.println("Suggested: no change; nothing fits better.");
-        spareBytes(declared);
-        out.println("  " + declared.json());
     }
 
     void imageFile(String json) {

@@ -67,7 +67,7 @@ public record LocalJob(LocalStack stack, EmbeddedBroker broker, JobConfig config
 
     private static Map<String, String> tuning(Map<String, String> properties) {
         Map<String, String> kept = new HashMap<>(properties);
-        kept.keySet().removeIf(key -> !uses(key));
+        kept.keySet().removeIf(KafkaSettings::isConnection);
         return kept;
     }
 

@@ -7,7 +7,7 @@ import org.apache.kafka.common.TopicPartition;
 
 /** What {@link PartitionEnds} asks of Kafka. An answer leaves out the partitions for which none came in time. */
 interface Brokers extends AutoCloseable {
-    /** The next record's offset if {@code isRecord}; otherwise how far the search came without meeting one. */
+    /** The next readable record's offset if {@code isRecord}; otherwise how far the search came without one. */
     record Next(long offset, boolean isRecord) {}
 
     /** Each partition's end, beyond any open transaction. */

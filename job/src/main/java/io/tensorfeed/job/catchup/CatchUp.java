@@ -15,8 +15,9 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Makes one source reader's {@link FrameInput.CaughtUp} inputs. The reader calls it on the task thread, and never waits
- * for it: the brokers are asked on a thread of its own.
+ * Tells the converter when a source reader has read all that was written up to some time, as {@link
+ * FrameInput.CaughtUp} inputs, so that a job that is behind does not report its cameras as silent. The reader calls it
+ * on the task thread and never waits: the brokers are asked on another thread.
  */
 public final class CatchUp implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(CatchUp.class);
@@ -24,7 +25,7 @@ public final class CatchUp implements AutoCloseable {
 
     private final Map<TopicPartition, Long> nextOffsets = new ConcurrentHashMap<>();
 
-    /** Only each partition's latest, so that a blocked reader lets nothing pile up. */
+    /** Waits to be emitted. Only each partition's latest is kept, so nothing piles up for a blocked reader. */
     private final Map<TopicPartition, FrameInput.CaughtUp> news = new ConcurrentHashMap<>();
 
     private volatile Runnable wake = () -> {};
@@ -33,7 +34,7 @@ public final class CatchUp implements AutoCloseable {
 
     private CatchUp() {}
 
-    /** With no silence time it has no thread, and gives nothing. */
+    /** If {@code silence} is null, no thread is started and nothing is ever emitted. */
     public static CatchUp start(Properties consumer, @Nullable Duration silence) {
         CatchUp catchUp = new CatchUp();
         if (silence != null) {
@@ -50,8 +51,8 @@ public final class CatchUp implements AutoCloseable {
     }
 
     /**
-     * Notes the offset that the reader is to read next. All that earlier records gave must have been emitted. A
-     * partition that starts at a marker, such as "earliest", is watched once it has had a record.
+     * Notes the offset that the reader will read next, once it has emitted all earlier records. A negative offset, such
+     * as the marker for "earliest", is ignored.
      */
     public void moved(String topic, int partition, long nextOffset) {
         if (thread != null && nextOffset >= 0) {
@@ -86,7 +87,7 @@ public final class CatchUp implements AutoCloseable {
             boolean working = true;
             // A client that is interrupted while it is made throws another exception, and may drop the interrupt.
             while (!closed) {
-                Thread.sleep(progress.period().toMillis());
+                Thread.sleep(progress.period.toMillis());
                 try {
                     round(progress);
                     working = true;

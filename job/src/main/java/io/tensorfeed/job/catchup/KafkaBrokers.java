@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Asks with the source's own login, and so needs no further rights. Each client is made when it is first needed. */
+/** Queries Kafka with the source's own login, so it needs no further rights. Each client is made on first use. */
 final class KafkaBrokers implements Brokers {
     private static final Logger LOG = LoggerFactory.getLogger(KafkaBrokers.class);
 

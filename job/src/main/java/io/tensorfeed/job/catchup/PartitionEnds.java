@@ -12,8 +12,8 @@ import org.apache.kafka.common.TopicPartition;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Notes where a partition ends and when, and waits for the reader to get there. It has then read all that had been
- * written by that time. No record's timestamp is used, so producers' clocks do not matter. For one thread.
+ * Notes a partition's end offset and the time, as a "goal". Once the reader reaches that offset, it has read all that
+ * was written by that time. No record's timestamp is used, so producers' clocks do not matter. For one thread.
  */
 final class PartitionEnds {
     private static final Duration LONGEST_PERIOD = Duration.ofSeconds(5);
@@ -24,7 +24,7 @@ final class PartitionEnds {
     private static final class Watch {
         long answeredAt;
 
-        /** Since when the brokers have answered without a break. While they do not, no camera can write. */
+        /** When the last broker outage ended. No camera can write during one, so silence counts only from here. */
         long since;
 
         /** Where the reader was in the last round. */
@@ -36,10 +36,13 @@ final class PartitionEnds {
         Goal goal;
     }
 
+    /** The time to leave between rounds. */
+    final Duration period;
+
     private final Map<TopicPartition, Watch> watches = new HashMap<>();
     private final Brokers brokers;
     private final InstantSource clock;
-    private final Duration period;
+
     private final Duration outage;
 
     PartitionEnds(Brokers brokers, Duration silence, InstantSource clock) {
@@ -47,11 +50,6 @@ final class PartitionEnds {
         this.clock = clock;
         this.period = Duration.ofMillis(Math.min(silence.toMillis() / 8, LONGEST_PERIOD.toMillis()));
         this.outage = Duration.ofMillis(Math.max(silence.toMillis() / 2, SHORTEST_OUTAGE.toMillis()));
-    }
-
-    /** The time to leave between rounds. */
-    Duration period() {
-        return period;
     }
 
     /** Given the offset that the reader is to read next in each partition, returns the goals that it has reached. */
@@ -80,7 +78,7 @@ final class PartitionEnds {
         return reached;
     }
 
-    /** A reader that stands still short of its goal is either held up, or has nothing left that it could get. */
+    /** A reader may stop short of its goal because only markers or aborted records remain. This looks past them. */
     private void search(Map<TopicPartition, Long> reader) {
         Map<TopicPartition, Long> stalled = new HashMap<>();
         reader.forEach((partition, offset) -> {

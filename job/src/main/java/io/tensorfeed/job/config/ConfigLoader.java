@@ -3,7 +3,6 @@ package io.tensorfeed.job.config;
 import io.tensorfeed.recipe.Recipe;
 import io.tensorfeed.schemas.Text;
 import io.tensorfeed.settings.Backend;
-import io.tensorfeed.settings.GpuSettings;
 import io.tensorfeed.settings.Limits;
 import io.tensorfeed.text.TextFiles;
 import io.tensorfeed.text.Words;
@@ -80,8 +79,9 @@ public final class ConfigLoader {
 
     private static JobConfig read(Setting root, Path directory, Variables variables) throws ConfigException {
         Section job = Section.of(root, ConfigLoader::topLevelKey);
-        Limits limits = job.get("limits", TuningSections::limits, Limits.DEFAULT);
-        Topics topics = job.get("topics", TopicsSection::read, Topics.DEFAULT);
+        JobConfig usual = JobConfig.of();
+        Limits limits = job.get("limits", TuningSections::limits, usual.limits());
+        Topics topics = job.get("topics", TopicsSection::read, usual.topics());
         List<Recipe> recipes = new ArrayList<>();
         Map<String, String> recipeTopics = new HashMap<>();
         Section named = Section.of(job.require("recipes"), ConfigLoader::recipeName);
@@ -95,24 +95,21 @@ public final class ConfigLoader {
             throw job.error("recipes", "name at least one recipe, as in \"detector: {preset: yolo}\"");
         }
         return new JobConfig(
-                job.get("name", ConfigLoader::name, JobConfig.DEFAULT_NAME),
+                job.get("name", ConfigLoader::name, usual.name()),
                 recipes,
                 recipeTopics,
                 job.has("backend") ? job.require("backend").choice(Backend.class, Map.of("gpu", Backend.CUDA)) : null,
                 limits,
-                job.get("gpu", TuningSections::gpu, GpuSettings.DEFAULT),
+                job.get("gpu", TuningSections::gpu, usual.gpu()),
                 ChecksSection.read(job),
-                job.get("kafka", s -> KafkaSection.read(s, variables), KafkaSettings.NONE),
+                job.get("kafka", s -> KafkaSection.read(s, variables), usual.kafka()),
                 topics,
-                job.get("start", s -> s.choice(Start.class), Start.COMMITTED),
-                job.get("delivery", s -> s.choice(Delivery.class), Delivery.AT_LEAST_ONCE),
-                job.get(
-                        "checkpointInterval",
-                        s -> s.duration(MIN_CHECKPOINT_MILLIS),
-                        JobConfig.DEFAULT_CHECKPOINT_INTERVAL),
+                job.get("start", s -> s.choice(Start.class), usual.start()),
+                job.get("delivery", s -> s.choice(Delivery.class), usual.delivery()),
+                job.get("checkpointInterval", s -> s.duration(MIN_CHECKPOINT_MILLIS), usual.checkpointInterval()),
                 job.has("parallelism") ? parallelism(job.require("parallelism")) : null,
                 job.has("registry") ? RegistrySection.read(job.require("registry"), directory, variables) : null,
-                job.get("segments", TuningSections::segments, SegmentSettings.DEFAULT));
+                job.get("segments", TuningSections::segments, usual.segments()));
     }
 
     /** Also accepts a key that only holds anchors: one that begins with x-, or one in use that is no typo of ours. */

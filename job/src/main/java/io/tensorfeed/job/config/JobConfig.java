@@ -40,9 +40,6 @@ public record JobConfig(
         SegmentSettings segments)
         implements Serializable {
 
-    static final String DEFAULT_NAME = "tensorfeed";
-    static final Duration DEFAULT_CHECKPOINT_INTERVAL = Duration.ofSeconds(10);
-
     public JobConfig {
         recipes = List.copyOf(recipes);
         recipeTopics = Map.copyOf(recipeTopics);
@@ -51,7 +48,7 @@ public record JobConfig(
     /** What a file with these recipes and nothing else would say. */
     public static JobConfig of(Recipe... recipes) {
         return new JobConfig(
-                DEFAULT_NAME,
+                "tensorfeed",
                 List.of(recipes),
                 Map.of(),
                 null,
@@ -62,7 +59,7 @@ public record JobConfig(
                 Topics.DEFAULT,
                 Start.COMMITTED,
                 Delivery.AT_LEAST_ONCE,
-                DEFAULT_CHECKPOINT_INTERVAL,
+                Duration.ofSeconds(10),
                 null,
                 null,
                 SegmentSettings.DEFAULT);

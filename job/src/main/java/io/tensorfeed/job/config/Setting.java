@@ -25,10 +25,6 @@ import org.snakeyaml.engine.v2.nodes.SequenceNode;
 record Setting(YamlDocument document, String path, Node node, int line, int merges) {
     private static final Set<String> NULLS = Set.of("", "~", "null", "Null", "NULL");
 
-    static Setting root(YamlDocument document, Node node) {
-        return new Setting(document, "", node, YamlDocument.lineOf(node), 0);
-    }
-
     /** An entry of this mapping. With an empty {@code label}, messages name only the mapping. */
     Setting child(String label, Node key, Node value, int merges) {
         String joined = path.isEmpty() || label.isEmpty() ? path + label : path + "." + label;

@@ -52,7 +52,7 @@ final class YamlDocument {
             Node root = onlyDocument(
                     new Compose(settings).composeAllFromString(yaml).iterator());
             measure(root, 0);
-            return Setting.root(this, root);
+            return new Setting(this, "", root, lineOf(root), 0);
         } catch (MarkedYamlEngineException e) {
             throw syntaxError(e);
         } catch (ReaderException e) {

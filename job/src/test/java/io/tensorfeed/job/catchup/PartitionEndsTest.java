@@ -112,7 +112,7 @@ class PartitionEndsTest {
     }
 
     private List<FrameInput.CaughtUp> round(long reader) throws InterruptedException {
-        now += progress.period().toMillis();
+        now += progress.period.toMillis();
         return progress.round(Map.of(PARTITION, reader));
     }
 

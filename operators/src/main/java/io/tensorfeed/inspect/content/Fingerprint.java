@@ -48,7 +48,10 @@ public final class Fingerprint {
         return (long) frame.raster().rows(plane) * rowBytes <= SMALL || rowBytes < SPOT_BYTES;
     }
 
-    /** Two frames' bits tell about how many spots differ. For a first plane that is not {@link #readsWhole read whole}. */
+    /**
+     * A one-bit hash of each of 64 spots. About half the spots that differ between two frames flip their bit. The first
+     * plane must be too large to be {@link #readsWhole read whole}.
+     */
     public static long bitOfEachSpot(RawFrame frame) {
         int rows = frame.raster().rows(0);
         int rowBytes = frame.raster().rowBytes(0);
@@ -86,7 +89,7 @@ public final class Fingerprint {
             }
             int spots = SPOTS_IN_A_ROW * Spread.sampledRows(plane);
             for (int spot = 0; spot < spots; spot++) {
-                // Few instructions and no inner loop, so that the processor waits for many spots at once.
+                // The loop is kept short, so that the processor overlaps the cache misses of many spots.
                 hash = withSpot(hash, data, top + offsetOf(spot, rows, rowBytes, pitch));
             }
         }

@@ -10,7 +10,7 @@ import java.util.Arrays;
  * file is coded as "the same level, and nothing else", so its bytes repeat. A picture fails in its first few codes.
  */
 final class FlatJpeg {
-    /** Eight units fill whole bytes, so twice that many hold a whole period wherever it starts. */
+    /** Any 8 identical units end on a byte boundary, so the 16 after the first hold a whole repeat of the bytes. */
     private static final int UNITS_READ = 17;
 
     private static final int MARKER_BYTES = 2;

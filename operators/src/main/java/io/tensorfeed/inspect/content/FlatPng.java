@@ -9,8 +9,8 @@ import java.util.zip.DataFormatException;
 import java.util.zip.Inflater;
 
 /**
- * Whether a PNG is exactly one colour. Only a file that is small enough to be is inflated, and only as far as its first
- * row that differs.
+ * Whether a PNG is exactly one colour. A flat image compresses very well, so only very small files are inflated, and
+ * only as far as the first row that differs.
  */
 final class FlatPng {
 
@@ -42,7 +42,7 @@ final class FlatPng {
                     return false;
                 }
                 if (y == 0) {
-                    // No filter has anything to take from the first pixel.
+                    // Every PNG filter stores the first pixel of the first row unchanged.
                     System.arraycopy(row, 1, colour, 0, pixelBytes);
                 }
                 if (!isFlatRow(row, colour, y == 0)) {

@@ -14,14 +14,14 @@ import io.tensorfeed.layout.ValidFrame;
 
 /** Whether a frame is one colour. It stops at the first sample that differs, so a picture costs next to nothing. */
 public final class Flatness {
-    /** In stored steps at any depth: a thermal camera's whole scene may lie within one 8-bit level. */
+    /** In raw sample values, not 8-bit levels: a thermal camera's whole scene may lie within one such level. */
     private static final int TOLERANCE = 2;
 
     private static final int LEAST_PIXELS = 16;
     private static final int DIM = 24;
     private static final int SPOTS_IN_A_ROW = 12;
 
-    /** A spot is two samples, so far apart. */
+    /** Each spot that is tested is a pair of samples, this many samples apart. */
     private static final int PAIR_DISTANCE = 7;
 
     private Flatness() {}
@@ -40,14 +40,14 @@ public final class Flatness {
         return width * height >= LEAST_PIXELS;
     }
 
-    /** Of a tightly packed sample only the high 8 bits are read, of which one step is already more than the tolerance. */
+    /** Only the high 8 bits of a bit-packed sample are read, and one step of those already exceeds the tolerance. */
     private static boolean isPacked(RawFrame frame) {
         Sampling sampling = frame.raster().sampling();
         return sampling.isDeep()
                 && RowSamples.of(sampling, sampling.components().get(0)).size() == 1;
     }
 
-    /** Whether the frame has too little contrast for a check's silence to mean anything. */
+    /** Whether the frame has so little contrast that a layout check could miss a fault in it. */
     public static boolean isDim(RawFrame frame) {
         return isWithin(frame, DIM);
     }

@@ -1,6 +1,5 @@
 package io.tensorfeed.inspect.layout;
 
-import io.tensorfeed.inspect.sampling.Rows;
 import io.tensorfeed.layout.RawFrame;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;

@@ -1,7 +1,6 @@
 package io.tensorfeed.inspect.layout;
 
 import io.tensorfeed.inspect.sampling.RowSamples;
-import io.tensorfeed.inspect.sampling.Rows;
 import io.tensorfeed.inspect.sampling.Spread;
 import io.tensorfeed.layout.Component;
 import io.tensorfeed.layout.RawFrame;
@@ -10,8 +9,8 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * Finds where the chroma planes lie, by two signs. At the true offset the edges of chroma fall on those of luma, and a
- * plane starts and ends at a step, where the filler meets it.
+ * Finds where the chroma planes lie, by two signs. At the true offset, edges in chroma coincide with edges in luma, and
+ * the values jump (a "step") between the first or last row of a plane and the padding next to it.
  */
 final class ChromaCheck {
     private static final int MOST_PATCHES = 96;
@@ -20,7 +19,7 @@ final class ChromaCheck {
     private static final int SLOPES = 2 * (PATCH_ROWS - 1) * (PATCH_COLUMNS - 1);
     private static final int STEP_SPOTS = 32;
 
-    /** A little over the squared correlation that noise reaches, which would otherwise beat a gray picture's chroma. */
+    /** Taken off each squared correlation, or noise would match luma better than a gray picture's chroma does. */
     private static final double CHANCE = 2.0 / SLOPES;
 
     private final byte[] data;
@@ -126,7 +125,7 @@ final class ChromaCheck {
                 for (int slope = 0; slope < SLOPES; slope++) {
                     product += (long) chromaSlopes[slope] * lumaSlopes[i][slope];
                 }
-                // What is added stands for rounding, so that flat patches agree with nothing.
+                // The added terms allow for rounding noise, so that a flat patch scores near zero.
                 double scale = (lumaEnergy[i] + 4.0 * SLOPES) * (energy + SLOPES / 4.0);
                 agreement[i] += ((double) product * product - CHANCE * lumaEnergy[i] * energy) / scale;
             }

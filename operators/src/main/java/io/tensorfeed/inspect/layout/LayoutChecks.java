@@ -1,7 +1,6 @@
 package io.tensorfeed.inspect.layout;
 
 import io.tensorfeed.inspect.sampling.RowSamples;
-import io.tensorfeed.inspect.sampling.Rows;
 import io.tensorfeed.layout.Component;
 import io.tensorfeed.layout.Family;
 import io.tensorfeed.layout.PlaneShape;
@@ -15,7 +14,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
 
-/** One look at whether a frame's pixels fit another layout better than the declared one. */
+/** Checks whether a frame's pixels fit another pixel size, pitch or chroma offset better than the declared ones. */
 public final class LayoutChecks {
     private static final String[] FORMATS_BY_SIZE = {"", "", "yuyv, uyvy or gray16", "rgb24 or bgr24", "rgba or bgra"};
 
@@ -40,7 +39,7 @@ public final class LayoutChecks {
                 && (tight < frame.entry().length() || frame.raster().sampling().family() == Family.RGB);
     }
 
-    /** A wrong pixel size or pitch spoils the later checks' evidence, so the first fault ends the look. */
+    /** Stops at the first check that finds a fault, since a wrong pixel size or pitch would mislead the later ones. */
     public static List<Finding> run(RawFrame frame) {
         LayoutChecks checks = new LayoutChecks(frame);
         List<Finding> findings = checks.pixelSize();

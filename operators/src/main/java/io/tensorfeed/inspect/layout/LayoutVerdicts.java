@@ -11,8 +11,8 @@ import java.util.List;
 import java.util.function.Function;
 
 /**
- * Decides which frames get a look, and keeps each stream's verdict between looks. A new layout is looked at at once and
- * then at growing gaps, so that a dark first frame or one odd picture is soon put right.
+ * Runs the layout checks (a "look") on only some of a stream's frames, and repeats their findings for the others. A new
+ * layout is checked at once, then at growing gaps, so a verdict from one dark or odd picture is soon corrected.
  */
 public final class LayoutVerdicts {
     static final int LONGEST_GAP = 512;
@@ -41,7 +41,7 @@ public final class LayoutVerdicts {
     private final BoundedCache<Key, Verdict> verdicts = new BoundedCache<>(MEMORY_BYTES, verdict -> verdict.weight);
     private final Function<RawFrame, List<Finding>> look;
 
-    // Apart, so that a flood of new stream ids leaves the lasting streams their looks.
+    // Two budgets, so that a flood of new stream ids cannot use up the looks of established streams.
     private final CheckBudget firstLooks = new CheckBudget();
     private final CheckBudget laterLooks = new CheckBudget();
 
@@ -49,7 +49,7 @@ public final class LayoutVerdicts {
         this.look = look;
     }
 
-    /** The verdict on the frame's layout. A blank frame has nothing to show, and leaves the look to the next. */
+    /** The findings on the frame's layout. A blank frame cannot be judged, so a due check waits for the next. */
     public List<Finding> on(Frame frame, RawFrame raw, boolean blank) {
         firstLooks.earn();
         laterLooks.earn();
@@ -67,7 +67,7 @@ public final class LayoutVerdicts {
 
     private void renew(Verdict verdict, RawFrame raw) {
         List<Finding> found = look.apply(raw);
-        // Nightfall mends no layout.
+        // A dark frame hides a wrong layout, so it does not clear an earlier warning.
         if (found.isEmpty() && !verdict.findings.isEmpty() && Flatness.isDim(raw)) {
             found = verdict.findings;
         }

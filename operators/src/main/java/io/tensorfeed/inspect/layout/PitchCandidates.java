@@ -1,6 +1,5 @@
 package io.tensorfeed.inspect.layout;
 
-import io.tensorfeed.inspect.sampling.Rows;
 import io.tensorfeed.layout.PlaneShape;
 import io.tensorfeed.layout.RawFrame;
 import java.util.ArrayList;
@@ -82,7 +81,7 @@ final class PitchCandidates {
                 * 2;
     }
 
-    /** The strides at which so many quarters of the rows, or of an aligned number of rows, fill the room. */
+    /** Adds each stride at which {@code quarters}/4 of the rows, as declared or rounded up, fill {@code room}. */
     private static void addFilling(SortedSet<Long> strides, long room, Rows rows, int quarters) {
         if (room <= 0) {
             return;

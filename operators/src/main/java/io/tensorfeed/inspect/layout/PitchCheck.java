@@ -1,7 +1,6 @@
 package io.tensorfeed.inspect.layout;
 
 import io.tensorfeed.inspect.sampling.RowSamples;
-import io.tensorfeed.inspect.sampling.Rows;
 import io.tensorfeed.inspect.sampling.Spread;
 import java.util.List;
 import java.util.Optional;
@@ -21,7 +20,7 @@ final class PitchCheck {
     private static final int SPOTS = 96;
     private static final int SEAM_ROWS = 48;
 
-    // Shares of the rows.
+    // Thresholds on the fraction of rows that show a seam, and on its gain over the declared pitch.
     private static final double CLEAR_SEAM = 0.45;
     private static final double CLEAR_SEAM_GAIN = 0.35;
     private static final double LEAST_SEAM_GAIN = 0.15;
@@ -38,13 +37,13 @@ final class PitchCheck {
             return candidate < declared && wins >= losses;
         }
 
-        /** No picture is that much rougher downwards than sideways, and smooth at a slant. */
+        /** Whether rows are so much more alike at the candidate pitch that no clear seam is needed as proof. */
         boolean isOverwhelming() {
             return declared > 3 * candidate && declared > 3 * sideways && wins >= SPOTS / 3 && losses * 12 <= wins;
         }
     }
 
-    /** With {@code rowLag} rows from one to the next of the same colours. */
+    /** {@code rowLag} is the number of rows to the next row with the same colours: 2 for Bayer, otherwise 1. */
     PitchCheck(byte[] data, RowSamples colour, int rowLag, Rows declared) {
         this.data = data;
         this.colour = colour;
@@ -97,7 +96,7 @@ final class PitchCheck {
         int starts = 0;
         int ends = 0;
         for (int spot = 0; spot < count; spot++) {
-            // Even steps could keep time with a wrong pitch's seam, but in few rows uneven ones would repeat.
+            // Irregular steps cannot fall in rhythm with a wrong pitch, but among few rows they would pick some twice.
             int row = rows.row(first + (between < 4 * count ? spot * between / count : Spread.down(spot, between)));
             starts += jumps(row, 0, -1) ? 1 : 0;
             ends += jumps(row, samples - 1, 1) ? 1 : 0;
@@ -109,7 +108,7 @@ final class PitchCheck {
         return Math.min(SEAM_ROWS, lastRow(rows) - firstRow(rows));
     }
 
-    /** Of the rows that are inside the declared plane and have a row on either side. */
+    /** The first of these rows that lies inside the declared plane and has a row before it. */
     private int firstRow(Rows rows) {
         return Math.max(1, (declared.start() - rows.start()) / rows.stride());
     }

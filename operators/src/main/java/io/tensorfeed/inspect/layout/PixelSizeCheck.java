@@ -1,7 +1,6 @@
 package io.tensorfeed.inspect.layout;
 
 import io.tensorfeed.inspect.sampling.RowSamples;
-import io.tensorfeed.inspect.sampling.Rows;
 import io.tensorfeed.inspect.sampling.Spread;
 import io.tensorfeed.layout.Component;
 import io.tensorfeed.layout.Packing;
@@ -11,7 +10,7 @@ import io.tensorfeed.layout.Sampling;
 import java.util.OptionalInt;
 
 /**
- * Finds the size of a pixel from the rhythm of the bytes along a row: a byte is most like the same byte of the next
+ * Finds the size of a pixel from the period of the bytes along a row: a byte is most like the same byte of the next
  * pixel. Only sizes for which the data has room are tried.
  */
 public final class PixelSizeCheck {
@@ -48,7 +47,7 @@ public final class PixelSizeCheck {
             return OptionalInt.of(3);
         }
         if (most >= 2 && period != 4 && isSmoother(data, rows, 4, period)) {
-            // Pairs of two-byte pixels have this rhythm too.
+            // Pairs of two-byte pixels, as in YUYV, also have a period of 4.
             int size = most >= 4 && !hasLuma(data, rows) ? 4 : 2;
             return size == declared ? OptionalInt.empty() : OptionalInt.of(size);
         }

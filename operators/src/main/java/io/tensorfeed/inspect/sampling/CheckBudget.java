@@ -1,6 +1,9 @@
 package io.tensorfeed.inspect.sampling;
 
-/** Bounds the cost of a dear look, whatever the frames are: each earns a part of one. */
+/**
+ * Limits how often an expensive check runs. Every frame earns 1/256 of a check, and at most 1,024 checks can be
+ * saved up, so a burst of new streams is checked at once but the average cost stays small.
+ */
 public final class CheckBudget {
     public static final int SAVED_LOOKS = 1024;
     public static final int FRAMES_FOR_A_LOOK = 256;

@@ -1,8 +1,8 @@
 package io.tensorfeed.inspect.sampling;
 
 /**
- * Points of which any first few are spread evenly over a rectangle, and which follow no grid that a picture could hide
- * in: multiples of irrational numbers, in 32-bit fractions.
+ * Chooses where to sample a picture. However few points are taken, they cover it evenly, and they follow no grid that
+ * a regular pattern could match. Point n is at the fractional parts of n times two irrational numbers.
  */
 public final class Spread {
     /** The square root of two, less one. */
@@ -14,8 +14,8 @@ public final class Spread {
     private Spread() {}
 
     /**
-     * How many of a plane's rows the checks on every frame read. Their cost is all in cache misses, and spots in one
-     * row at least share their pages.
+     * How many rows of a plane are sampled by the checks that run on every frame. Their cost is cache misses, and
+     * several spots in one row are cheaper than as many rows.
      */
     public static int sampledRows(int plane) {
         return plane == 0 ? 32 : 4;

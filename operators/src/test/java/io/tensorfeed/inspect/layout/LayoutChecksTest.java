@@ -9,7 +9,6 @@ import io.tensorfeed.inspect.PixelInspector;
 import io.tensorfeed.inspect.Storage;
 import io.tensorfeed.inspect.Storage.Filler;
 import io.tensorfeed.inspect.content.Fingerprint;
-import io.tensorfeed.inspect.sampling.Rows;
 import io.tensorfeed.layout.PixelFormat;
 import io.tensorfeed.layout.RawFrame;
 import io.tensorfeed.schemas.ByteSlice;

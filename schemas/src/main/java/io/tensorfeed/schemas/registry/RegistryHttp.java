@@ -70,8 +70,8 @@ final class RegistryHttp {
 
     RegistryHttp(RegistrySettings settings) {
         urls = settings.urls();
-        authorization = settings.authorization();
-        String pem = settings.certificates();
+        authorization = settings.authorization;
+        String pem = settings.certificates;
         sockets = pem == null ? null : trusting(pem);
     }
 

@@ -31,8 +31,8 @@ public final class RegistrySettings implements Serializable {
     }
 
     private final String[] urls;
-    private final @Nullable String authorization;
-    private final @Nullable String certificates;
+    final @Nullable String authorization;
+    final @Nullable String certificates;
     private final Write write;
 
     private RegistrySettings(
@@ -114,16 +114,6 @@ public final class RegistrySettings implements Serializable {
 
     public Write write() {
         return write;
-    }
-
-    @Nullable
-    String authorization() {
-        return authorization;
-    }
-
-    @Nullable
-    String certificates() {
-        return certificates;
     }
 
     @Override
