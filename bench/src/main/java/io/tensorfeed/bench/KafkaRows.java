@@ -1,5 +1,6 @@
 package io.tensorfeed.bench;
 
+import io.tensorfeed.bench.Testbed.Topic;
 import io.tensorfeed.cli.embedded.RunningJob;
 import io.tensorfeed.job.config.Delivery;
 import io.tensorfeed.schemas.FrameEvent;
@@ -65,7 +66,7 @@ final class KafkaRows {
 
     List<Row> run() throws Exception {
         List<Row> rows = new ArrayList<>();
-        try (Testbed.Topic frames = backlog(Map.of())) {
+        try (Topic frames = backlog(Map.of())) {
             row("warm-up", () -> drain(frames, Delivery.AT_LEAST_ONCE, false, Map.of()));
             for (Delivery delivery : Delivery.values()) {
                 rows.add(row(job(delivery), () -> drain(frames, delivery, false, Map.of())));
@@ -75,7 +76,7 @@ final class KafkaRows {
         if (inputs.workload() == Workload.A && rows.get(0).problem() == null) {
             double load = rows.get(0).rate() / 2;
             rows.add(row("job at half load, send to receive", () -> live(load)));
-            try (Testbed.Topic frames = backlog(DEFAULT_RECORD_LIMIT)) {
+            try (Topic frames = backlog(DEFAULT_RECORD_LIMIT)) {
                 rows.add(row(SEGMENTS, () -> drain(frames, Delivery.AT_LEAST_ONCE, false, DEFAULT_RECORD_LIMIT)));
             }
         }
@@ -94,16 +95,16 @@ final class KafkaRows {
         }
     }
 
-    private Testbed.Topic backlog(Map<String, String> settings) throws Exception {
-        Testbed.Topic frames = bed.topic("frames", settings);
+    private Topic backlog(Map<String, String> settings) throws Exception {
+        Topic frames = bed.topic("frames", settings);
         bed.forEachSlot(List.of(slot -> send(frames, slot, framesPerSlot, sequence -> {})));
         return frames;
     }
 
-    private void send(Testbed.Topic frames, int slot, int count, IntConsumer before) throws Exception {
+    private void send(Topic frames, int slot, int count, IntConsumer before) throws Exception {
         List<Future<RecordMetadata>> sent = new ArrayList<>();
         String camera = bed.camera(slot);
-        try (FrameProducer producer = new FrameProducer(bed.client(), frames.name())) {
+        try (FrameProducer producer = new FrameProducer(frames.client(), frames.name())) {
             for (int sequence = 0; sequence < count; sequence++) {
                 before.accept(sequence);
                 sent.add(producer.send(inputs.frame(camera, sequence).build()));
@@ -115,13 +116,12 @@ final class KafkaRows {
     }
 
     /** The rate is read from the times at which the broker appended the events. */
-    private Measured drain(
-            Testbed.Topic frames, Delivery delivery, boolean passThrough, Map<String, String> tensorSettings)
+    private Measured drain(Topic frames, Delivery delivery, boolean passThrough, Map<String, String> tensorSettings)
             throws Exception {
         long[] appended = new long[framesPerSlot * bed.slots];
         StartBarrier.shut();
-        try (Testbed.Topic tensors = bed.topic("tensors", tensorSettings);
-                Testbed.Topic events = bed.topic("events", Map.of("message.timestamp.type", "LogAppendTime"));
+        try (Topic tensors = bed.topic("tensors", tensorSettings);
+                Topic events = bed.topic("events", Map.of("message.timestamp.type", "LogAppendTime"));
                 RunningJob job = bed.start(inputs, delivery, passThrough, frames, tensors, events);
                 KafkaConsumer<byte[], byte[]> consumer = bed.consumer(events, IntStream.range(0, bed.slots))) {
             double cpu = TimedRound.cpuNow();
@@ -152,8 +152,8 @@ final class KafkaRows {
                 .toList();
     }
 
-    private double checkFirst(Testbed.Topic tensors) {
-        try (RecordConsumer<Tensor> consumer = RecordConsumer.tensors(bed.client(), List.of(tensors.name()))) {
+    private double checkFirst(Topic tensors) {
+        try (RecordConsumer<Tensor> consumer = RecordConsumer.tensors(tensors.client(), List.of(tensors.name()))) {
             return Contender.requireWithin(
                     consumer.poll(PATIENCE).stream()
                             .limit(WorkloadData.DISTINCT)
@@ -169,9 +169,9 @@ final class KafkaRows {
         double period = bed.slots / framesPerSecond * 1e9;
         int count = (int) Math.max(6, 6 * seconds * framesPerSecond / bed.slots);
         double[][] latencies = new double[bed.slots][count];
-        try (Testbed.Topic frames = bed.topic("frames", Map.of());
-                Testbed.Topic tensors = bed.topic("tensors", Map.of());
-                Testbed.Topic events = bed.topic("events", Map.of());
+        try (Topic frames = bed.topic("frames", Map.of());
+                Topic tensors = bed.topic("tensors", Map.of());
+                Topic events = bed.topic("events", Map.of());
                 RunningJob job = bed.start(inputs, Delivery.AT_LEAST_ONCE, false, frames, tensors, events)) {
             long start = System.nanoTime() + POLL.toNanos() * 3;
             LongBinaryOperator due =

@@ -60,12 +60,8 @@ final class Testbed {
         this.gpu = gpu;
     }
 
-    Properties client() {
-        return broker.clientProperties();
-    }
-
     Topic topic(String role, Map<String, String> settings) throws IOException, InterruptedException {
-        Topic topic = new Topic(role + "-" + topics++, client());
+        Topic topic = new Topic(role + "-" + topics++, broker.clientProperties());
         broker.createTopics(List.of(topic.name()), slots, settings);
         return topic;
     }
@@ -81,7 +77,7 @@ final class Testbed {
 
     /** Reads committed records from the start. */
     KafkaConsumer<byte[], byte[]> consumer(Topic topic, IntStream partitions) {
-        Properties settings = client();
+        Properties settings = broker.clientProperties();
         settings.putAll(Map.of(
                 "isolation.level", "read_committed", "auto.offset.reset", "earliest", "receive.buffer.bytes", "-1"));
         KafkaConsumer<byte[], byte[]> consumer =

@@ -39,12 +39,9 @@ final class ScanCheck {
         // For each block of each component, a mask of its non-zero coefficients. Refinement scans need it.
         Map<Integer, long[]> nonZero = new HashMap<>();
         for (JpegScan scan : jpeg.scans()) {
-            new ScanCheck(scan)
-                    .walk(
-                            scan.firstCoefficient() == 0
-                                    ? null
-                                    : nonZero.computeIfAbsent(
-                                            scan.blocks().get(0).component(), component -> new long[scan.units()]));
+            int component = scan.blocks().get(0).component();
+            boolean hasDc = scan.firstCoefficient() == 0;
+            new ScanCheck(scan).walk(hasDc ? null : nonZero.computeIfAbsent(component, key -> new long[scan.units()]));
         }
     }
 

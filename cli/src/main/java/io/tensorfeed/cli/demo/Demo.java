@@ -29,39 +29,27 @@ import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import org.apache.kafka.clients.producer.RecordMetadata;
 
-/** Sends the cameras' frames through a real broker and the real job, and checks all that comes back. */
-public final class Demo {
+/** Sends {@code frames} frames of each camera through a real broker and the real job, and checks what comes back. */
+public record Demo(Backend backend, int slots, int frames, PrintWriter out) {
     private static final Topics TOPICS = Topics.DEFAULT;
     private static final Duration POLL = Duration.ofMillis(100);
 
     /** After this long with no record, what is missing counts as lost. */
     private static final Duration PATIENCE = Duration.ofSeconds(60);
 
-    private final JobConfig config;
-
-    private final List<DemoCamera> cameras;
-    private final int frames;
-    private final DemoReport summary;
-
-    /** Each camera sends {@code frames} frames. */
-    public Demo(Backend backend, int slots, int frames, PrintWriter out) {
-        Recipe recipe =
-                Recipe.builder("yolo").preset(Preset.YOLO).dtype(Dtype.FLOAT16).build();
-        this.config = JobConfig.of(recipe).withBackend(backend).withParallelism(slots);
-
-        this.cameras = DemoCamera.covering(slots);
-        this.frames = frames;
-        this.summary = new DemoReport(out);
-    }
-
     /** Returns whether every check passed. */
     public boolean run(LocalStack stack, Path picture, PrintWriter err) throws Exception {
+        Recipe recipe =
+                Recipe.builder("yolo").preset(Preset.YOLO).dtype(Dtype.FLOAT16).build();
+        JobConfig config = JobConfig.of(recipe).withBackend(backend).withParallelism(slots);
+        List<DemoCamera> cameras = DemoCamera.covering(slots);
+        DemoReport summary = new DemoReport(out);
         LocalJob local = LocalJob.prepare(stack, config, 0, Map.of(), err);
         EmbeddedBroker broker = local.broker();
-        int slots = local.slots();
+
         summary.cameras(cameras);
         // The frames wait in the topic, so that the speed is the job's and not that of drawing them.
-        DeliveryCheck deliveries = new DeliveryCheck(send(broker), local.backend());
+        DeliveryCheck deliveries = new DeliveryCheck(send(broker, cameras), local.backend());
         ContactSheet sheet = new ContactSheet(cameras);
         Duration elapsed;
         try (RecordConsumer<FrameEvent> events =
@@ -103,7 +91,8 @@ public final class Demo {
         return problems.isEmpty();
     }
 
-    private Map<Source, DemoRecord> send(EmbeddedBroker broker) throws ExecutionException, InterruptedException {
+    private Map<Source, DemoRecord> send(EmbeddedBroker broker, List<DemoCamera> cameras)
+            throws ExecutionException, InterruptedException {
         Map<Source, DemoRecord> sent = new LinkedHashMap<>();
         try (FrameProducer producer =
                 new FrameProducer(broker.clientProperties(), TOPICS.frames().get(0))) {

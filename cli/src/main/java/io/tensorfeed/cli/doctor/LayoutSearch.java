@@ -15,7 +15,8 @@ import java.util.SplittableRandom;
 import java.util.stream.Stream;
 
 /** Looks for the descriptor that fits a dump and departs least from the declared one. */
-final class LayoutSearch {
+@SuppressWarnings("ArrayRecordComponent") // Only read, and never compared.
+record LayoutSearch(byte[] data, Descriptor declared) {
     /** Other formats worth trying. Of two that look alike, the earlier is suggested. */
     private static final List<String> USUAL =
             List.of("gray8", "nv12", "i420", "nv16", "i422", "i444", "gray16", "yuyv", "uyvy", "p010", "i010");
@@ -28,14 +29,6 @@ final class LayoutSearch {
     private static final int NOISY_LOW_BYTES = 30;
     private static final double FAR_SMOOTHER = 0.7;
     private static final int TALLEST = 4;
-
-    private final byte[] data;
-    private final Descriptor declared;
-
-    LayoutSearch(byte[] data, Descriptor declared) {
-        this.data = data;
-        this.declared = declared;
-    }
 
     /** The declared descriptor itself where nothing fits better; empty where nothing fits. */
     Optional<Descriptor> suggest() {

@@ -8,7 +8,6 @@ import io.tensorfeed.schemas.Tensor;
 import io.tensorfeed.schemas.client.FrameProducer;
 import io.tensorfeed.schemas.client.RecordConsumer;
 import io.tensorfeed.schemas.registry.RegistryException;
-import io.tensorfeed.schemas.registry.RegistrySettings;
 import java.io.IOException;
 import java.util.Collection;
 import java.util.List;
@@ -20,37 +19,28 @@ import java.util.function.UnaryOperator;
 import org.apache.kafka.common.KafkaException;
 import org.jspecify.annotations.Nullable;
 
-/** The clients that stand across from a job: one writes what it reads, the others read what it writes. */
-public final class Clients {
+/**
+ * The clients that stand across from a job: one writes what it reads, the others read what it writes.
+ *
+ * @param bootstrap if not null, it replaces the configuration's brokers
+ */
+public record Clients(JobConfig config, @Nullable String bootstrap) {
     private static final String DEFAULT_BOOTSTRAP = "localhost:9092";
 
     private static final String BOOTSTRAP = "bootstrap.servers";
 
-    private final KafkaSettings kafka;
-    private final @Nullable RegistrySettings registry;
-    private final @Nullable String bootstrap;
-
-    /**
-     * Contacts nothing yet.
-     *
-     * @param bootstrap if not null, it replaces the configuration's brokers
-     */
-    public Clients(JobConfig config, @Nullable String bootstrap) {
-        this.kafka = config.kafka();
-        this.registry = config.registry();
-        this.bootstrap = bootstrap;
-    }
-
     /** A producer's properties for the cluster that holds the frames. */
     public Properties frameProperties() {
-        Properties properties = properties(kafka.producer(), kafka.consumer());
+        Properties properties =
+                properties(config.kafka().producer(), config.kafka().consumer());
         properties.remove("transactional.id");
         return properties;
     }
 
     /** A consumer's properties for the cluster that holds the outputs. It never joins the job's group. */
     Properties outputProperties() {
-        Properties properties = properties(kafka.consumer(), kafka.producer());
+        Properties properties =
+                properties(config.kafka().consumer(), config.kafka().producer());
         properties.remove("group.id");
         properties.remove("group.instance.id");
         return properties;
@@ -59,8 +49,9 @@ public final class Clients {
     /** On one cluster, the login of the job's own client of this kind has the right that is needed. */
     private Properties properties(Map<String, String> sameKind, Map<String, String> sameCluster) {
         Properties properties = new Properties();
-        properties.setProperty(BOOTSTRAP, Objects.requireNonNullElse(kafka.bootstrap(), DEFAULT_BOOTSTRAP));
-        properties.putAll(kafka.properties());
+        properties.setProperty(
+                BOOTSTRAP, Objects.requireNonNullElse(config.kafka().bootstrap(), DEFAULT_BOOTSTRAP));
+        properties.putAll(config.kafka().properties());
         String shared = properties.getProperty(BOOTSTRAP);
         boolean apart = !sameKind.getOrDefault(BOOTSTRAP, shared).equals(sameCluster.getOrDefault(BOOTSTRAP, shared));
         sameKind.forEach((key, value) -> {
@@ -91,7 +82,7 @@ public final class Clients {
         requireTopics(properties, List.of(topic), setting);
         return open(
                 "kafka.producer",
-                () -> choices.apply(FrameProducer.builder(properties, topic).registry(registry))
+                () -> choices.apply(FrameProducer.builder(properties, topic).registry(config.registry()))
                         .build());
     }
 
@@ -99,14 +90,14 @@ public final class Clients {
     public RecordConsumer<Tensor> tensors(Collection<String> topics, String setting, Map<String, String> more)
             throws ConfigException, IOException {
         Properties properties = outputs(topics, setting, more);
-        return open("kafka.consumer", () -> RecordConsumer.tensors(properties, topics, registry));
+        return open("kafka.consumer", () -> RecordConsumer.tensors(properties, topics, config.registry()));
     }
 
     /** As {@link #tensors}, for events. */
     public RecordConsumer<FrameEvent> events(Collection<String> topics, String setting, Map<String, String> more)
             throws ConfigException, IOException {
         Properties properties = outputs(topics, setting, more);
-        return open("kafka.consumer", () -> RecordConsumer.events(properties, topics, registry));
+        return open("kafka.consumer", () -> RecordConsumer.events(properties, topics, config.registry()));
     }
 
     private Properties outputs(Collection<String> topics, String setting, Map<String, String> more)

@@ -65,7 +65,7 @@ public final class LayoutChecks {
         Rows rows = Rows.declared(frame, 0);
         int rowBytes = size * frame.raster().width();
         Rows resized = new Rows(rows.start(), rows.stride(), rows.count(), rowBytes);
-        List<Rows> candidates = PitchCandidates.of(frame, readable, 0, new PlaneShape(1, size, 0), resized);
+        List<Rows> candidates = new PitchCandidates(frame, readable, 0, new PlaneShape(1, size, 0), resized).list();
         Rows common = new Rows(rows.start(), rows.stride(), rows.count(), Math.min(rowBytes, rows.bytes()));
         return new PitchCheck(frame.array(), RowSamples.ofBytes(1, size == 2 ? 4 : size), 1, common)
                 .better(candidates)
@@ -87,8 +87,9 @@ public final class LayoutChecks {
                         .orElseThrow();
         int rowLag = sampling.family() == Family.BAYER ? 2 : 1;
         Optional<Rows> better = new PitchCheck(frame.array(), RowSamples.of(sampling, component), rowLag, rows)
-                .better(PitchCandidates.of(
-                        frame, readable, plane, sampling.planes().get(plane), rows));
+                .better(new PitchCandidates(
+                                frame, readable, plane, sampling.planes().get(plane), rows)
+                        .list());
         return better.map(found -> List.of(pitchFinding(plane, found))).orElse(List.of());
     }
 

@@ -7,23 +7,23 @@ import java.util.List;
 import java.util.SortedSet;
 import java.util.TreeSet;
 
-/** The other pitches that a plane could have: those that the usual alignments or the data's length give, and that fit. */
-final class PitchCandidates {
+/**
+ * The other pitches that a plane could have: those that the usual alignments or the data's length give, and that fit.
+ * Its rows are like {@code declared}, with pixels stored as {@code shape} says.
+ */
+record PitchCandidates(RawFrame frame, ReadableBytes readable, int plane, PlaneShape shape, Rows declared) {
     private static final int MOST_BYTE_ALIGNMENT = 4096;
     private static final int MOST_PIXEL_ALIGNMENT = 256;
     private static final int MOST_ROW_ALIGNMENT = 64;
 
-    private PitchCandidates() {}
-
-    /** For rows like {@code declared}, whose pixels are stored as {@code shape} says. */
-    static List<Rows> of(RawFrame frame, ReadableBytes readable, int plane, PlaneShape shape, Rows declared) {
+    List<Rows> list() {
         long others = 0;
         for (int other = 0; plane == 0 && other + 1 < frame.planes().size(); other++) {
             others += (long) frame.raster().rowBytes(other + 1) * frame.raster().rows(other + 1) / 2;
         }
         boolean bottomUp = frame.planes().get(plane).pitch() < 0;
         List<Rows> fitting = new ArrayList<>();
-        for (long stride : strides(frame, readable, plane, shape, declared)) {
+        for (long stride : strides()) {
             long span = (declared.count() - 1) * stride + declared.bytes();
             if (stride < declared.bytes()
                     || stride == declared.stride()
@@ -42,8 +42,7 @@ final class PitchCandidates {
         return fitting;
     }
 
-    private static SortedSet<Long> strides(
-            RawFrame frame, ReadableBytes readable, int plane, PlaneShape shape, Rows declared) {
+    private SortedSet<Long> strides() {
         SortedSet<Long> strides = new TreeSet<>();
         for (int bytes = 1; bytes <= MOST_BYTE_ALIGNMENT; bytes *= 2) {
             strides.add(Rows.roundUp(declared.bytes(), bytes));
@@ -52,19 +51,19 @@ final class PitchCandidates {
             strides.add((long) shape.rowBytes((int) Rows.roundUp(frame.raster().width(), pixels)));
         }
         long room = readable.endOfRun(declared.start()) - declared.start();
-        addFilling(strides, room, declared, 4);
+        addFilling(strides, room, 4);
         if (plane == 0 && frame.planes().size() > 1) {
-            addFilling(strides, room, declared, quartersOfLuma(frame));
+            addFilling(strides, room, quartersOfLuma(frame));
         }
         for (int other = 0; other < frame.planes().size(); other++) {
             Rows rows = Rows.declared(frame, other);
-            addFilling(strides, rows.start() - declared.start(), declared, 4);
+            addFilling(strides, rows.start() - declared.start(), 4);
             if (other != plane) {
                 strides.addAll(List.of((long) rows.stride(), rows.stride() / 2L, rows.stride() * 2L));
             }
         }
         if (frame.planes().get(plane).pitch() < 0) {
-            addFilling(strides, declared.end() - frame.entry().offset(), declared, 4);
+            addFilling(strides, declared.end() - frame.entry().offset(), 4);
         }
         return strides;
     }
@@ -82,19 +81,19 @@ final class PitchCandidates {
     }
 
     /** Adds each stride at which {@code quarters}/4 of the rows, as declared or rounded up, fill {@code room}. */
-    private static void addFilling(SortedSet<Long> strides, long room, Rows rows, int quarters) {
+    private void addFilling(SortedSet<Long> strides, long room, int quarters) {
         if (room <= 0) {
             return;
         }
         // Rounded down, so that a short trailer does not hide the pitch.
-        strides.add(4 * room / ((long) quarters * rows.count()));
+        strides.add(4 * room / ((long) quarters * declared.count()));
         for (int alignment = 1; alignment <= MOST_ROW_ALIGNMENT; alignment *= 2) {
-            long count = Rows.roundUp(Rows.roundUp(rows.count(), alignment) * quarters, 4) / 4;
+            long count = Rows.roundUp(Rows.roundUp(declared.count(), alignment) * quarters, 4) / 4;
             if (room % count == 0) {
                 strides.add(room / count);
             }
-            if ((room - rows.bytes()) % (count - 1) == 0) {
-                strides.add((room - rows.bytes()) / (count - 1));
+            if ((room - declared.bytes()) % (count - 1) == 0) {
+                strides.add((room - declared.bytes()) / (count - 1));
             }
         }
     }
