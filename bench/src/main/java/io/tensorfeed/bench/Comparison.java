@@ -51,9 +51,7 @@ final class Comparison implements AutoCloseable {
         Entry entry = new Entry(name, threads);
         entries.add(entry);
         try {
-            Contender contender = opener.call();
-            open.add(contender::close);
-            entry.contender = contender;
+            entry.contender = open.add(opener.call());
         } catch (Exception e) {
             entry.problem = e;
         }

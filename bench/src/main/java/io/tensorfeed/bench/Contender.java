@@ -1,10 +1,11 @@
 package io.tensorfeed.bench;
 
+import io.tensorfeed.cuda.driver.Resource;
 import java.io.IOException;
 import java.util.Locale;
 
 /** Something to time, whose output has been checked by the time it is open. */
-interface Contender extends AutoCloseable {
+interface Contender extends Resource {
 
     /** Thrown where this machine lacks what a contender needs, which is no failure. */
     final class MissingException extends IOException {

@@ -8,6 +8,7 @@ import io.tensorfeed.cli.images.Images;
 import io.tensorfeed.schemas.Frame;
 import io.tensorfeed.schemas.Plane;
 import java.awt.image.BufferedImage;
+import java.awt.image.DataBufferInt;
 import java.util.Arrays;
 
 /** A kind of camera: how it stores a scene in bytes. It shares no code with the job, so that it can check it. */
@@ -141,13 +142,8 @@ enum CameraKind {
 
     private Frame.Builder jpeg(Frame.Builder frame, Scene scene) {
         BufferedImage image = new BufferedImage(width, height, BufferedImage.TYPE_INT_RGB);
-        int[] row = new int[width];
-        for (int y = 0; y < height; y++) {
-            for (int x = 0; x < width; x++) {
-                row[x] = scene.rgb(x, y);
-            }
-            image.getRaster().setDataElements(0, y, width, 1, row);
-        }
+        Arrays.setAll(
+                ((DataBufferInt) image.getRaster().getDataBuffer()).getData(), at -> scene.rgb(at % width, at / width));
         return frame.data(Images.encode(image, "jpeg"));
     }
 

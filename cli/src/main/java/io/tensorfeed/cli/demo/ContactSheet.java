@@ -36,12 +36,11 @@ final class ContactSheet {
         int longer = Math.max(width, height);
         int across = width * TILE / longer;
         int down = height * TILE / longer;
+        int startX = left + (TILE - across) / 2;
+        int startY = top + (TILE - down) / 2;
         for (int y = 0; y < down; y++) {
             for (int x = 0; x < across; x++) {
-                image.setRGB(
-                        left + (TILE - across) / 2 + x,
-                        top + (TILE - down) / 2 + y,
-                        pixel.applyAsInt(x * width / across, y * height / down));
+                image.setRGB(startX + x, startY + y, pixel.applyAsInt(x * width / across, y * height / down));
             }
         }
     }

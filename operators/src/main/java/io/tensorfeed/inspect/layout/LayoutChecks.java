@@ -11,7 +11,6 @@ import io.tensorfeed.schemas.FindingCode;
 import io.tensorfeed.schemas.Plane;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import java.util.OptionalInt;
 
 /** Checks whether a frame's pixels fit another pixel size, pitch or chroma offset better than the declared ones. */
@@ -86,11 +85,12 @@ public final class LayoutChecks {
                         .findFirst()
                         .orElseThrow();
         int rowLag = sampling.family() == Family.BAYER ? 2 : 1;
-        Optional<Rows> better = new PitchCheck(frame.array(), RowSamples.of(sampling, component), rowLag, rows)
+        return new PitchCheck(frame.array(), RowSamples.of(sampling, component), rowLag, rows)
                 .better(new PitchCandidates(
                                 frame, readable, plane, sampling.planes().get(plane), rows)
-                        .list());
-        return better.map(found -> List.of(pitchFinding(plane, found))).orElse(List.of());
+                        .list())
+                .map(found -> List.of(pitchFinding(plane, found)))
+                .orElse(List.of());
     }
 
     private Finding pitchFinding(int plane, Rows found) {

@@ -49,11 +49,9 @@ public final class RegistrySettings implements Serializable {
      * @param urls one, or several of the same registry with commas between them
      */
     public static RegistrySettings of(String urls) {
-        return new RegistrySettings(
-                Arrays.stream(urls.split(",", -1)).map(RegistrySettings::url).toArray(String[]::new),
-                null,
-                null,
-                Write.SINGLE_OBJECT);
+        String[] checked =
+                Arrays.stream(urls.split(",", -1)).map(RegistrySettings::url).toArray(String[]::new);
+        return new RegistrySettings(checked, null, null, Write.SINGLE_OBJECT);
     }
 
     private static String url(String typed) {
