@@ -1,9 +1,9 @@
 package io.tensorfeed.cli.demo;
 
 import io.tensorfeed.settings.Spelling;
-import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
+import org.apache.kafka.clients.producer.internals.BuiltInPartitioner;
 import org.apache.kafka.common.utils.Utils;
 
 /** One of the demo's streams. */
@@ -21,13 +21,9 @@ record DemoCamera(int index, String streamId, CameraKind sensor) {
             String streamId;
             do {
                 streamId = Spelling.of(sensor) + "-" + ++number;
-            } while (partitionOf(streamId, partitions) != index % partitions);
+            } while (BuiltInPartitioner.partitionForKey(Utils.utf8(streamId), partitions) != index % partitions);
             cameras.add(new DemoCamera(index, streamId, sensor));
         }
         return cameras;
-    }
-
-    static int partitionOf(String streamId, int partitions) {
-        return Utils.toPositive(Utils.murmur2(streamId.getBytes(StandardCharsets.UTF_8))) % partitions;
     }
 }

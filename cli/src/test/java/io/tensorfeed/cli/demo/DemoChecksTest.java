@@ -22,6 +22,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
+import org.apache.kafka.clients.producer.internals.BuiltInPartitioner;
+import org.apache.kafka.common.utils.Utils;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -135,7 +137,8 @@ class DemoChecksTest {
         for (int slots = 1; slots <= 64; slots++) {
             int partitions = slots;
             assertThat(DemoCamera.covering(slots).stream()
-                            .map(camera -> DemoCamera.partitionOf(camera.streamId(), partitions))
+                            .map(camera ->
+                                    BuiltInPartitioner.partitionForKey(Utils.utf8(camera.streamId()), partitions))
                             .distinct())
                     .hasSize(slots);
         }
