@@ -97,10 +97,14 @@ final class PixelCheck implements AutoCloseable {
         }
         double mean = total / (3.0 * pixels);
         double share = far / (double) pixels;
-        String problem = "it is %.1f levels from the picture that was drawn on average, and %.1f%% of it is far off";
-        return mean <= MOST_FROM_SCENE && share <= MOST_SHARE_FAR
-                ? Optional.empty()
-                : Optional.of(String.format(Locale.ROOT, problem, mean, 100 * share));
+        if (mean <= MOST_FROM_SCENE && share <= MOST_SHARE_FAR) {
+            return Optional.empty();
+        }
+        return Optional.of(String.format(
+                Locale.ROOT,
+                "it is %.1f levels from the picture that was drawn on average, and %.1f%% of it is far off",
+                mean,
+                100 * share));
     }
 
     private static boolean inside(Scene scene, int x, int y) {
