@@ -4,6 +4,7 @@ import io.tensorfeed.cli.embedded.LocalJob;
 import io.tensorfeed.cli.embedded.RunningJob;
 import io.tensorfeed.job.config.ConfigLoader;
 import io.tensorfeed.job.config.JobConfig;
+import io.tensorfeed.job.config.KafkaSettings;
 import io.tensorfeed.job.sink.OutputTopics;
 import io.tensorfeed.recipe.Preset;
 import io.tensorfeed.recipe.Recipe;
@@ -60,7 +61,7 @@ final class UpCommand implements Callable<Integer> {
         EmbeddedOptions.inRange(spec, "--port", port, 0, 65_535);
         JobConfig given = file == null
                 ? JobConfig.of(Recipe.builder("yolo").preset(Preset.YOLO).build())
-                : ConfigLoader.load(file, System.getenv(), LocalJob::uses);
+                : ConfigLoader.load(file, System.getenv(), key -> !KafkaSettings.isConnection(key));
         JobConfig config = (embedded.backend == null ? given : given.withBackend(embedded.backend))
                 .withParallelism(embedded.slots(spec, Objects.requireNonNullElse(given.parallelism(), 1)));
         PrintWriter err = spec.commandLine().getErr();

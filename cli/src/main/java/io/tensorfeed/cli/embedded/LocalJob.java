@@ -71,11 +71,6 @@ public record LocalJob(LocalStack stack, EmbeddedBroker broker, JobConfig config
         return kept;
     }
 
-    /** Whether a Kafka property applies to the embedded broker, as those that say where and how to log in do not. */
-    public static boolean uses(String property) {
-        return !KafkaSettings.isConnection(property);
-    }
-
     private static int slots(JobConfig config) {
         return Objects.requireNonNullElse(config.parallelism(), 1);
     }
