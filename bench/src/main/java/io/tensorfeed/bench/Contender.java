@@ -1,15 +1,11 @@
 package io.tensorfeed.bench;
 
+import io.tensorfeed.cuda.driver.Resource;
 import java.io.IOException;
 import java.util.Locale;
 
 /** Something to time, whose output has been checked by the time it is open. */
-interface Contender extends AutoCloseable {
-    /** Opens a contender, or throws. */
-    @FunctionalInterface
-    interface Opener {
-        Contender open() throws Exception;
-    }
+interface Contender extends Resource {
 
     /** Thrown where this machine lacks what a contender needs, which is no failure. */
     final class MissingException extends IOException {
@@ -31,7 +27,7 @@ interface Contender extends AutoCloseable {
     double levelsOff();
 
     @Override
-    void close();
+    default void close() {}
 
     static double requireWithin(double levels, double tolerance) {
         if (!(levels <= tolerance)) {

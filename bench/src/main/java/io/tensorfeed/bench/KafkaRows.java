@@ -1,7 +1,9 @@
 package io.tensorfeed.bench;
 
+import io.tensorfeed.bench.Testbed.Topic;
 import io.tensorfeed.cli.embedded.RunningJob;
 import io.tensorfeed.job.config.Delivery;
+import io.tensorfeed.schemas.FrameEvent;
 import io.tensorfeed.schemas.FrameEventCodec;
 import io.tensorfeed.schemas.Tensor;
 import io.tensorfeed.schemas.TensorCodec;
@@ -64,7 +66,7 @@ final class KafkaRows {
 
     List<Row> run() throws Exception {
         List<Row> rows = new ArrayList<>();
-        try (Testbed.Topic frames = backlog(Map.of())) {
+        try (Topic frames = backlog(Map.of())) {
             row("warm-up", () -> drain(frames, Delivery.AT_LEAST_ONCE, false, Map.of()));
             for (Delivery delivery : Delivery.values()) {
                 rows.add(row(job(delivery), () -> drain(frames, delivery, false, Map.of())));
@@ -74,7 +76,7 @@ final class KafkaRows {
         if (inputs.workload() == Workload.A && rows.get(0).problem() == null) {
             double load = rows.get(0).rate() / 2;
             rows.add(row("job at half load, send to receive", () -> live(load)));
-            try (Testbed.Topic frames = backlog(DEFAULT_RECORD_LIMIT)) {
+            try (Topic frames = backlog(DEFAULT_RECORD_LIMIT)) {
                 rows.add(row(SEGMENTS, () -> drain(frames, Delivery.AT_LEAST_ONCE, false, DEFAULT_RECORD_LIMIT)));
             }
         }
@@ -86,30 +88,23 @@ final class KafkaRows {
     private Row row(String name, Callable<Measured> measure) {
         try {
             Measured measured = measure.call();
-            return new Row(
-                    inputs.workload(),
-                    name,
-                    bed.slots,
-                    measured.samples,
-                    measured.levelsOff,
-                    measured.p99Seconds,
-                    null,
-                    false);
+            return Row.of(
+                    inputs.workload(), name, bed.slots, measured.samples, measured.levelsOff, measured.p99Seconds);
         } catch (Exception e) {
             return Row.without(inputs.workload(), name, bed.slots, e);
         }
     }
 
-    private Testbed.Topic backlog(Map<String, String> settings) throws Exception {
-        Testbed.Topic frames = bed.topic("frames", settings);
-        bed.forEachSlot(slot -> send(frames, slot, framesPerSlot, sequence -> {}));
+    private Topic backlog(Map<String, String> settings) throws Exception {
+        Topic frames = bed.topic("frames", settings);
+        bed.forEachSlot(List.of(slot -> send(frames, slot, framesPerSlot, sequence -> {})));
         return frames;
     }
 
-    private void send(Testbed.Topic frames, int slot, int count, IntConsumer before) throws Exception {
+    private void send(Topic frames, int slot, int count, IntConsumer before) throws Exception {
         List<Future<RecordMetadata>> sent = new ArrayList<>();
         String camera = bed.camera(slot);
-        try (FrameProducer producer = new FrameProducer(bed.client(), frames.name)) {
+        try (FrameProducer producer = new FrameProducer(frames.client(), frames.name())) {
             for (int sequence = 0; sequence < count; sequence++) {
                 before.accept(sequence);
                 sent.add(producer.send(inputs.frame(camera, sequence).build()));
@@ -121,23 +116,21 @@ final class KafkaRows {
     }
 
     /** The rate is read from the times at which the broker appended the events. */
-    private Measured drain(
-            Testbed.Topic frames, Delivery delivery, boolean passThrough, Map<String, String> tensorSettings)
+    private Measured drain(Topic frames, Delivery delivery, boolean passThrough, Map<String, String> tensorSettings)
             throws Exception {
         long[] appended = new long[framesPerSlot * bed.slots];
         StartBarrier.shut();
-        try (Testbed.Topic tensors = bed.topic("tensors", tensorSettings);
-                Testbed.Topic events = bed.topic("events", Map.of("message.timestamp.type", "LogAppendTime"));
+        try (Topic tensors = bed.topic("tensors", tensorSettings);
+                Topic events = bed.topic("events", Map.of("message.timestamp.type", "LogAppendTime"));
                 RunningJob job = bed.start(inputs, delivery, passThrough, frames, tensors, events);
                 KafkaConsumer<byte[], byte[]> consumer = bed.consumer(events, IntStream.range(0, bed.slots))) {
             double cpu = TimedRound.cpuNow();
             StartBarrier.open();
             receive(consumer, job, appended.length, (index, record) -> {
                 appended[index] = record.timestamp();
-                if (!passThrough
-                        && FrameEventCodec.decode(record.value()).tensors().size() != 1) {
-                    throw new IllegalStateException("a frame was rejected: "
-                            + FrameEventCodec.decode(record.value()).findings());
+                FrameEvent event = passThrough ? null : FrameEventCodec.decode(record.value());
+                if (event != null && event.tensors().size() != 1) {
+                    throw new IllegalStateException("a frame was rejected: " + event.findings());
                 }
             });
             double cpuPerFrame = (TimedRound.cpuNow() - cpu) / appended.length;
@@ -153,16 +146,14 @@ final class KafkaRows {
         int first = (int) (millis.length * RAMP);
         int frames = (millis.length - 2 * first - 1) / rounds;
         return IntStream.range(0, rounds)
-                .mapToObj(slice -> sample(
-                        frames,
-                        Math.max(1, millis[first + (slice + 1) * frames] - millis[first + slice * frames]) / 1e3,
-                        frames * cpuPerFrame,
-                        Double.NaN))
+                .mapToDouble(slice ->
+                        Math.max(1, millis[first + (slice + 1) * frames] - millis[first + slice * frames]))
+                .mapToObj(took -> sample(frames, took / 1e3, frames * cpuPerFrame, Double.NaN))
                 .toList();
     }
 
-    private double checkFirst(Testbed.Topic tensors) {
-        try (RecordConsumer<Tensor> consumer = RecordConsumer.tensors(bed.client(), List.of(tensors.name))) {
+    private double checkFirst(Topic tensors) {
+        try (RecordConsumer<Tensor> consumer = RecordConsumer.tensors(tensors.client(), List.of(tensors.name()))) {
             return Contender.requireWithin(
                     consumer.poll(PATIENCE).stream()
                             .limit(WorkloadData.DISTINCT)
@@ -178,14 +169,14 @@ final class KafkaRows {
         double period = bed.slots / framesPerSecond * 1e9;
         int count = (int) Math.max(6, 6 * seconds * framesPerSecond / bed.slots);
         double[][] latencies = new double[bed.slots][count];
-        try (Testbed.Topic frames = bed.topic("frames", Map.of());
-                Testbed.Topic tensors = bed.topic("tensors", Map.of());
-                Testbed.Topic events = bed.topic("events", Map.of());
+        try (Topic frames = bed.topic("frames", Map.of());
+                Topic tensors = bed.topic("tensors", Map.of());
+                Topic events = bed.topic("events", Map.of());
                 RunningJob job = bed.start(inputs, Delivery.AT_LEAST_ONCE, false, frames, tensors, events)) {
             long start = System.nanoTime() + POLL.toNanos() * 3;
             LongBinaryOperator due =
                     (slot, sequence) -> start + (long) (period * (sequence + (double) slot / bed.slots));
-            bed.forEachSlot(
+            bed.forEachSlot(List.of(
                     slot -> send(frames, slot, count, sequence -> sleepUntil(due.applyAsLong(slot, sequence))),
                     slot -> {
                         try (KafkaConsumer<byte[], byte[]> consumer = bed.consumer(tensors, IntStream.of(slot))) {
@@ -195,7 +186,7 @@ final class KafkaRows {
                                 latencies[slot][index] = (System.nanoTime() - due.applyAsLong(slot, sequence)) / 1e9;
                             });
                         }
-                    });
+                    }));
             Supplier<DoubleStream> warm = () -> Arrays.stream(latencies)
                     .flatMapToDouble(each -> Arrays.stream(each).skip(count / 3));
             TimedRound sample = sample(

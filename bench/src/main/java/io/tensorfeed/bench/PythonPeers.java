@@ -34,6 +34,7 @@ final class PythonPeers implements AutoCloseable {
         this.folder = Files.createTempDirectory("tensorfeed-peers-");
     }
 
+    /** Python frees the peer when it loads the next workload, so the contender has nothing to close. */
     Contender open(String peer, int threads, WorkloadData inputs, int ringSize) throws IOException {
         load(inputs, ringSize);
         JsonNode group = ask(Map.of("do", "open", "peer", peer, "threads", threads));
@@ -57,10 +58,6 @@ final class PythonPeers implements AutoCloseable {
             public double levelsOff() {
                 return levels;
             }
-
-            /** Python frees the peer when it loads the next workload. */
-            @Override
-            public void close() {}
         };
     }
 
@@ -84,27 +81,19 @@ final class PythonPeers implements AutoCloseable {
                     folder.resolve(index + ".tensor"),
                     inputs.expected().get(index).data().toArray());
         }
-        ask(Map.of(
-                "do",
-                "load",
-                "folder",
-                folder.toString(),
-                "distinct",
-                WorkloadData.DISTINCT,
-                "ring",
-                ringSize,
-                "format",
-                workload.format,
-                "width",
-                workload.width,
-                "height",
-                workload.height,
-                "recipe",
-                workload.preset()));
+        ask(JSON.createObjectNode()
+                .put("do", "load")
+                .put("folder", folder.toString())
+                .put("distinct", WorkloadData.DISTINCT)
+                .put("ring", ringSize)
+                .put("format", workload.format)
+                .put("width", workload.width)
+                .put("height", workload.height)
+                .put("recipe", workload.preset()));
         loaded = workload;
     }
 
-    private JsonNode ask(Map<String, Object> request) throws IOException {
+    private JsonNode ask(Object request) throws IOException {
         if (process == null) {
             process = start();
         }

@@ -173,14 +173,8 @@ final class JpegParser {
         pieces.add(data);
         JpegComponent only = components.get(index);
         int units = count == 1 ? units(only.blocksAcross(), only.blocksDown()) : units(1, 1);
-        scans.add(new JpegScan(
-                List.copyOf(blocks),
-                units,
-                restartInterval == 0 ? units : restartInterval,
-                first,
-                last,
-                refines,
-                data));
+        int interval = restartInterval == 0 ? units : restartInterval;
+        scans.add(new JpegScan(List.copyOf(blocks), units, interval, first, last, refines, data));
     }
 
     /** A scan lists its components in the frame's order, which also tells apart those that share an id. */
@@ -194,13 +188,8 @@ final class JpegParser {
     }
 
     private int units(int across, int down) {
-        int unitWidth = 8
-                * components.stream()
-                        .mapToInt(JpegComponent::blocksAcross)
-                        .max()
-                        .orElseThrow();
-        int unitHeight = 8
-                * components.stream().mapToInt(JpegComponent::blocksDown).max().orElseThrow();
+        int unitWidth = 8 * JpegFile.most(components, JpegComponent::blocksAcross);
+        int unitHeight = 8 * JpegFile.most(components, JpegComponent::blocksDown);
         return ((width * across + unitWidth - 1) / unitWidth) * ((height * down + unitHeight - 1) / unitHeight);
     }
 
@@ -219,8 +208,9 @@ final class JpegParser {
     }
 
     /**
-     * The current frame header as every decoder reads it alike: components are numbered from 1, since older libjpeg
-     * refuses a repeated id, and a lone one is sampled 1x1, since NVIDIA's hardware garbles gray that says otherwise.
+     * The current frame header, rewritten so that all decoders agree. Components are numbered from 1, since older
+     * libjpeg refuses a repeated id. A single component is marked as sampled 1x1, since NVIDIA's hardware garbles it
+     * otherwise.
      */
     private ByteSlice plainFrameHeader() {
         byte[] segment = segments.whole().toArray();
@@ -233,7 +223,7 @@ final class JpegParser {
         return ByteSlice.of(segment);
     }
 
-    /** The current scan header with those numbers, and if it is sequential with the band that it must have. */
+    /** The current scan header, with components numbered from 1 and, if it is sequential, coefficients 0 to 63. */
     private ByteSlice plainScanHeader(List<JpegScan.Block> blocks) {
         ByteBuffer segment = ByteBuffer.wrap(segments.whole().toArray()).position(5);
         blocks.stream()

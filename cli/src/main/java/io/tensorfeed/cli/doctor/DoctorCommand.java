@@ -91,18 +91,12 @@ public final class DoctorCommand implements Callable<Integer> {
             report.imageFile(image.get());
         } else if (suggested == null) {
             report.nothingFits(declared);
-        } else if (suggested.equals(declared) && !examination.isRejected()) {
-            report.nothingBetter(declared);
         } else {
-            report.suggested(suggested);
+            report.suggested(suggested, suggested.equals(declared) && !examination.isRejected());
         }
-        report.picture(
-                draw(
-                        asDeclared(declared, data),
-                        suggested == null
-                                ? null
-                                : Examination.of(suggested.frame(data)).pixels()),
-                suggested != null);
+        RawFrame corrected =
+                suggested == null ? null : Examination.of(suggested.frame(data)).pixels();
+        report.picture(draw(asDeclared(declared, data), corrected), suggested != null);
         return examination.isRejected() ? ExitStatus.FAILED : ExitStatus.DONE;
     }
 

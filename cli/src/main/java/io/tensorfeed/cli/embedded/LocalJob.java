@@ -67,13 +67,8 @@ public record LocalJob(LocalStack stack, EmbeddedBroker broker, JobConfig config
 
     private static Map<String, String> tuning(Map<String, String> properties) {
         Map<String, String> kept = new HashMap<>(properties);
-        kept.keySet().removeIf(key -> !uses(key));
+        kept.keySet().removeIf(KafkaSettings::isConnection);
         return kept;
-    }
-
-    /** Whether a Kafka property applies to the embedded broker, as those that say where and how to log in do not. */
-    public static boolean uses(String property) {
-        return !KafkaSettings.isConnection(property);
     }
 
     private static int slots(JobConfig config) {

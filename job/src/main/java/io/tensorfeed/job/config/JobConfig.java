@@ -42,9 +42,6 @@ public record JobConfig(
         VideoSettings video)
         implements Serializable {
 
-    static final String DEFAULT_NAME = "tensorfeed";
-    static final Duration DEFAULT_CHECKPOINT_INTERVAL = Duration.ofSeconds(10);
-
     public JobConfig {
         recipes = List.copyOf(recipes);
         recipeTopics = Map.copyOf(recipeTopics);
@@ -53,7 +50,7 @@ public record JobConfig(
     /** What a file with these recipes and nothing else would say. */
     public static JobConfig of(Recipe... recipes) {
         return new JobConfig(
-                DEFAULT_NAME,
+                "tensorfeed",
                 List.of(recipes),
                 Map.of(),
                 null,
@@ -64,7 +61,7 @@ public record JobConfig(
                 Topics.DEFAULT,
                 Start.COMMITTED,
                 Delivery.AT_LEAST_ONCE,
-                DEFAULT_CHECKPOINT_INTERVAL,
+                Duration.ofSeconds(10),
                 null,
                 null,
                 SegmentSettings.DEFAULT,

@@ -1,7 +1,6 @@
 package io.tensorfeed.inspect.layout;
 
 import io.tensorfeed.inspect.sampling.RowSamples;
-import io.tensorfeed.inspect.sampling.Rows;
 import io.tensorfeed.layout.Component;
 import io.tensorfeed.layout.Family;
 import io.tensorfeed.layout.PlaneShape;
@@ -12,10 +11,9 @@ import io.tensorfeed.schemas.FindingCode;
 import io.tensorfeed.schemas.Plane;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import java.util.OptionalInt;
 
-/** One look at whether a frame's pixels fit another layout better than the declared one. */
+/** Checks whether a frame's pixels fit another pixel size, pitch or chroma offset better than the declared ones. */
 public final class LayoutChecks {
     private static final String[] FORMATS_BY_SIZE = {"", "", "yuyv, uyvy or gray16", "rgb24 or bgr24", "rgba or bgra"};
 
@@ -40,7 +38,7 @@ public final class LayoutChecks {
                 && (tight < frame.entry().length() || frame.raster().sampling().family() == Family.RGB);
     }
 
-    /** A wrong pixel size or pitch spoils the later checks' evidence, so the first fault ends the look. */
+    /** Stops at the first check that finds a fault, since a wrong pixel size or pitch would mislead the later ones. */
     public static List<Finding> run(RawFrame frame) {
         LayoutChecks checks = new LayoutChecks(frame);
         List<Finding> findings = checks.pixelSize();
@@ -66,7 +64,7 @@ public final class LayoutChecks {
         Rows rows = Rows.declared(frame, 0);
         int rowBytes = size * frame.raster().width();
         Rows resized = new Rows(rows.start(), rows.stride(), rows.count(), rowBytes);
-        List<Rows> candidates = PitchCandidates.of(frame, readable, 0, new PlaneShape(1, size, 0), resized);
+        List<Rows> candidates = new PitchCandidates(frame, readable, 0, new PlaneShape(1, size, 0), resized).list();
         Rows common = new Rows(rows.start(), rows.stride(), rows.count(), Math.min(rowBytes, rows.bytes()));
         return new PitchCheck(frame.array(), RowSamples.ofBytes(1, size == 2 ? 4 : size), 1, common)
                 .better(candidates)
@@ -87,10 +85,12 @@ public final class LayoutChecks {
                         .findFirst()
                         .orElseThrow();
         int rowLag = sampling.family() == Family.BAYER ? 2 : 1;
-        Optional<Rows> better = new PitchCheck(frame.array(), RowSamples.of(sampling, component), rowLag, rows)
-                .better(PitchCandidates.of(
-                        frame, readable, plane, sampling.planes().get(plane), rows));
-        return better.map(found -> List.of(pitchFinding(plane, found))).orElse(List.of());
+        return new PitchCheck(frame.array(), RowSamples.of(sampling, component), rowLag, rows)
+                .better(new PitchCandidates(
+                                frame, readable, plane, sampling.planes().get(plane), rows)
+                        .list())
+                .map(found -> List.of(pitchFinding(plane, found)))
+                .orElse(List.of());
     }
 
     private Finding pitchFinding(int plane, Rows found) {

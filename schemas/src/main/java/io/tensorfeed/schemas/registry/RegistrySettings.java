@@ -31,8 +31,8 @@ public final class RegistrySettings implements Serializable {
     }
 
     private final String[] urls;
-    private final @Nullable String authorization;
-    private final @Nullable String certificates;
+    final @Nullable String authorization;
+    final @Nullable String certificates;
     private final Write write;
 
     private RegistrySettings(
@@ -49,11 +49,9 @@ public final class RegistrySettings implements Serializable {
      * @param urls one, or several of the same registry with commas between them
      */
     public static RegistrySettings of(String urls) {
-        return new RegistrySettings(
-                Arrays.stream(urls.split(",", -1)).map(RegistrySettings::url).toArray(String[]::new),
-                null,
-                null,
-                Write.SINGLE_OBJECT);
+        String[] checked =
+                Arrays.stream(urls.split(",", -1)).map(RegistrySettings::url).toArray(String[]::new);
+        return new RegistrySettings(checked, null, null, Write.SINGLE_OBJECT);
     }
 
     private static String url(String typed) {
@@ -114,16 +112,6 @@ public final class RegistrySettings implements Serializable {
 
     public Write write() {
         return write;
-    }
-
-    @Nullable
-    String authorization() {
-        return authorization;
-    }
-
-    @Nullable
-    String certificates() {
-        return certificates;
     }
 
     @Override
