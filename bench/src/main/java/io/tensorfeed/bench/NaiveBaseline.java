@@ -1,7 +1,5 @@
 package io.tensorfeed.bench;
 
-import io.tensorfeed.engine.Surface;
-
 import io.tensorfeed.cuda.SlotContexts;
 import io.tensorfeed.cuda.driver.Context;
 import io.tensorfeed.cuda.driver.DeviceBuffer;
@@ -14,6 +12,7 @@ import io.tensorfeed.cuda.schedule.Schedule;
 import io.tensorfeed.cuda.schedule.SurfaceLayout;
 import io.tensorfeed.cuda.schedule.Tables;
 import io.tensorfeed.cuda.schedule.Tile;
+import io.tensorfeed.engine.Surface;
 import io.tensorfeed.engine.Work;
 import io.tensorfeed.layout.RawFrame;
 import io.tensorfeed.layout.RejectedFrameException;
@@ -72,7 +71,7 @@ final class NaiveBaseline implements Worker {
         Plan plan = task.plan();
         Tables tables = new Tables(List.of(task));
         tables.addTask(0, deep, 0);
-        
+
         Rect picture = new Rect(0, 0, plan.across().outputs(), plan.down().outputs());
         Tile tile = Tile.inPlace(0, plan, picture, 0);
         if (!plan.hasTwoTaps()) {

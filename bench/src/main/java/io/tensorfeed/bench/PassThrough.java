@@ -52,8 +52,10 @@ final class PassThrough extends RichFlatMapFunction<FrameInput, Output> {
 
     @Override
     public void flatMap(FrameInput input, Collector<Output> out) {
-        if (input instanceof FrameInput.CaughtUp) { return; }
-ByteSlice slice = input.envelope().key();
+        if (input instanceof FrameInput.CaughtUp) {
+            return;
+        }
+        ByteSlice slice = input.envelope().key();
         byte[] key = slice == null ? null : slice.toArray();
 
         Segments.split(new ProducerRecord<>(tensorTopic, key, tensor), Objects.requireNonNull(limit))

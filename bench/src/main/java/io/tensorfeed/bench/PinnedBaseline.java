@@ -1,13 +1,12 @@
 package io.tensorfeed.bench;
 
-import io.tensorfeed.engine.Surface;
-
 import io.tensorfeed.cuda.driver.Context;
 import io.tensorfeed.cuda.driver.Resources;
 import io.tensorfeed.cuda.memory.FrameBuffers;
 import io.tensorfeed.cuda.schedule.Schedule;
 import io.tensorfeed.cuda.schedule.ScheduleRunner;
 import io.tensorfeed.cuda.schedule.Traffic;
+import io.tensorfeed.engine.Surface;
 import io.tensorfeed.engine.Work;
 import io.tensorfeed.layout.RawFrame;
 import io.tensorfeed.output.TensorBuffers;

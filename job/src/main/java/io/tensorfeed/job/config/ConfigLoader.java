@@ -4,7 +4,6 @@ import io.tensorfeed.recipe.Recipe;
 import io.tensorfeed.schemas.Text;
 import io.tensorfeed.settings.Backend;
 import io.tensorfeed.settings.Limits;
-import io.tensorfeed.settings.VideoSettings;
 import io.tensorfeed.text.TextFiles;
 import io.tensorfeed.text.Words;
 import java.io.IOException;

@@ -11,7 +11,6 @@ import io.tensorfeed.schemas.Tensor;
 import io.tensorfeed.schemas.client.FrameProducer;
 import io.tensorfeed.schemas.client.RecordConsumer;
 import io.tensorfeed.schemas.registry.RegistryException;
-import io.tensorfeed.schemas.registry.RegistrySettings;
 import io.tensorfeed.schemas.registry.SchemaRegistry;
 import java.io.IOException;
 import java.util.Collection;
@@ -94,7 +93,8 @@ public record Clients(JobConfig config, @Nullable String bootstrap) {
     /** A producer of encoded events, on the cluster that holds the outputs, once the topic is known to exist. */
     public FrameProducer eventProducer(String topic, String setting, UnaryOperator<FrameProducer.Builder> choices)
             throws ConfigException, IOException {
-        Properties properties = properties(kafka.producer(), kafka.producer());
+        Properties properties =
+                properties(config.kafka().producer(), config.kafka().producer());
         properties.remove("transactional.id");
         requireTopics(properties, List.of(topic), setting);
         return open(
@@ -104,9 +104,11 @@ public record Clients(JobConfig config, @Nullable String bootstrap) {
 
     /** The framing in which the job writes this topic's events. */
     public Framing eventFraming(String topic) throws ConfigException, IOException {
-        return registry == null
+        return config.registry() == null
                 ? Framing.SINGLE_OBJECT
-                : open("registry", () -> new SchemaRegistry(registry).framing(topic, FrameEventCodec.schema()));
+                : open(
+                        "registry",
+                        () -> new SchemaRegistry(config.registry()).framing(topic, FrameEventCodec.schema()));
     }
 
     /** A consumer, once the topics are known to exist. {@code more} overrides the configuration's properties. */

@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 record OutgoingFrame(
         String streamId, ByteSlice encoded, @Nullable Video video) {
     /** @param frame its data is a window on the encoded record */
-    record Video(AnnexB codec, Frame frame, Framing framing) {
+    record Video(NalTypes codec, Frame frame, Framing framing) {
         boolean endsStream() {
             return frame.data().length() == 0;
         }
@@ -30,7 +30,7 @@ record OutgoingFrame(
 
     /** Copies {@code data}, and gives video a checksum if it has none. */
     static OutgoingFrame encode(Frame frame, ByteBuffer data, Framing framing) {
-        AnnexB codec = AnnexB.of(frame.format());
+        NalTypes codec = NalTypes.of(frame.format());
         if (codec == null) {
             return new OutgoingFrame(frame.streamId(), ByteSlice.of(FrameCodec.encode(frame, data, framing)), null);
         }
@@ -46,7 +46,7 @@ record OutgoingFrame(
         Video video;
         try {
             Frame frame = FrameCodec.decode(encoded, WriterSchemas.NONE);
-            AnnexB codec = AnnexB.of(frame.format());
+            NalTypes codec = NalTypes.of(frame.format());
             video = codec == null ? null : new Video(codec, frame, Framing.SINGLE_OBJECT);
         } catch (UnreadableRecordException e) {
             // It goes as it is: the job may have its schema, and otherwise says what is wrong with it.

@@ -18,17 +18,17 @@ final class RescuedParameterSets {
 
     private static final byte[] START_CODE = {0, 0, 0, 1};
 
-    final AnnexB codec;
+    final NalTypes codec;
 
     /** In the order in which a decoder must see them: by type, and the latest last, since it may replace another. */
     private final Map<Integer, Set<ByteSlice>> byType = new TreeMap<>();
 
-    RescuedParameterSets(AnnexB codec) {
+    RescuedParameterSets(NalTypes codec) {
         this.codec = codec;
     }
 
     void addFrom(ByteSlice accessUnit) {
-        AnnexB.nalUnits(accessUnit).stream()
+        NalTypes.nalUnits(accessUnit).stream()
                 .filter(unit -> codec.isParameterSet(unit) && unit.length() <= MAX_BYTES)
                 .forEach(unit -> add(ByteSlice.of(unit.toArray())));
     }
@@ -39,7 +39,7 @@ final class RescuedParameterSets {
 
     /** The access unit with these sets in front of its own. It is returned as it is if it has them all. */
     ByteSlice insertInto(ByteSlice accessUnit) {
-        List<ByteSlice> own = AnnexB.nalUnits(accessUnit);
+        List<ByteSlice> own = NalTypes.nalUnits(accessUnit);
         if (own.containsAll(all())) {
             return accessUnit;
         }

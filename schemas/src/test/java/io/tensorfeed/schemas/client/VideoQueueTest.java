@@ -60,7 +60,8 @@ class VideoQueueTest {
         "hevc, 2c01, false"
     })
     void entryPointsAreKnownByTheirNalUnits(String format, String units, boolean entryPoint) {
-        assertThat(AnnexB.of(format).isEntryPoint(ByteSlice.of(annexB(units)))).isEqualTo(entryPoint);
+        assertThat(NalTypes.of(format).isEntryPoint(ByteSlice.of(annexB(units))))
+                .isEqualTo(entryPoint);
     }
 
     @Test
@@ -142,7 +143,7 @@ class VideoQueueTest {
     void aChecksumThatWasGivenIsKeptAndRawFramesGetNone() throws Exception {
         Frame wrong = Frame.video("a", 0, "h264", annexB(IDR)).crc32c(7L).build();
         Frame raw = Frame.builder("a", 0, "gray8", 1, 1).data(new byte[1]).build();
-        RescuedParameterSets rescued = new RescuedParameterSets(AnnexB.H264);
+        RescuedParameterSets rescued = new RescuedParameterSets(NalTypes.H264);
         rescued.addFrom(ByteSlice.of(annexB(SPS)));
 
         assertThat(FrameCodec.decode(outgoing(wrong).value(rescued)).crc32c()).isEqualTo(7);
@@ -188,7 +189,7 @@ class VideoQueueTest {
 
     @ParameterizedTest
     @EnumSource
-    void anyBytesGiveUnitsThatHoldNoStartCode(AnnexB codec) {
+    void anyBytesGiveUnitsThatHoldNoStartCode(NalTypes codec) {
         Random random = new Random(2);
         byte[] likely = {0, 0, 0, 0, 1, 1, 3, 6, 9, 0x26, 0x42, 0x65, 0x67, -1};
         for (int round = 0; round < 5000; round++) {
@@ -197,9 +198,9 @@ class VideoQueueTest {
                 bytes[at] = likely[random.nextInt(likely.length)];
             }
             codec.isEntryPoint(ByteSlice.of(bytes));
-            for (ByteSlice unit : AnnexB.nalUnits(ByteSlice.of(bytes))) {
+            for (ByteSlice unit : NalTypes.nalUnits(ByteSlice.of(bytes))) {
                 assertThat(unit.length()).isPositive();
-                assertThat(AnnexB.nalUnits(unit)).isEmpty();
+                assertThat(NalTypes.nalUnits(unit)).isEmpty();
             }
         }
     }

@@ -7,7 +7,7 @@ import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /** The little that a producer reads of an access unit in Annex B: the types of its NAL units. Any bytes are safe. */
-enum AnnexB {
+enum NalTypes {
     H264,
     HEVC;
 
@@ -18,7 +18,7 @@ enum AnnexB {
     private static final int HEVC_CRA = 21;
 
     /** Null for a format that is not video. */
-    static @Nullable AnnexB of(String format) {
+    static @Nullable NalTypes of(String format) {
         return switch (format.strip().toLowerCase(Locale.ROOT)) {
             case "h264", "avc" -> H264;
             case "hevc", "h265" -> HEVC;
