@@ -96,7 +96,7 @@ def cases() -> Iterator[tuple[str, Settings, list[Size]]]:
 
 def noise(width: int, height: int) -> Image.Image:
     """The same bytes as HuggingFaceGoldenTest makes."""
-    index = np.arange(width * height * 3, dtype=np.uint64)
+    index: Any = np.arange(width * height * 3, dtype=np.uint64)
     mixed = (index * index * np.uint64(0x9E3779B97F4A7C15)) >> np.uint64(56)
     return Image.fromarray(mixed.astype(np.uint8).reshape(height, width, 3))
 

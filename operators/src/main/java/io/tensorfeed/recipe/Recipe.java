@@ -371,15 +371,17 @@ public record Recipe(
             TensorLayout axes =
                     Objects.requireNonNullElse(layout, encoding == Encoding.JPEG ? TensorLayout.HWC : TensorLayout.CHW);
             SizeRules rules = new SizeRules(longSide, multipleOf, sizeRounding, padTo, padToMultipleOf);
+            Sizing sizing =
+                    new Sizing(fit, width, height, align, stride, upscale, shortSide, cropRounding, border, rules);
             return new Recipe(
                     name,
                     streams,
                     every,
                     each,
                     regions,
-                    new Sizing(fit, width, height, align, stride, upscale, shortSide, cropRounding, border, rules),
+                    sizing,
                     interpolation,
-                    new Values(channels, padValue, divisor, mean, std, type, axes, normalizePadding),
+                    new Values(channels, padValue, divisor, mean, std, type, axes, normalizePadding || !sizing.pads()),
                     new PictureChoice(keyframes, fps, motion),
                     new PictureParts(tiles, regionsFrom, margin, minSize),
                     new OutputSettings(encoding, quality, model));

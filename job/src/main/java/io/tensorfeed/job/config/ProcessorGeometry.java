@@ -42,9 +42,11 @@ final class ProcessorGeometry {
             refuseFit("do_center_crop for " + processor.className());
             crops = false;
         }
+        // A processor that can pad does so with zeros, after normalising. Padding that the recipe adds follows it.
+        recipe.normalizePadding(!processor.steps.keys.contains("do_pad"));
         Exact padSize = padSize();
         if (processor.steps == Steps.DPT && file.flag("do_pad", false) && file.has("size_divisor")) {
-            recipe.padToMultipleOf(side("size_divisor", 1)).normalizePadding(false);
+            recipe.padToMultipleOf(side("size_divisor", 1));
         }
         if (!file.flag("do_resize", true)) {
             recipe.fit(Fit.NONE);
@@ -148,12 +150,11 @@ final class ProcessorGeometry {
         padFrom(width, height, padSize);
     }
 
-    /** Pads the right and the bottom of a fit of this size with zeros, after normalising. */
+    /** Pads the right and the bottom of a fit of this size. */
     private void padFrom(int width, int height, @Nullable Exact padSize) throws ConfigException {
         if (padSize == null) {
             return;
         }
-        recipe.normalizePadding(false);
         if (padSize.width() < width || padSize.height() < height) {
             refuseFit("a pad_size smaller than size");
         } else {

@@ -124,6 +124,12 @@ class HuggingFaceTest {
     }
 
     @Test
+    void paddingThatARecipeAddsIsTheProcessorsOwnKind() throws Exception {
+        assertThat(load(json("Detr", "'do_pad': true"), FILE + "; padTo: 1333"))
+                .isEqualTo(load(json("Detr", "'pad_size': 1333"), FILE));
+    }
+
+    @Test
     void aRecipesOwnKeyReplacesAStepThatWouldBeRefused() throws Exception {
         String keys = "; divisor: 255; interpolation: opencv-nearest; fit: stretch";
         String json = json("CLIP", "'rescale_factor': 0.00392157, 'resample': 0, 'do_center_crop': false");
