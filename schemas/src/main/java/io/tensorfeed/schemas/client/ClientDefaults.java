@@ -4,9 +4,10 @@ import java.util.Map;
 import java.util.Properties;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
 import org.apache.kafka.clients.producer.ProducerConfig;
+import org.apache.kafka.common.config.ConfigDef;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 
-/** Kafka client settings for multi-megabyte records. The user's own always win. */
+/** Kafka client settings for records from a kilobyte to many megabytes. The user's own always win. */
 final class ClientDefaults {
     /** Leaves a socket's buffer to the operating system, which grows it; Kafka's own sizes are fixed and small. */
     private static final String AUTOMATIC = "-1";
@@ -14,10 +15,13 @@ final class ClientDefaults {
     /** The default limit on a frame's data, and room for its other fields. */
     private static final int LARGEST_FRAME = 129 << 20;
 
+    /** Kafka's own 16 KiB hold one video frame, and a request carries only one batch for each partition. */
+    private static final int BATCH_BYTES = 128 << 10;
+
     private ClientDefaults() {}
 
     static Properties producer(Properties user) {
-        return overridden(
+        Properties all = overridden(
                 Map.of(
                         ProducerConfig.MAX_REQUEST_SIZE_CONFIG,
                         String.valueOf(LARGEST_FRAME),
@@ -28,6 +32,11 @@ final class ClientDefaults {
                         ProducerConfig.LINGER_MS_CONFIG,
                         "0"),
                 user);
+        // Kafka refuses every record if one batch is more than all of its memory.
+        String memory = ProducerConfig.BUFFER_MEMORY_CONFIG;
+        long room = (Long) ConfigDef.parseType(memory, all.get(memory), ConfigDef.Type.LONG);
+        all.putIfAbsent(ProducerConfig.BATCH_SIZE_CONFIG, String.valueOf(Math.min(BATCH_BYTES, room)));
+        return all;
     }
 
     static Properties consumer(Properties user) {

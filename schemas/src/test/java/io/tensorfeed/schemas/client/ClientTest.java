@@ -79,6 +79,14 @@ class ClientTest {
     }
 
     @Test
+    void aBatchHoldsSeveralVideoFramesButNoMoreThanTheUsersMemory() {
+        Properties user = new Properties();
+        assertThat(ClientDefaults.producer(user)).containsEntry("batch.size", "131072");
+        user.put("buffer.memory", 50_000);
+        assertThat(ClientDefaults.producer(user)).containsEntry("batch.size", "50000");
+    }
+
+    @Test
     void withNoGroupEveryPartitionIsReadEvenOneAddedLater() {
         RecordConsumer<Long> consumer = sequences(1);
         assertThat(consumer.poll(Duration.ZERO)).isEmpty();
