@@ -4,15 +4,13 @@ import io.tensorfeed.job.config.ConfigException;
 import io.tensorfeed.job.config.ConfigLoader;
 import io.tensorfeed.job.config.JobConfig;
 import io.tensorfeed.job.config.RecipeYaml;
+import io.tensorfeed.model.Model;
 import io.tensorfeed.plan.Geometry;
-import io.tensorfeed.recipe.ModelSettings;
 import io.tensorfeed.recipe.Recipe;
 import io.tensorfeed.recipe.Tiles;
-import io.tensorfeed.schemas.Text;
-import io.tensorfeed.settings.InvalidSettingException;
-import java.io.PrintWriter;
-import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Model.CommandSpec;
@@ -41,24 +39,15 @@ final class CheckCommand implements Callable<Integer> {
     @Override
     public Integer call() throws ConfigException {
         JobConfig config = ConfigLoader.loadWithoutKafka(file);
-        config.recipes().forEach(CheckCommand::requireModelFile);
-        PrintWriter out = spec.commandLine().getOut();
-        out.println("recipes:");
+        List<String> lines = new ArrayList<>(List.of("recipes:"));
         for (Recipe recipe : config.recipes()) {
-            out.println("  # shape " + shape(recipe) + "; hash " + recipe.hash());
+            lines.add("  # shape " + shape(recipe) + "; hash " + Model.check(recipe));
             RecipeYaml.of(recipe, config.recipeTopics().get(recipe.name()))
                     .lines()
-                    .forEach(line -> out.println("  " + line));
+                    .forEach(line -> lines.add("  " + line));
         }
+        lines.forEach(spec.commandLine().getOut()::println);
         return ExitStatus.DONE;
-    }
-
-    private static void requireModelFile(Recipe recipe) {
-        ModelSettings model = recipe.output().model();
-        if (model != null && !Files.isRegularFile(Path.of(model.file()))) {
-            throw new InvalidSettingException(
-                    "model", "the model of recipe " + Text.quote(recipe.name()) + " is no file: " + model.file());
-        }
     }
 
     private static String shape(Recipe recipe) {
