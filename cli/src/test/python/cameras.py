@@ -1,4 +1,4 @@
-"""Cameras on a real RTSP server, and a network between them and their reader that misbehaves on request."""
+"""Cameras on a real RTSP server, and a network that misbehaves on request."""
 
 import json
 import socket
@@ -64,7 +64,7 @@ def sender_report(packet, seconds):
 
 
 class Network:
-    """A proxy for the server. `carry(channel, packet)` gives what arrives in place of each packet."""
+    """A proxy. `carry(channel, packet)` gives what arrives in each packet's place."""
 
     def __init__(self, server, carry):
         self.server = server
@@ -95,7 +95,7 @@ class Network:
             server.sendall(data)
 
     def answers(self, reader, server):
-        """Packets come between the text of RTSP, each after a dollar sign, its channel and its length."""
+        """Among RTSP's text, each packet follows a $, its channel and its length."""
         stream = server.makefile("rb")
         while first := stream.read(1):
             if first != b"$":

@@ -69,10 +69,11 @@ def take(consumer, count, wanted=lambda record: True):
 
 
 class Job:
-    def __init__(self, bootstrap, config, registry):
+    def __init__(self, bootstrap, config, registry, process):
         self.bootstrap = bootstrap
         self.config = config
         self.registry = registry
+        self.process = process
 
     def command(self, *args):
         where = ["--bootstrap", self.bootstrap, "--config", self.config]
@@ -108,4 +109,4 @@ def job(folder, settings, registry=None):
     config.write_text(json.dumps(settings))
     options = ["--config", config, "--port=0", "--slots=3", "--backend=cpu"]
     with running(log, TENSORFEED, "up", *options) as process:
-        yield Job(said(process, log, r"ready at (\S+) ")[1], config, registry)
+        yield Job(said(process, log, r"ready at (\S+) ")[1], config, registry, process)

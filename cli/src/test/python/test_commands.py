@@ -1,6 +1,7 @@
 """`send` with files that the real ffmpeg makes, and `tail`."""
 
 import json
+import subprocess
 
 import cv2
 import numpy as np
@@ -9,7 +10,7 @@ from cameras import rtsp_server
 from numpy.testing import assert_array_equal
 from stack import ffmpeg, free_port, running, said, take
 
-from tensorfeed import EventConsumer
+from tensorfeed import EventConsumer, TensorConsumer
 
 
 def test_a_video_goes_in_and_opencvs_arrays_come_out(job, video, tmp_path):
@@ -116,7 +117,9 @@ def test_uneven_times_lose_no_frame_in_any_encoding(job, tmp_path):
         assert_array_equal((times - times[0]) / 1000, expected)
 
 
-def test_every_container_is_copied_and_decodes_to_the_same_pictures(job, video, tmp_path):
+def test_every_container_is_copied_and_decodes_to_the_same_pictures(
+    job, video, tmp_path
+):
     kinds = ("mp4", "mkv", "ts", "flv", "avi", "h264")
     files = [tmp_path / f"same-copy-{kind}.{kind}" for kind in kinds]
     for file in files:
@@ -130,6 +133,35 @@ def test_every_container_is_copied_and_decodes_to_the_same_pictures(job, video, 
         assert_array_equal([tensor.array for tensor in tensors], expected, name)
         intervals = np.diff([tensor.capture_time_micros for tensor in tensors])
         assert set(intervals) == {100_000}, name
+
+
+def test_a_hole_in_a_transport_stream_is_a_gap_and_spoils_no_picture(job, tmp_path):
+    file = tmp_path / "same-hole.ts"
+    ffmpeg(
+        *("-f", "lavfi", "-i", "testsrc2=size=192x160:rate=10:duration=3"),
+        *("-c:v", "libx264", "-g", 10, "-bf", 0, "-crf", 5, file),
+    )
+    planes = np.frombuffer(ffmpeg("-i", file, "-f", "rawvideo", "-"), np.uint8)
+    expected = [reference.rgb(picture) for picture in planes.reshape(30, -1, 192)]
+    whole = file.read_bytes()
+    middle = len(whole) // 188 // 2 * 188
+    file.write_bytes(whole[:middle] + whole[middle + 5 * 188 :])
+
+    sent = subprocess.run(
+        job.command("send", file, "--encoding=copy"), capture_output=True
+    )
+
+    assert sent.returncode == 1 and b"left a gap" in sent.stderr
+    with TensorConsumer(job.bootstrap, streams=[file.stem]) as consumer:
+        tensors = take(consumer, 20)
+    places = [
+        (t.capture_time_micros - tensors[0].capture_time_micros) // 100_000
+        for t in tensors
+    ]
+    assert places[:10] == list(range(10)) and 19 not in places and 20 in places
+    assert_array_equal(
+        [t.array for t in tensors], [expected[place] for place in places]
+    )
 
 
 def test_a_capture_device_is_read_through_ffmpeg(job):

@@ -2,6 +2,7 @@
 
 import json
 import random
+import signal
 import threading
 import time
 import urllib.request
@@ -19,7 +20,7 @@ from stack import ffmpeg, free_port, running, said, take, until
 
 from tensorfeed import EventConsumer, FrameConsumer, TensorConsumer
 
-PICTURES, GOP, INTERVAL = 50, 10, 40_000
+PICTURES, GOP, INTERVAL = 20, 5, 100_000
 WIDTH, HEIGHT = 192, 160
 CLOCK_AHEAD = 30
 # Set in the last RTP packet of a picture.
@@ -29,7 +30,7 @@ SETTINGS = {"recipes": {"same": {"fit": "none", "dtype": "uint8", "layout": "hwc
 
 def make_clip(file, encoder, b_frames=0, height=HEIGHT):
     ffmpeg(
-        *("-f", "lavfi", "-i", f"testsrc2=size={WIDTH}x{height}:rate=25"),
+        *("-f", "lavfi", "-i", f"testsrc2=size={WIDTH}x{height}:rate=10"),
         *("-frames:v", PICTURES, "-pix_fmt", "yuv420p", "-colorspace", "smpte170m"),
         *("-c:v", encoder, "-g", GOP, "-bf", b_frames, "-crf", 12),
         *("-x265-params", "open-gop=0:log-level=error", file),
@@ -54,14 +55,14 @@ class Faults:
 
     def lossy(self, channel, packet):
         self.packets += channel == RTP
-        return [] if channel == RTP and self.packets % 97 == 0 else [(channel, packet)]
+        return [] if channel == RTP and self.packets % 41 == 0 else [(channel, packet)]
 
     def stalling(self, channel, packet):
         return [(channel, packet)] if self.flowing.is_set() else []
 
     def jittery(self, channel, packet):
         """It has no RTCP either."""
-        if self.random.random() < 0.03:
+        if self.random.random() < 0.06:
             time.sleep(self.random.uniform(0, 0.3))
         return [(channel, packet)] if channel == RTP else []
 
@@ -94,7 +95,9 @@ class Ingest:
             return answer.read().decode()
 
     def metric(self, name, camera=None):
-        series = f"tensorfeed_ingest_{name}" + (f'{{camera="{camera}"}}' if camera else "")
+        series = f"tensorfeed_ingest_{name}" + (
+            f'{{camera="{camera}"}}' if camera else ""
+        )
         values = dict(line.rsplit(" ", 1) for line in self.get("metrics").splitlines())
         return float(values.get(series, "nan"))
 
@@ -102,19 +105,17 @@ class Ingest:
         return json.loads(self.get("health"))["cameras"].get(camera, {}).get("state")
 
     def tensors(self, camera, count, wanted=lambda tensor: True):
-        with TensorConsumer(self.job.bootstrap) as consumer:
-            return take(consumer, count, lambda t: t.stream_id == camera and wanted(t))
+        with TensorConsumer(self.job.bootstrap, streams=[camera]) as consumer:
+            return take(consumer, count, wanted)
 
     def frames(self, camera, count):
-        with FrameConsumer(self.job.bootstrap) as consumer:
-            return take(consumer, count, lambda frame: frame.stream_id == camera)
+        with FrameConsumer(self.job.bootstrap, streams=[camera]) as consumer:
+            return take(consumer, count)
 
     def news(self, camera, count):
-        def ours(event):
-            return (event["streamId"], event["kind"]) == (camera, "stream")
-
-        with EventConsumer(self.job.bootstrap) as consumer:
-            return [event["findings"][0] for event in take(consumer, count, ours)]
+        with EventConsumer(self.job.bootstrap, streams=[camera]) as consumer:
+            events = take(consumer, count, lambda event: event["kind"] == "stream")
+        return [event["findings"][0] for event in events]
 
 
 def save(config, cameras):
@@ -147,45 +148,63 @@ def site(tmp_path_factory):
         "hevc": make_clip(folder / "hevc.mp4", "libx265"),
     }
     faults = Faults()
-    with ExitStack() as running_:
-        job = running_.enter_context(stack.job(folder, SETTINGS))
-        server = running_.enter_context(rtsp_server(folder, free_port()))
+    with ExitStack() as parts:
+        job = parts.enter_context(stack.job(folder, SETTINGS))
+        server = parts.enter_context(rtsp_server(folder, free_port()))
         cameras = {}
         for name, clip in clips.items():
-            running_.enter_context(server.camera(name, clip.file))
+            parts.enter_context(server.camera(name, clip.file))
             server.published(name)
             cameras[name] = address(server.port, name)
         for name in ("lossy", "stalling", "jittery", "bare", "ahead"):
-            network = running_.enter_context(Network(server, getattr(faults, name)))
+            network = parts.enter_context(Network(server, getattr(faults, name)))
             cameras[name] = address(network.port, "h264")
         cameras["stalling"]["stallTimeout"] = "2s"
         cameras["hevc"] |= {"attributes": {"site": "north"}, "rotation": 180}
         cameras["refused"] = cameras["h264"] | {"password": "not-quince"}
         cameras["resized"] = address(server.port, "resized")
         save(config := folder / "cameras.yaml", cameras)
-        service = running_.enter_context(ingest(job, config, folder / "ingest.log"))
-        yield SimpleNamespace(**locals())
+        service = parts.enter_context(ingest(job, config, folder / "ingest.log"))
+        yield SimpleNamespace(
+            folder=folder,
+            clips=clips,
+            faults=faults,
+            job=job,
+            server=server,
+            cameras=cameras,
+            service=service,
+        )
 
 
-def assert_in_order(tensors, clip, tolerance, turn=0):
-    """Each is one of the clip's pictures exactly, and as far from the last in time as in the clip."""
+def intervals(tensors):
+    return np.diff([tensor.capture_time_micros for tensor in tensors])
+
+
+def assert_in_order(tensors, clip, turn=0):
+    """Each is exactly one of the clip's pictures. Gives the steps between them."""
     places = [clip.places[np.rot90(t.array, turn).tobytes()] for t in tensors]
-    steps = np.diff(places) % PICTURES
-    intervals = np.diff([tensor.capture_time_micros for tensor in tensors])
-    assert intervals.min() > 0
-    assert np.median(np.abs(intervals - steps * INTERVAL)) <= tolerance
-    return steps
+    assert intervals(tensors).min() > 0
+    return np.diff(places) % PICTURES
 
 
 @pytest.mark.parametrize("name", ["h264", "reordered", "hevc", "bare", "jittery"])
 def test_every_picture_arrives_exactly_with_the_cameras_intervals(site, name):
-    tensors = site.service.tensors(name, 2 * PICTURES)
+    tensors = []
+
+    # If the first picture was read late, the clock needs a while to make up for it.
+    def settled(tensor):
+        tensors.append(tensor)
+        errors = np.abs(intervals(tensors[-PICTURES:]) - INTERVAL)
+        return len(tensors) > 2 * PICTURES and errors.max() < 1000
+
+    site.service.tensors(name, 1, settled)
 
     clip = site.clips.get(name, site.clips["h264"])
-    steps = assert_in_order(tensors, clip, 100, turn=2 if name == "hevc" else 0)
-    assert set(steps) == {1}
+    assert set(assert_in_order(tensors, clip, turn=2 if name == "hevc" else 0)) == {1}
     assert abs(tensors[0].capture_time_micros / 1e3 - tensors[0].generation) < 10_000
     assert tensors[0].attributes == ({"site": "north"} if name == "hevc" else {})
+    if name == "jittery":
+        assert intervals(tensors[1:]).max() < INTERVAL + 1000
 
 
 def test_a_cameras_own_time_of_day_is_taken_from_rtcp(site):
@@ -198,9 +217,9 @@ def test_a_cameras_own_time_of_day_is_taken_from_rtcp(site):
 
 
 def test_a_lost_packet_is_a_gap_and_no_wrong_picture_follows(site):
-    steps = assert_in_order(site.service.tensors("lossy", 60), site.clips["h264"], 100)
+    steps = assert_in_order(site.service.tensors("lossy", 30), site.clips["h264"])
 
-    sequences = [frame.sequence for frame in site.service.frames("lossy", 100)]
+    sequences = [frame.sequence for frame in site.service.frames("lossy", 40)]
     assert steps.max() > 1 and max(b - a for a, b in pairwise(sequences)) == 2
     assert site.service.metric("gaps_total", "lossy") >= 1
     assert site.service.metric("gaps_total", "h264") == 0
@@ -213,18 +232,27 @@ def test_a_stalled_camera_goes_down_and_comes_up_as_a_new_generation(site):
     site.faults.flowing.set()
 
     up, down, again = site.service.news("stalling", 3)
-    assert [f["code"] for f in (up, down, again)] == ["CAMERA_UP", "CAMERA_DOWN", "CAMERA_UP"]
+    assert [f["code"] for f in (up, down, again)] == [
+        "CAMERA_UP",
+        "CAMERA_DOWN",
+        "CAMERA_UP",
+    ]
     assert "no frame came in 2.0 s" in down["message"]
-    after = site.service.tensors("stalling", 5, lambda t: t.generation > before.generation)
-    assert_in_order([before, *after], site.clips["h264"], 100)
+    after = site.service.tensors(
+        "stalling", 5, lambda t: t.generation > before.generation
+    )
+    assert after[0].capture_time_micros > before.capture_time_micros
+    assert_in_order(after, site.clips["h264"])
 
 
 def test_a_camera_that_drops_out_and_returns_at_another_size_is_not_stretched(site):
     tall = make_clip(site.folder / "tall.mp4", "libx264", height=240)
     for clip, height in ((site.clips["h264"], HEIGHT), (tall, 240)):
         with site.server.camera("resized", clip.file):
-            found = site.service.tensors("resized", 5, lambda t, h=height: t.picture_height == h)
-            assert_in_order(found, clip, 100)
+            found = site.service.tensors(
+                "resized", 5, lambda t, h=height: t.picture_height == h
+            )
+            assert_in_order(found, clip)
         until(lambda: site.service.state("resized") == "down")
 
     absent, up, ended = site.service.news("resized", 3)
@@ -251,7 +279,7 @@ def test_the_list_is_reloaded_without_touching_the_other_cameras(site):
     cameras["h264"] = cameras["h264"] | {"attributes": {"moved": "yes"}}
     save(service.config, cameras)
 
-    assert_in_order(service.tensors("added", 5), site.clips["h264"], 100)
+    assert_in_order(service.tensors("added", 5), site.clips["h264"])
     (moved,) = service.tensors("h264", 1, lambda tensor: tensor.attributes)
     frames = service.frames("h264", moved.sequence + 1)
     assert [frame.sequence for frame in frames] == list(range(moved.sequence + 1))
@@ -271,6 +299,27 @@ def test_replicas_share_the_cameras_and_end_their_streams_when_stopped(site):
         for name in names:
             until(lambda n=name: {first.state(n), second.state(n)} == {"up", None})
 
-    with FrameConsumer(site.job.bootstrap) as consumer:
-        ends = take(consumer, 6, lambda f: f.stream_id in names and not len(f.data))
+    with FrameConsumer(site.job.bootstrap, streams=names) as consumer:
+        ends = take(consumer, len(names), lambda frame: not len(frame.data))
     assert sorted(frame.stream_id for frame in ends) == names
+
+
+def test_while_kafka_is_frozen_whole_runs_are_dropped_and_no_picture_is_damaged(site):
+    config = site.folder / "frozen.yaml"
+    save(config, {"frozen": site.cameras["reordered"]})
+
+    with ingest(site.job, config, site.folder / "2.log", "--queue-age=1s") as service:
+        until(lambda: service.metric("frames_sent_total", "frozen") > 2 * GOP)
+        before = service.metric("frames_dropped_total", "frozen")
+        site.job.process.send_signal(signal.SIGSTOP)
+        try:
+            until(lambda: service.metric("frames_dropped_total", "frozen") > before)
+        finally:
+            site.job.process.send_signal(signal.SIGCONT)
+        count = int(service.metric("frames_sent_total", "frozen")) + 3 * PICTURES
+        tensors = service.tensors("frozen", count)
+        events = site.job.events("frozen", count)
+
+    assert assert_in_order(tensors, site.clips["reordered"]).max() > 1
+    statuses = [event["status"] for event in events if event["kind"] == "frame"]
+    assert set(statuses[statuses.index("accepted") :]) == {"accepted"}

@@ -9,6 +9,7 @@ import static org.bytedeco.ffmpeg.global.avcodec.av_packet_free;
 import static org.bytedeco.ffmpeg.global.avcodec.av_packet_get_side_data;
 import static org.bytedeco.ffmpeg.global.avcodec.av_packet_side_data_get;
 import static org.bytedeco.ffmpeg.global.avcodec.av_packet_unref;
+import static org.bytedeco.ffmpeg.global.avformat.AVFMT_NOTIMESTAMPS;
 import static org.bytedeco.ffmpeg.global.avformat.AVSEEK_FLAG_BACKWARD;
 import static org.bytedeco.ffmpeg.global.avformat.AV_DISPOSITION_ATTACHED_PIC;
 import static org.bytedeco.ffmpeg.global.avformat.av_find_input_format;
@@ -62,6 +63,12 @@ final class Demuxer implements AutoCloseable {
     /** How long the farewell to a camera may take. Without one, some keep the session, and they allow only a few. */
     private static final Duration FAREWELL = Duration.ofMillis(500);
 
+    /**
+     * The time of a first picture that has none, as over RTP. It is far beyond any other, so that the step to the second
+     * picture counts as a jump of the stream's clock, and not as an interval.
+     */
+    static final long UNTIMED_START = 1L << 56;
+
     /** What {@link #read} has read. */
     final AVPacket packet = av_packet_alloc();
 
@@ -76,6 +83,10 @@ final class Demuxer implements AutoCloseable {
     private long ticksDenominator;
     private long intervalMicros;
     private boolean live;
+
+    /** For a camera that sends no times, as over multipart HTTP, FFmpeg makes some up at 25 frames a second. */
+    private boolean timedByArrival;
+
     private Orientation orientation = Orientation.UPRIGHT;
     private @Nullable String damage;
     private boolean nextIsCorrupt;
@@ -101,8 +112,8 @@ final class Demuxer implements AutoCloseable {
         check(log.during(() -> LibavCalls.withOptions(
                 input.options, options -> avformat_open_input(context, input.address, forced, options))));
         format = context.iformat().name().getString();
-        // A session's description names the codec. Studying it would also hide which packet a loss belongs to.
-        if (!OVER_RTP.contains(format) && !(input.pipe != null && format.equals("nut"))) {
+        // Where the start names the codec, a study would only delay the first packets, and hide which one a loss is in.
+        if (!OVER_RTP.contains(format) && !format.equals("mpjpeg") && !(input.pipe != null && format.equals("nut"))) {
             interrupter.allow(input.stallTimeout.isZero() ? Duration.ZERO : input.stallTimeout.plus(STUDY));
             check(log.during(() -> avformat_find_stream_info(context, (AVDictionary) null)));
             damage = loggedDamage();
@@ -112,6 +123,7 @@ final class Demuxer implements AutoCloseable {
             }
         }
         live = !input.mayEnd || (input.isOnNetwork() && context.duration() == AV_NOPTS_VALUE);
+        timedByArrival = live && (context.iformat().flags() & AVFMT_NOTIMESTAMPS) != 0;
         return describe(chooseVideo());
     }
 
@@ -179,12 +191,12 @@ final class Demuxer implements AutoCloseable {
         nextIsCorrupt = corrupt;
     }
 
-    /** FFmpeg works it out from RTCP. A session's first packet has no time in the stream, and is taken to be at 0. */
+    /** FFmpeg works it out from RTCP. */
     private void noteTimeOfDay() {
         BytePointer side = av_packet_get_side_data(packet, AV_PKT_DATA_PRFT, (SizeTPointer) null);
         Long shown = microsOrNull(packet.pts());
         if (side != null && live && (shown != null || cameraOffset == null)) {
-            cameraOffset = new AVProducerReferenceTime(side).wallclock() - (shown == null ? 0 : shown);
+            cameraOffset = new AVProducerReferenceTime(side).wallclock() - (shown == null ? UNTIMED_START : shown);
         }
     }
 
@@ -215,7 +227,9 @@ final class Demuxer implements AutoCloseable {
     }
 
     Timing timing(long shownMicros, long leadMicros, boolean mayPrecede) {
-        return new Timing(shownMicros, leadMicros, mayPrecede, live, cameraOffset);
+        return timedByArrival
+                ? new Timing(System.nanoTime() / 1000, 0, false, true, null)
+                : new Timing(shownMicros, leadMicros, mayPrecede, live, cameraOffset);
     }
 
     /** The usual time from one picture to the next. */

@@ -114,8 +114,9 @@ public final class PacketReader extends DemuxingReader {
     private Timing timing(boolean mayPrecede) {
         Long shown = demuxer.microsOrNull(demuxer.packet.pts());
         Long decoded = demuxer.microsOrNull(demuxer.packet.dts());
-        lastShown = shown != null ? shown : started ? lastShown + demuxer.intervalMicros() : 0;
-        return demuxer.timing(lastShown, decoded == null ? 0 : Math.max(0, lastShown - decoded), mayPrecede);
+        lastShown = shown != null ? shown : started ? lastShown + demuxer.intervalMicros() : Demuxer.UNTIMED_START;
+        return demuxer.timing(
+                lastShown, decoded == null || shown == null ? 0 : Math.max(0, lastShown - decoded), mayPrecede);
     }
 
     @Override

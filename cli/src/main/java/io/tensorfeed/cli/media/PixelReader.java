@@ -67,7 +67,9 @@ public final class PixelReader extends DemuxingReader {
             if (status >= 0) {
                 note(frame.decode_error_flags() == 0 ? null : "a picture has errors");
                 Long shown = demuxer.microsOrNull(frame.best_effort_timestamp());
-                lastShown = shown != null ? shown : lastShown == null ? 0 : lastShown + demuxer.intervalMicros();
+                lastShown = shown != null
+                        ? shown
+                        : lastShown == null ? Demuxer.UNTIMED_START : lastShown + demuxer.intervalMicros();
                 return packer.pack(frame, demuxer.orientation(), demuxer.timing(lastShown, 0, false));
             } else if (status != AVERROR_EAGAIN()) {
                 note(LibavCalls.describe(status));

@@ -58,6 +58,9 @@ public final class SendCommand implements Callable<Integer> {
 
     private static final Duration TIME_FOR_TOTALS = Duration.ofSeconds(2);
 
+    /** Where frames may be dropped, none waits longer for Kafka. */
+    private static final Duration LONGEST_WAIT = Duration.ofSeconds(10);
+
     private enum Full {
         BLOCK,
         DROP
@@ -167,6 +170,12 @@ public final class SendCommand implements Callable<Integer> {
 
     private FrameProducer producer(JobConfig config, String target, WhenFull policy)
             throws ConfigException, IOException {
-        return kafka.clients(config).frames(target, "--topic", producer -> producer.whenFull(policy));
+        return kafka.clients(config)
+                .frames(
+                        target,
+                        "--topic",
+                        producer -> policy == WhenFull.BLOCK
+                                ? producer
+                                : producer.whenFull(policy).queueAge(LONGEST_WAIT));
     }
 }
