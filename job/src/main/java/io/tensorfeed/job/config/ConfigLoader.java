@@ -134,7 +134,7 @@ public final class ConfigLoader {
             // Only checked: no camera's address belongs in a job's graph.
             CamerasSection.read(job.require("cameras"), limits, directory, Map.of(), camera -> false);
         }
-        return new JobConfig(
+        JobConfig config = new JobConfig(
                 job.get("name", ConfigLoader::name, usual.name()),
                 recipes,
                 recipeTopics,
@@ -151,6 +151,8 @@ public final class ConfigLoader {
                 job.has("registry") ? RegistrySection.read(job.require("registry"), directory, variables) : null,
                 job.get("segments", TuningSections::segments, usual.segments()),
                 job.get("video", TuningSections::video, usual.video()));
+        TopicsSection.requirePredictionsApart(config, named);
+        return config;
     }
 
     /** Also accepts a key that only holds anchors: one that begins with x-, or one in use that is no typo of ours. */

@@ -1,7 +1,10 @@
 package io.tensorfeed.job.config;
 
+import io.tensorfeed.recipe.Recipe;
 import io.tensorfeed.schemas.Text;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.regex.Pattern;
 
 /** Reads {@code topics}, and holds the rules for every topic's name. */
@@ -28,18 +31,6 @@ final class TopicsSection {
             throw section.error(
                     section.has("events") ? "events" : "tensors", mixed(topics.events(), "tensors and events"));
         }
-        // A job without models may use the default name for another of its topics.
-        if (section.has("predictions")) {
-            String name = topics.predictions();
-            if (topics.frames().contains(name)) {
-                throw section.error("predictions", loop(name));
-            }
-            if (name.equals(topics.tensors()) || name.equals(topics.events())) {
-                throw section.error(
-                        "predictions",
-                        mixed(name, "predictions and " + (name.equals(topics.tensors()) ? "tensors" : "events")));
-            }
-        }
         return topics;
     }
 
@@ -53,6 +44,28 @@ final class TopicsSection {
             throw setting.error(mixed(name, "tensors and events"));
         }
         return name;
+    }
+
+    /** Refuses a topic that a model's predictions would share with records of another kind. */
+    static void requirePredictionsApart(JobConfig config, Map<String, Setting> recipes) throws ConfigException {
+        for (Recipe recipe : config.recipes()) {
+            if (recipe.output().model() == null) {
+                continue;
+            }
+            String name = config.topicOf(recipe.name());
+            Setting place = Objects.requireNonNull(recipes.get(recipe.name()));
+            if (config.topics().frames().contains(name)) {
+                throw place.error(loop(name));
+            }
+            if (name.equals(config.topics().events())) {
+                throw place.error(mixed(name, "predictions and events"));
+            }
+            if (config.recipes().stream()
+                    .anyMatch(other -> other.output().model() == null
+                            && config.topicOf(other.name()).equals(name))) {
+                throw place.error(mixed(name, "predictions and tensors"));
+            }
+        }
     }
 
     private static List<String> inputs(Setting setting) throws ConfigException {

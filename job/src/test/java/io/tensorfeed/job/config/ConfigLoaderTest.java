@@ -147,8 +147,6 @@ class ConfigLoaderTest {
         topics: {frames: [a, tensors]}   | tensors is both an input and an output
         topics: {events: frames}         | frames is both an input and an output
         topics: {events: tensors}        | both tensors and events
-        topics: {predictions: tensors}   | both predictions and tensors
-        topics: {predictions: frames}    | frames is both an input and an output
         name: !text a                    | tags are not supported
         x-a: &a [*a]                     | refers to itself
         --- {name: a}                    | second YAML document
@@ -242,5 +240,19 @@ class ConfigLoaderTest {
 
         assertThat(config.converterSettings(Backend.CPU).video())
                 .isEqualTo(new VideoSettings(OnLoss.CONCEAL, 9, 8, 40L << 30, Duration.ofSeconds(2), 7, 1 << 20));
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+        {predictions: tensors} | ''               | both predictions and tensors
+        {frames: predictions}  | ''               | predictions is both an input and an output
+        {events: predictions}  | ''               | both predictions and events
+        {events: told}         | , topic: tensors | both predictions and tensors
+        """)
+    void predictionsShareATopicWithNothingElse(String topics, String own, String cause) {
+        assertThat(refusal("recipes:\n  a: {preset: yolo}\n  b: {preset: yolo, model: b.onnx" + own + "}\ntopics: "
+                        + topics))
+                .startsWith("configuration:3: ")
+                .contains(cause);
     }
 }

@@ -1,5 +1,6 @@
 package io.tensorfeed.cuda.jcuda;
 
+import com.sun.jna.Function;
 import com.sun.jna.Memory;
 import com.sun.jna.Pointer;
 import com.sun.jna.ptr.PointerByReference;
@@ -45,8 +46,6 @@ final class GreenContext {
     }
 
     private static void call(String function, Object... arguments) {
-        Calls.check(
-                function,
-                com.sun.jna.Function.getFunction("libcuda.so.1", function).invokeInt(arguments));
+        Calls.check(function, Function.getFunction("libcuda.so.1", function).invokeInt(arguments));
     }
 }

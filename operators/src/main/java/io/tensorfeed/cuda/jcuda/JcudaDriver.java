@@ -2,6 +2,8 @@ package io.tensorfeed.cuda.jcuda;
 
 import static io.tensorfeed.cuda.jcuda.Calls.check;
 
+import com.sun.jna.Function;
+import com.sun.jna.Platform;
 import io.tensorfeed.cuda.driver.Context;
 import io.tensorfeed.cuda.driver.Driver;
 import io.tensorfeed.settings.ContextKind;
@@ -9,12 +11,18 @@ import java.util.List;
 import java.util.stream.IntStream;
 import jcuda.driver.CUdevice;
 import jcuda.driver.JCudaDriver;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** The GPUs that CUDA sees. */
 final class JcudaDriver implements Driver {
+    private static final Logger LOG = LoggerFactory.getLogger(JcudaDriver.class);
+    private static final int KEEP_USERS_VALUE = 0;
+
     private JcudaDriver() {}
 
     static Driver start() {
+        widenQueues();
         check("cuInit", JCudaDriver.cuInit(0));
         return new JcudaDriver();
     }
@@ -35,6 +43,19 @@ final class JcudaDriver implements Driver {
     @Override
     public Context createContext(int ordinal, ContextKind kind) {
         return JcudaContext.create(device(ordinal), ordinal, kind);
+    }
+
+    /**
+     * Green contexts share their GPU's work queues, of which the driver makes 8 unless its environment says otherwise. With
+     * so few, one slot's streams wait behind another's, which cost 8 slots a quarter of their JPEG frames.
+     */
+    private static void widenQueues() {
+        try {
+            Function.getFunction(Platform.C_LIBRARY_NAME, "setenv")
+                    .invokeInt(new Object[] {"CUDA_DEVICE_MAX_CONNECTIONS", "32", KEEP_USERS_VALUE});
+        } catch (LinkageError e) {
+            LOG.debug("Without JNA there are no green contexts either", e);
+        }
     }
 
     private static CUdevice device(int ordinal) {
