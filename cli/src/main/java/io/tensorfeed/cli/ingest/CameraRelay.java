@@ -25,6 +25,7 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Passes one camera's packets on, on a thread of its own, and reconnects whenever the camera fails. */
+@SuppressWarnings("FutureReturnValueIgnored") // The output logs failures, and a callback counts them.
 final class CameraRelay {
     private static final long FIRST_PAUSE_MILLIS = 250;
     private static final long LONGEST_PAUSE_MILLIS = 8_000;
@@ -127,10 +128,9 @@ final class CameraRelay {
         } catch (RuntimeException e) {
             reason = "reading it failed: " + e;
         }
-        counter.end(camera.name()).ifPresent(end -> {
-            var unused =
-                    context.output().send(end.attributes(settings.attributes()).build());
-        });
+        counter.end(camera.name())
+                .ifPresent(end -> context.output()
+                        .send(end.attributes(settings.attributes()).build()));
         counter.restart();
         times.restart();
         if (!isCurrent(camera)) {
@@ -179,7 +179,7 @@ final class CameraRelay {
         status.delaySeconds = context.clock().millis() / 1e3 - captured / 1e6;
         // The callback must not hold the frame, or its data would lie in memory beside the producer's copy.
         int bytes = frame.data().length();
-        var unused = context.output().send(frame).whenComplete((sent, failure) -> status.settle(bytes, failure));
+        context.output().send(frame).whenComplete((sent, failure) -> status.settle(bytes, failure));
     }
 
     /** Says nothing unless the state or its reason has changed. */

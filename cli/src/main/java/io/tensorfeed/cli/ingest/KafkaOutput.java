@@ -18,6 +18,7 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Sends frames and events to Kafka. When that is slow, the oldest are dropped, and no camera waits. */
+@SuppressWarnings("FutureReturnValueIgnored") // A callback takes each failure.
 final class KafkaOutput implements CameraOutput, AutoCloseable {
     private static final Duration FLUSH_TIMEOUT = Duration.ofSeconds(5);
     private static final long EVENT_QUEUE_BYTES = 4 << 20;
@@ -59,12 +60,11 @@ final class KafkaOutput implements CameraOutput, AutoCloseable {
 
     @Override
     public void publish(FrameEvent event) {
-        var unused = watched(
-                events.send(Objects.requireNonNull(event.streamId()), FrameEventCodec.encode(event, eventFraming)));
+        watched(events.send(Objects.requireNonNull(event.streamId()), FrameEventCodec.encode(event, eventFraming)));
     }
 
     private CompletableFuture<?> watched(CompletableFuture<?> answer) {
-        var unused = answer.whenComplete((sent, failure) -> complain(failure));
+        answer.whenComplete((sent, failure) -> complain(failure));
         return answer;
     }
 

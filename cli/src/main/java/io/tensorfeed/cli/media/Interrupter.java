@@ -22,15 +22,7 @@ final class Interrupter implements AutoCloseable {
     private static final Set<Interrupter> OPEN = ConcurrentHashMap.newKeySet();
 
     static {
-        var unused = Executors.newSingleThreadScheduledExecutor(BasicThreadFactory.builder()
-                        .namingPattern("stall timer")
-                        .daemon(true)
-                        .build())
-                .scheduleWithFixedDelay(
-                        () -> OPEN.forEach(Interrupter::checkDeadline),
-                        TICK_MILLIS,
-                        TICK_MILLIS,
-                        TimeUnit.MILLISECONDS);
+        startTimer();
     }
 
     private final BytePointer flag = new BytePointer(new byte[2]);
@@ -40,6 +32,19 @@ final class Interrupter implements AutoCloseable {
 
     Interrupter() {
         OPEN.add(this);
+    }
+
+    @SuppressWarnings("FutureReturnValueIgnored") // It runs as long as the process.
+    private static void startTimer() {
+        Executors.newSingleThreadScheduledExecutor(BasicThreadFactory.builder()
+                        .namingPattern("stall timer")
+                        .daemon(true)
+                        .build())
+                .scheduleWithFixedDelay(
+                        () -> OPEN.forEach(Interrupter::checkDeadline),
+                        TICK_MILLIS,
+                        TICK_MILLIS,
+                        TimeUnit.MILLISECONDS);
     }
 
     void guard(AVFormatContext context) {

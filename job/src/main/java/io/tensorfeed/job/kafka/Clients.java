@@ -11,6 +11,7 @@ import io.tensorfeed.schemas.Tensor;
 import io.tensorfeed.schemas.client.FrameProducer;
 import io.tensorfeed.schemas.client.RecordConsumer;
 import io.tensorfeed.schemas.registry.RegistryException;
+import io.tensorfeed.schemas.registry.RegistrySettings;
 import io.tensorfeed.schemas.registry.SchemaRegistry;
 import java.io.IOException;
 import java.util.Collection;
@@ -104,11 +105,10 @@ public record Clients(JobConfig config, @Nullable String bootstrap) {
 
     /** The framing in which the job writes this topic's events. */
     public Framing eventFraming(String topic) throws ConfigException, IOException {
-        return config.registry() == null
+        RegistrySettings registry = config.registry();
+        return registry == null
                 ? Framing.SINGLE_OBJECT
-                : open(
-                        "registry",
-                        () -> new SchemaRegistry(config.registry()).framing(topic, FrameEventCodec.schema()));
+                : open("registry", () -> new SchemaRegistry(registry).framing(topic, FrameEventCodec.schema()));
     }
 
     /** A consumer, once the topics are known to exist. {@code more} overrides the configuration's properties. */
