@@ -5,13 +5,19 @@ import static io.tensorfeed.cli.Deployment.gray;
 import static io.tensorfeed.cli.Deployment.utf8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.tensorfeed.cli.cluster.Undisturbed;
+import io.tensorfeed.cli.cluster.VideoClip;
 import io.tensorfeed.cli.embedded.RunningJob;
 import io.tensorfeed.job.config.ConfigLoader;
 import io.tensorfeed.job.config.JobConfig;
+import io.tensorfeed.schemas.ByteSlice;
 import io.tensorfeed.schemas.Finding;
+import io.tensorfeed.schemas.Frame;
 import io.tensorfeed.schemas.FrameCodec;
 import io.tensorfeed.schemas.FrameEvent;
 import io.tensorfeed.schemas.FrameEventCodec;
+import io.tensorfeed.schemas.TensorCodec;
+import io.tensorfeed.settings.Backend;
 import java.io.InputStream;
 import java.net.URI;
 import java.nio.file.Files;
@@ -20,6 +26,8 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.stream.LongStream;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.configuration.StateRecoveryOptions;
 import org.apache.flink.core.execution.SavepointFormatType;
@@ -37,6 +45,13 @@ import org.junit.jupiter.params.provider.ValueSource;
  */
 class ReleasedSavepointITCase extends DeploymentTestBase {
     private static final String WRITE = "tensorfeed.test.writeSavepoint";
+
+    /** Later savepoints also have a video stream in mid-GOP, of whose pictures the decoder holds some back. */
+    private static final Set<String> WITHOUT_VIDEO = Set.of("savepoint-1", "savepoint-2");
+
+    private static final VideoClip CLIP = VideoClip.named("b-frames.h264");
+    private static final int VIDEO_SENT = 7;
+    private static final int VIDEO_HELD = 2;
 
     @TempDir
     Path directory;
@@ -72,6 +87,9 @@ class ReleasedSavepointITCase extends DeploymentTestBase {
             assertThat(events)
                     .containsExactly(
                             "large 0 accepted []", "steady 2 accepted []", "skipping 5 accepted [SEQUENCE_GAP]");
+            if (!WITHOUT_VIDEO.contains(name)) {
+                requireVideoToGoOn(events.size());
+            }
         }
     }
 
@@ -83,7 +101,8 @@ class ReleasedSavepointITCase extends DeploymentTestBase {
         sendWhatCameBefore();
         try (RunningJob job = servers.flink.submit(config(2))) {
             // Committed, so the savepoint has no transaction that only this broker knows.
-            assertThat(deployment.read(name + "-events", 4)).hasSize(4);
+            int events = 4 + VIDEO_SENT - VIDEO_HELD;
+            assertThat(deployment.read(name + "-events", events)).hasSize(events);
             Path savepoint = Path.of(URI.create(servers.flink
                     .cluster()
                     .stopWithSavepoint(job.id(), directory.toUri().toString(), false, SavepointFormatType.CANONICAL)
@@ -101,6 +120,28 @@ class ReleasedSavepointITCase extends DeploymentTestBase {
         deployment.send(half(0));
         deployment.send(whole("steady", 1));
         deployment.send(whole("skipping", 1));
+        for (int sequence = 0; sequence < VIDEO_SENT && !WITHOUT_VIDEO.contains(name); sequence++) {
+            deployment.send(record(CLIP.frame("video", sequence).build()));
+        }
+    }
+
+    private void requireVideoToGoOn(int earlierTensors) throws Exception {
+        List<Frame> frames = LongStream.range(0, CLIP.size())
+                .mapToObj(sequence -> CLIP.frame("video", sequence).build())
+                .toList();
+        for (Frame frame : frames.subList(VIDEO_SENT, frames.size())) {
+            deployment.send(record(frame));
+        }
+        deployment.send(record(CLIP.end("video", frames.size()).build()));
+
+        List<ByteSlice> expected = Undisturbed.results(frames, config(1).converterSettings(Backend.CPU)).stream()
+                .skip(VIDEO_SENT - VIDEO_HELD)
+                .map(result -> result.tensors().get(0).data())
+                .toList();
+        assertThat(deployment.read(name + "-tensors", earlierTensors + expected.size()).stream()
+                        .skip(earlierTensors))
+                .map(record -> TensorCodec.decode(record.value()).data())
+                .isEqualTo(expected);
     }
 
     private JobConfig config(int parallelism) throws Exception {
@@ -117,10 +158,11 @@ class ReleasedSavepointITCase extends DeploymentTestBase {
     }
 
     private ProducerRecord<byte[], byte[]> whole(String streamId, long sequence) {
-        return new ProducerRecord<>(
-                name + "-frames",
-                utf8(streamId),
-                FrameCodec.encode(gray(streamId, sequence, 8, 8).build()));
+        return record(gray(streamId, sequence, 8, 8).build());
+    }
+
+    private ProducerRecord<byte[], byte[]> record(Frame frame) {
+        return new ProducerRecord<>(name + "-frames", utf8(frame.streamId()), FrameCodec.encode(frame));
     }
 
     private ProducerRecord<byte[], byte[]> half(int index) {

@@ -4,6 +4,7 @@ import static io.tensorfeed.cli.Deployment.AS_IS;
 import static io.tensorfeed.cli.Deployment.gray;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.tensorfeed.cli.cluster.VideoClip;
 import io.tensorfeed.schemas.FrameEvent;
 import io.tensorfeed.schemas.client.segments.Segments;
 import io.tensorfeed.schemas.client.segments.SizeLimit;
@@ -73,11 +74,13 @@ class SubmittedJarITCase extends DeploymentTestBase {
     }
 
     @Test
-    void flinkRunsTheJarFromAUserClassLoaderWithALoginPluginAndAPasswordThatNoLogLevelShows() throws Exception {
+    void flinkRunsTheJarFromAUserClassLoaderWithoutFfmpegWithALoginPluginAndAPasswordThatNoLogLevelShows()
+            throws Exception {
         deployment.createTopics(1);
         for (var segment : Segments.split(deployment.record(gray("cam", 1, 40, 40)), new SizeLimit(1000, ""))) {
             deployment.send(segment);
         }
+        deployment.send(VideoClip.named("plain.h264").frame("video", 0));
         Path config = Files.writeString(
                 directory.resolve("job.yaml"),
                 deployment.yaml(AS_IS
@@ -96,6 +99,8 @@ class SubmittedJarITCase extends DeploymentTestBase {
                 directory.resolve("hosts"),
                 "127.0.0.1 localhost " + InetAddress.getLocalHost().getHostName() + "\n");
         List<String> flinkLib = new ArrayList<>(libraries());
+        // Only video needs these.
+        flinkLib.removeIf(library -> Path.of(library).getFileName().toString().startsWith("ffmpeg"));
         Child.classPath().stream()
                 .filter(entry -> entry.endsWith(".jar")
                         && !NOT_FLINKS
@@ -121,7 +126,9 @@ class SubmittedJarITCase extends DeploymentTestBase {
                 config.toString())) {
             flink.awaitOutput("Completed checkpoint");
 
-            assertThat(deployment.events(1)).extracting(FrameEvent::status).containsExactly("accepted");
+            List<FrameEvent> events = deployment.events(2);
+            assertThat(events).extracting(FrameEvent::status).containsExactly("accepted", "rejected");
+            assertThat(events.get(1).findings().get(0).code()).isEqualTo("DECODER_UNAVAILABLE");
             assertThat(deployment.tensors(1)).hasSize(1);
             List<String> log = flink.output().lines().toList();
             assertThat(log).filteredOn(line -> line.contains(Servers.PASSWORD)).isEmpty();

@@ -22,11 +22,6 @@ final class Audit {
     /** A tensor, or with the index {@link #EVENT} a frame's event. */
     private record Output(Source source, int index) {
         static final int EVENT = -1;
-
-        boolean isBefore(Output other) {
-            long apart = source.offset() - other.source.offset();
-            return apart < 0 || (apart == 0 && index < other.index);
-        }
     }
 
     private final Map<Source, Sent> sent;
@@ -110,11 +105,20 @@ final class Audit {
             }
         } else if (frame.sequence() != null) {
             Output before = newest.put(kind + " " + frame.streamId(), output);
-            if (before != null && !before.isBefore(output)) {
+            if (before != null && !isBefore(before, output)) {
                 report(kind + " out of order", output);
             }
         }
         return frame;
+    }
+
+    private boolean isBefore(Output first, Output second) {
+        long apart = placeOf(first.source()) - placeOf(second.source());
+        return apart < 0 || (apart == 0 && first.index() < second.index());
+    }
+
+    private long placeOf(Source source) {
+        return Objects.requireNonNullElse(sent.get(source).place(), source.offset());
     }
 
     private void report(String problem, Object example) {
@@ -136,7 +140,7 @@ final class Audit {
                 .toList();
     }
 
-    /** JPEG frames by their decoder. */
+    /** JPEG and video frames by their decoder. */
     Map<String, Integer> decoders() {
         return decoders;
     }
@@ -146,7 +150,7 @@ final class Audit {
         Map<Boolean, Long> bad = sent.values().stream()
                 .collect(Collectors.partitioningBy(frame -> frame.error() != null, Collectors.counting()));
         long tensors = seen.stream().filter(output -> output.index() >= 0).count();
-        return "%d frames sent (%d bad, %d after a gap); %d events, %d tensors, %d repeats; JPEG decoders %s"
+        return "%d frames sent (%d bad, %d after a gap); %d events, %d tensors, %d repeats; decoders %s"
                 .formatted(
                         sent.size(),
                         bad.get(true),

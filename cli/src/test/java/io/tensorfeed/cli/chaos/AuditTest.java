@@ -39,7 +39,7 @@ class AuditTest {
         Camera camera = new Camera(Camera.Kind.RGB, "rgb-1", 1, settings);
         try (Converter converter = Converter.open(settings, Slot.named("audit"), output::add)) {
             for (int offset = 0; offset < 40; offset++) {
-                Camera.Shot shot = camera.next();
+                Sender.Shot shot = camera.next();
                 Envelope envelope = new Envelope(new Source(Rig.FRAMES, 0, offset), null, null, null);
                 sent.put(envelope.source(), shot.sent());
                 try {

@@ -9,7 +9,7 @@ import java.util.List;
 import java.util.Random;
 
 /** One stream's records, all decided by the seed: mostly good frames, with bad ones and skipped numbers among them. */
-final class Camera {
+final class Camera implements Sender {
     enum Kind {
         NV12("nv12", 320, 180),
         RGB("rgb24", 161, 97),
@@ -28,18 +28,16 @@ final class Camera {
         }
     }
 
-    record Shot(byte[] bytes, Sent sent) {}
-
     /** Each frame has two tensors. */
     static final String RECIPES = """
             recipes:
               small: {fit: letterbox, width: 48, height: 48, dtype: uint8}
-              smooth: {width: 32, height: 24, interpolation: pillow-bicubic, dtype: float16, streams: [nv12-*, rgb-*]}
+              smooth: {width: 32, height: 24, interpolation: pillow-bicubic, dtype: float16, streams: [nv12-*, rgb-*, video-*]}
               thumb: {width: 40, height: 24, dtype: uint8, layout: hwc, streams: [jpeg-*]}
               whole: {fit: none, channels: gray, dtype: uint8, streams: [large-*]}
             """;
 
-    final String id;
+    private final String id;
     final Kind kind;
     private final Random random;
     private final ConverterSettings settings;
@@ -52,7 +50,13 @@ final class Camera {
         this.settings = settings;
     }
 
-    Shot next() {
+    @Override
+    public String id() {
+        return id;
+    }
+
+    @Override
+    public Shot next() {
         if (random.nextInt(40) == 0) {
             return new Shot(
                     Pictures.noise(50, random), new Sent(id, null, FindingCode.UNREADABLE_RECORD, false, List.of()));

@@ -68,11 +68,13 @@ class ChaosITCase {
             taskManagers.add(rig.startTaskManager());
             taskManagers.add(rig.startTaskManager());
             rig.startCameras(SEED, PARTITIONS, Camera.Kind.values());
+            rig.startVideoCameras(PARTITIONS);
             job = rig.submit(parallelism);
             job.awaitCheckpoint();
 
             int number = 0;
-            for (Fault fault : schedule()) {
+            List<Fault> schedule = schedule();
+            for (Fault fault : schedule) {
                 Thread.sleep(random.nextInt(1500));
                 double seconds = (System.nanoTime() - start) / 1e9;
                 if (seconds > MAX_SECONDS && number > 0) {
@@ -85,7 +87,12 @@ class ChaosITCase {
                 inflict(fault, rig);
                 job.awaitCheckpoint();
             }
-            rig.finish(job);
+            Audit audit = rig.finish(job);
+            System.out.println("Video was resumed inside a GOP " + rig.replays() + " times");
+            assertThat(audit.decoders()).containsKey(TestBackend.VIDEO_DECODER);
+            if (schedule.subList(0, number).stream().anyMatch(fault -> fault != Fault.CRASH_BROKER)) {
+                assertThat(rig.replays()).as("replays").isPositive();
+            }
         }
     }
 

@@ -1,15 +1,11 @@
 package io.tensorfeed.cli.chaos;
 
-import io.tensorfeed.convert.Converter;
+import io.tensorfeed.cli.cluster.Undisturbed;
 import io.tensorfeed.convert.ConverterSettings;
-import io.tensorfeed.convert.FrameInput;
 import io.tensorfeed.convert.FrameResult;
 import io.tensorfeed.schemas.ByteSlice;
 import io.tensorfeed.schemas.Frame;
 import io.tensorfeed.schemas.Tensor;
-import io.tensorfeed.settings.Backend;
-import io.tensorfeed.settings.Slot;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.zip.CRC32C;
 import org.jspecify.annotations.Nullable;
@@ -25,16 +21,17 @@ record Expected(String recipe, long checksum, @Nullable ByteSlice levels) {
 
     /** The frame's tensors, in order. */
     static List<Expected> of(Frame frame, ConverterSettings settings) {
-        List<FrameResult> results = new ArrayList<>();
-        try (Converter cpu = Converter.open(settings.withBackend(Backend.CPU), Slot.named("oracle"), results::add)) {
-            cpu.submit(FrameInput.of(frame));
-            cpu.drain();
+        return of(
+                Undisturbed.results(List.of(frame), settings).get(0),
+                frame.format().equals("jpeg"));
+    }
+
+    /** The tensors of a good frame's result, in order. */
+    static List<Expected> of(FrameResult result, boolean jpeg) {
+        if (result.tensors().isEmpty()) {
+            throw new AssertionError("a good frame gave " + result.event());
         }
-        if (results.get(0).tensors().isEmpty()) {
-            throw new AssertionError("a good frame gave " + results.get(0).event());
-        }
-        boolean jpeg = frame.format().equals("jpeg");
-        return results.get(0).tensors().stream()
+        return result.tensors().stream()
                 .map(tensor -> new Expected(tensor.recipe(), checksum(tensor.data()), jpeg ? tensor.data() : null))
                 .toList();
     }

@@ -41,12 +41,16 @@ final class Feed implements AutoCloseable {
         producer = new KafkaProducer<>(kafka, new ByteArraySerializer(), new ByteArraySerializer());
     }
 
-    void add(Camera camera, int partition) {
+    void add(Sender camera, int partition) {
         running.add(threads.submit(() -> {
+            byte[] key = camera.id().getBytes(UTF_8);
             for (int count = 1; !stopping; count++) {
-                Camera.Shot shot = camera.next();
-                sent.put(send(camera.id.getBytes(UTF_8), partition, shot.bytes(), count % 4 == 0), shot.sent());
+                Sender.Shot shot = camera.next();
+                sent.put(send(key, partition, shot.bytes(), count % 4 == 0), shot.sent());
                 Thread.sleep(FRAME_MILLIS);
+            }
+            for (Sender.Shot shot : camera.last()) {
+                sent.put(send(key, partition, shot.bytes(), false), shot.sent());
             }
             return null;
         }));

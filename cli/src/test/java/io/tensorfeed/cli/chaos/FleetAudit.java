@@ -24,8 +24,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Judges a fleet's output as it comes, and throws at the first fault. Each kind of record may have its own thread. */
 final class FleetAudit {
-    static final String DECODER = TestBackend.CUDA ? "nvdec" : "software";
-
     private record Place(String recipe, @Nullable Integer region, int picture) {}
 
     private final LiveCameras fleet;
@@ -83,7 +81,7 @@ final class FleetAudit {
         require(!seen.get(bit), "answered twice", event);
         seen.set(bit);
         if (index < fleet.pictures()) {
-            require(DECODER.equals(event.decoder()), "not decoded by " + DECODER, event);
+            require(TestBackend.VIDEO_DECODER.equals(event.decoder()), "another decoder", event);
             exact.forEach(recipe -> requireChosen(recipe, event));
         }
         event.findings().forEach(finding -> warnings.merge(finding.code(), 1L, Long::sum));

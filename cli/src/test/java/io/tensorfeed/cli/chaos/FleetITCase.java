@@ -198,7 +198,7 @@ class FleetITCase {
         int port = flink.cluster().getRestAddress().get().getPort();
         String vertex = Http.get(port, "/jobs/" + job.id()).at("/vertices/0/id").asText();
         String path = "/jobs/%s/vertices/%s/subtasks/metrics?agg=sum&get=convert.tensorfeed.decoder.%s.videoDecoders"
-                .formatted(job.id(), vertex, FleetAudit.DECODER);
+                .formatted(job.id(), vertex, TestBackend.VIDEO_DECODER);
         inBackground(() -> {
             while (!finished) {
                 Thread.sleep(Math.min(SAMPLE_MILLIS, 9_000));

@@ -75,6 +75,14 @@ record ProbedTaskManager(Jvm jvm, int port) {
         return jvm.log().lines().filter(line -> line.contains(Hooks.DRAINED)).count();
     }
 
+    /** How often video streams have been resumed between two entry points. */
+    long replays() {
+        return jvm.log()
+                .lines()
+                .filter(line -> line.contains("records again, from offset"))
+                .count();
+    }
+
     private Status ask(String command) throws IOException {
         try (Socket socket = new Socket(InetAddress.getLoopbackAddress(), port)) {
             socket.getOutputStream().write((command + "\n").getBytes(StandardCharsets.UTF_8));

@@ -7,6 +7,7 @@ import io.tensorfeed.cli.cluster.Broker;
 import io.tensorfeed.cli.cluster.ClusterJob;
 import io.tensorfeed.cli.cluster.FlinkCluster;
 import io.tensorfeed.cli.cluster.Site;
+import io.tensorfeed.cli.cluster.VideoClip;
 import io.tensorfeed.convert.ConverterSettings;
 import io.tensorfeed.job.config.ConfigLoader;
 import io.tensorfeed.job.config.Delivery;
@@ -33,6 +34,9 @@ final class Rig implements AutoCloseable {
     private static final String NAME = "chaos";
     private static final String TENSORS = "tensors";
     private static final String EVENTS = "frame-events";
+
+    /** With 0 no video stream can resume inside a GOP, which shows that the audit can fail. */
+    private static final int MAX_REPLAY_RECORDS = Integer.getInteger("chaos.maxReplayRecords", 100);
 
     final Broker broker;
     private final FlinkCluster flink;
@@ -63,8 +67,7 @@ final class Rig implements AutoCloseable {
     /** Makes the topics, and starts two cameras of each kind. Large ones share a partition, and so interleave. */
     void startCameras(long seed, int partitions, Camera.Kind... kinds) throws Exception {
         broker.createTopics(List.of(FRAMES, TENSORS, EVENTS), partitions, Map.of());
-        ConverterSettings settings =
-                ConfigLoader.parse(yaml(1), Path.of("."), Map.of()).converterSettings(Backend.CPU);
+        ConverterSettings settings = converterSettings();
         Random seeds = new Random(seed);
         int cameras = 0;
         for (Camera.Kind kind : kinds) {
@@ -76,6 +79,23 @@ final class Rig implements AutoCloseable {
         }
     }
 
+    /** Adds a video camera to each of the partitions that {@link #startCameras} has made. */
+    void startVideoCameras(int partitions) throws Exception {
+        for (int partition = 0; partition < partitions; partition++) {
+            VideoClip clip = VideoClip.named(VideoCamera.CLIPS.get(partition % VideoCamera.CLIPS.size()));
+            feed.add(new VideoCamera("video-" + partition, clip, converterSettings()), partition);
+        }
+    }
+
+    /** How often, in all TaskManagers, video streams have been resumed between two entry points. */
+    long replays() {
+        return taskManagers.stream().mapToLong(ProbedTaskManager::replays).sum();
+    }
+
+    private ConverterSettings converterSettings() throws Exception {
+        return ConfigLoader.parse(yaml(1), Path.of("."), Map.of()).converterSettings(Backend.CPU);
+    }
+
     private String yaml(int parallelism) {
         return """
                 name: %s
@@ -85,6 +105,7 @@ final class Rig implements AutoCloseable {
                 parallelism: %d
                 checkpointInterval: 700ms
                 segments: {timeout: 10min}
+                video: {idleTimeout: 10min, maxReplayRecords: %d}
                 kafka: {bootstrap: '%s', producer: {%s}}
                 """.formatted(
                                 NAME,
@@ -92,6 +113,7 @@ final class Rig implements AutoCloseable {
                                 TestBackend.CONTEXT,
                                 Spelling.of(delivery),
                                 parallelism,
+                                MAX_REPLAY_RECORDS,
                                 broker.bootstrap(),
                                 producerProperties)
                 + Camera.RECIPES;

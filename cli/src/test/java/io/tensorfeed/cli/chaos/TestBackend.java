@@ -14,6 +14,8 @@ final class TestBackend {
 
     static final boolean CUDA = NAME.equals("cuda");
 
+    static final String VIDEO_DECODER = CUDA ? "nvdec" : "software";
+
     /** What the message of a lost device holds, once the agent has planted its fault. */
     static final String FAULT = CUDA ? "ILLEGAL_ADDRESS" : Hooks.PLANTED_FAILURE;
 
