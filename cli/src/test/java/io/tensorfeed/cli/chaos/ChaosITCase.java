@@ -70,7 +70,8 @@ class ChaosITCase {
             rig.startCameras(SEED, PARTITIONS, Camera.Kind.values());
             rig.startVideoCameras(PARTITIONS);
             job = rig.submit(parallelism);
-            job.awaitCheckpoint();
+            // The first checkpoint can come before the first record, and would have nothing to restore.
+            rig.run(job, 1);
 
             int number = 0;
             List<Fault> schedule = schedule();
