@@ -3,6 +3,7 @@ name: tensorfeed
 
 x-flink: &flink
   image: tensorfeed:0.1.0
+  platform: linux/amd64
   pull_policy: never
   restart: unless-stopped
   environment:
@@ -12,9 +13,9 @@ x-flink: &flink
       jobmanager.memory.process.size: 2g
       parallelism.default: 4
       taskmanager.numberOfTaskSlots: 4
-      taskmanager.memory.process.size: 8g
-      taskmanager.memory.jvm-overhead.min: 4g
-      taskmanager.memory.jvm-overhead.max: 4g
+      taskmanager.memory.process.size: 14g
+      taskmanager.memory.jvm-overhead.min: 10g
+      taskmanager.memory.jvm-overhead.max: 10g
       taskmanager.memory.task.off-heap.size: 512m
       taskmanager.memory.managed.size: 0m
       taskmanager.memory.network.max: 64m
@@ -64,6 +65,7 @@ services:
         large=(--config max.message.bytes=16777216 --config retention.bytes=4294967296 --config segment.bytes=268435456)
         create --topic frames "$${large[@]}" --config message.timestamp.type=LogAppendTime
         create --topic tensors "$${large[@]}"
+        create --topic predictions "$${large[@]}"
         create --topic frame-events --config retention.bytes=1073741824 --config segment.bytes=268435456
 
   jobmanager:
@@ -94,7 +96,7 @@ services:
     command: [taskmanager]
     deploy:
       resources:
-        limits: {memory: 8g}
+        limits: {memory: 14g}
         reservations:
           devices:
             - driver: nvidia

@@ -22,10 +22,10 @@ spec:
     # Flink needs these on Java 17, and the operator replaces the image's config.yaml, which has them.
     env.java.opts.all: --add-opens=java.base/java.lang=ALL-UNNAMED --add-opens=java.base/java.util=ALL-UNNAMED
 
-    # docs/deploy.md explains the sizes. The overhead holds the pinned buffers, which the JVM does not count.
+    # docs/deploy.md explains the sizes. The overhead holds pinned buffers, decoders and models, which the JVM does not count.
     taskmanager.numberOfTaskSlots: "4"
-    taskmanager.memory.jvm-overhead.min: 4g
-    taskmanager.memory.jvm-overhead.max: 4g
+    taskmanager.memory.jvm-overhead.min: 10g
+    taskmanager.memory.jvm-overhead.max: 10g
     taskmanager.memory.task.off-heap.size: 512m
     taskmanager.memory.managed.size: 0m
     taskmanager.memory.network.max: 64m
@@ -42,7 +42,7 @@ spec:
     replicas: 2
     resource: {cpu: 1, memory: 2g}
   taskManager:
-    resource: {cpu: 8, memory: 8g}
+    resource: {cpu: 8, memory: 14g}
     podTemplate:
       spec:
         tolerations:
@@ -52,6 +52,8 @@ spec:
       labels:
         app.kubernetes.io/name: tensorfeed
     spec:
+      nodeSelector:
+        kubernetes.io/arch: amd64
       securityContext:
         runAsNonRoot: true
         runAsUser: 9999

@@ -31,6 +31,19 @@ spec:
 apiVersion: kafka.strimzi.io/v1
 kind: KafkaTopic
 metadata:
+  name: predictions
+  labels:
+    strimzi.io/cluster: my-cluster
+spec:
+  partitions: 8
+  config:
+    max.message.bytes: 16777216
+    retention.ms: 604800000
+    retention.bytes: 4294967296
+---
+apiVersion: kafka.strimzi.io/v1
+kind: KafkaTopic
+metadata:
   name: frame-events
   labels:
     strimzi.io/cluster: my-cluster

@@ -15,6 +15,8 @@ spec:
         operations: [Read, DescribeConfigs]
       - resource: {type: topic, name: tensors}
         operations: [Read, Write, DescribeConfigs]
+      - resource: {type: topic, name: predictions}
+        operations: [Read, Write, DescribeConfigs]
       - resource: {type: topic, name: frame-events}
         operations: [Read, Write, DescribeConfigs]
       - resource: {type: group, name: tensorfeed}

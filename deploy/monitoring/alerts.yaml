@@ -39,11 +39,14 @@ groups:
           summary: "{{ $labels.job_name }} is {{ $value }} records behind."
       - alert: TensorfeedDropping
         expr: |
-          sum by (job_name) (rate(flink_taskmanager_job_task_operator_tensorfeed_framesDropped{job="tensorfeed"}[5m])) > 0
+          sum by (job_name) (
+            increase(flink_taskmanager_job_task_operator_tensorfeed_framesDropped{job="tensorfeed"}[5m])
+            - increase(flink_taskmanager_job_task_operator_tensorfeed_framesAwaitingKeyframe{job="tensorfeed"}[5m])
+          ) > 0.5
         for: 15m
         labels: {severity: warning}
         annotations:
-          summary: "{{ $labels.job_name }} keeps dropping frames that are past maxAge."
+          summary: "{{ $labels.job_name }} keeps dropping frames that are past maxAge, or repeated."
       - alert: TensorfeedRejecting
         expr: |
           sum by (job_name, code) (rate(flink_taskmanager_job_task_operator_tensorfeed_code_rejections{job="tensorfeed"}[5m])) > 0
@@ -75,6 +78,22 @@ groups:
         labels: {severity: warning}
         annotations:
           summary: "{{ $labels.host }} decodes JPEG with a slower decoder than its best."
+      # A stream counts as a fallback only once, and the CPU backend has software decoders without any fallback.
+      - alert: TensorfeedVideoInSoftware
+        expr: |
+          sum by (job_name, host) (flink_taskmanager_job_task_operator_tensorfeed_decoder_videoDecoders{job="tensorfeed", decoder="software"}) > 0
+          and sum by (job_name, host) (flink_taskmanager_job_task_operator_tensorfeed_videoFallbacks{job="tensorfeed"}) > 0
+        for: 10m
+        labels: {severity: warning}
+        annotations:
+          summary: "{{ $labels.host }} has {{ $value }} video decoders in software, although it has a GPU."
+      - alert: TensorfeedAwaitingKeyframes
+        expr: |
+          sum by (job_name) (rate(flink_taskmanager_job_task_operator_tensorfeed_framesAwaitingKeyframe{job="tensorfeed"}[5m])) > 0
+        for: 15m
+        labels: {severity: warning}
+        annotations:
+          summary: "Video streams of {{ $labels.job_name }} keep waiting for keyframes."
       - alert: TensorfeedRegistryDown
         expr: |
           max by (job_name) (flink_taskmanager_job_task_operator_tensorfeed_waitingForRegistry{job="tensorfeed"}) > 0

@@ -43,12 +43,14 @@ class ComposeITCase {
     @Test
     void theJobRunsFromTheImageAndHasEveryMetricThatIsWatched() throws Exception {
         LocalBroker broker = new LocalBroker(site, Map.of());
+        CameraWithModel.addFiles(site);
         Image image = Image.build(site);
         try (Admin admin = broker.awaitAdmin()) {
             admin.createTopics(topics()).all().get();
         }
         // auto tries the GPU, and so loads JCuda.
-        String config = broker.relocate(Files.readString(compose.jobConfig())) + "backend: auto\n";
+        String config =
+                broker.relocate(Files.readString(compose.jobConfig())) + CameraWithModel.RECIPE + "backend: auto\n";
         Application flink = new Application(site, image, compose, config);
         Jvm taskManager = flink.startTaskManager();
         assertThat(flink.awaitStart()).isEmpty();
@@ -58,10 +60,13 @@ class ComposeITCase {
             List<FrameEvent> events = broker.convert(LocalBroker.frame(0, 1920), broken);
 
             assertThat(events).extracting(FrameEvent::status).containsExactly("accepted", "rejected");
+            CameraWithModel.requireAPredictionForEachPicture(broker);
             assertThat(taskManager.log()).contains("GPU Device(0)");
             assertThat(Files.readString(flink.classLog()))
                     .containsPattern("jcuda\\.driver\\.JCudaDriver source: \\S+/opt/flink/lib/jcuda")
+                    .containsPattern("org\\.bytedeco\\.ffmpeg\\.\\S+ source: \\S+/opt/flink/lib/ffmpeg")
                     .containsPattern("io\\.tensorfeed\\.\\S+ source: \\S+/opt/flink/usrlib/");
+            assertThat(image.path("/opt/flink/lib")).isDirectoryContaining("glob:**/onnxruntime-*-gpu.jar");
             requireFetched(broker, events.get(1).source(), broken);
             requireWatchedMetrics(prometheus);
         }

@@ -7,6 +7,8 @@ import io.tensorfeed.job.config.JobConfig;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.configuration.MemorySize;
 import org.apache.flink.runtime.clusterframework.TaskExecutorProcessSpec;
@@ -23,7 +25,7 @@ class DeployFilesTest {
 
     @ParameterizedTest
     @MethodSource("io.tensorfeed.cli.deploy.Platform#all")
-    void theContainerHasRoomForEachSlotsPinnedBuffersAndSockets(Platform platform) throws Exception {
+    void theContainerHasRoomForPinnedBuffersSocketsDecodersAndModels(Platform platform) throws Exception {
         JobConfig job = ConfigLoader.load(platform.jobConfig(), Map.of());
         TaskExecutorProcessSpec memory =
                 TaskExecutorProcessUtils.processSpecFromConfig(Configuration.fromMap(platform.flink()));
@@ -31,7 +33,10 @@ class DeployFilesTest {
 
         assertThat(memory.getTotalProcessMemorySize()).isEqualTo(MemorySize.parse(platform.memory()));
         assertThat(memory.getJvmOverheadSize().getBytes())
-                .isGreaterThanOrEqualTo(slots * (job.gpu().maxMemoryBytes() + 384 * MIB) + 512 * MIB);
+                .isGreaterThanOrEqualTo(slots * (job.gpu().maxMemoryBytes() + 384 * MIB)
+                        + 512 * MIB
+                        + job.video().maxDecoderBytes()
+                        + 2048 * MIB);
         assertThat(memory.getTaskOffHeapSize().getBytes()).isGreaterThanOrEqualTo(slots * 128 * MIB);
         assertThat(memory.getTaskHeapSize().getBytes()).isGreaterThanOrEqualTo(slots * 700 * MIB);
     }
@@ -46,6 +51,15 @@ class DeployFilesTest {
                         .at("/spec/flinkVersion")
                         .asText())
                 .isEqualTo(version.replaceAll("(\\d+)\\.(\\d+).*", "v$1_$2"));
+    }
+
+    @Test
+    void theImageHasTheCudaProviderThatTheManualNames() throws IOException {
+        Matcher step =
+                Pattern.compile("-Dartifact=\\S+").matcher(Files.readString(Platform.ROOT.resolve("docs/models.md")));
+
+        assertThat(step.find()).isTrue();
+        assertThat(Platform.DEPLOY.resolve("Dockerfile")).content().contains(step.group());
     }
 
     @Test

@@ -42,6 +42,7 @@ class KubernetesITCase {
 
     @Test
     void theJobLogsInFromItsMountedSecretsAndMayDeliverExactlyOnce() throws Exception {
+        CameraWithModel.addFiles(site);
         Image image = Image.build(site);
         LocalBroker broker = secureBroker(image);
         JsonNode user = Platform.yaml("kubernetes/kafka-user.yaml");
@@ -60,7 +61,7 @@ class KubernetesITCase {
         Platform kubernetes = Platform.kubernetes();
         String config = Files.readString(kubernetes.jobConfig())
                         .replace("my-cluster-kafka-bootstrap:9093", broker.relocate("localhost:9092"))
-                + "backend: cpu\ndelivery: exactly-once\ncheckpointInterval: 1s\n";
+                + CameraWithModel.RECIPE + "backend: cpu\ndelivery: exactly-once\ncheckpointInterval: 1s\n";
 
         Application flink = new Application(site, image, kubernetes, config);
         Jvm taskManager = flink.startTaskManager();
@@ -69,6 +70,7 @@ class KubernetesITCase {
         assertThat(broker.convert(LocalBroker.frame(0, 1920)))
                 .extracting(FrameEvent::status)
                 .containsExactly("accepted");
+        CameraWithModel.requireAPredictionForEachPicture(broker);
         assertThat(taskManager.log()).contains("GPU Device(0)");
         assertThat((flink.jobManager().log() + taskManager.log()).lines())
                 .noneMatch(line -> line.contains(PASSWORD)

@@ -96,7 +96,7 @@ final class LocalBroker {
                 .build();
     }
 
-    /** Sends the frames, and returns their events once they are committed. */
+    /** Sends one stream's frames, and returns their events once they are committed. */
     List<FrameEvent> convert(Frame... frames) throws Exception {
         try (FrameProducer producer = new FrameProducer(client(), "frames")) {
             for (Frame frame : frames) {
@@ -108,7 +108,9 @@ final class LocalBroker {
         try (RecordConsumer<FrameEvent> consumer = RecordConsumer.events(client(), List.of("frame-events"))) {
             Await.until("the frames' events", () -> {
                 consumer.poll(Duration.ofMillis(200)).stream()
-                        .filter(event -> event.source() != null && sent.contains(event.sequence()))
+                        .filter(event -> event.source() != null
+                                && frames[0].streamId().equals(event.streamId())
+                                && sent.contains(event.sequence()))
                         .forEach(events::add);
                 return events.size() >= frames.length;
             });
