@@ -1,8 +1,8 @@
 package io.tensorfeed.cli.send;
 
+import io.tensorfeed.cli.media.DecodingReader;
 import io.tensorfeed.cli.media.MediaInput;
 import io.tensorfeed.cli.media.PacketReader;
-import io.tensorfeed.cli.media.PixelReader;
 import io.tensorfeed.cli.picture.ImageFileReader;
 import io.tensorfeed.cli.picture.MjpegReader;
 import io.tensorfeed.cli.picture.PictureLayout;
@@ -76,7 +76,7 @@ final class ReaderFactory {
     private PictureReader reader(MediaInput input) {
         return options.encoding == SourceOptions.Encoding.COPY
                 ? new PacketReader(input)
-                : new PixelReader(input, limits);
+                : new DecodingReader(input, limits);
     }
 
     private PictureReader reader(BufferedInputStream in) throws IOException {

@@ -28,7 +28,7 @@ import org.jspecify.annotations.Nullable;
  * A source's decoded pictures, in the order in which they are shown, each at its own size. A damaged recording is read
  * as far as it goes, and ends with a {@link BadPictureException}.
  */
-public final class PixelReader extends DemuxingReader {
+public final class DecodingReader extends DemuxingReader {
     private final Map<String, String> options;
     private final FramePacker packer;
     private final AVCodecContext decoder = avcodec_alloc_context3(null);
@@ -37,7 +37,7 @@ public final class PixelReader extends DemuxingReader {
     private boolean draining;
     private @Nullable Long lastShown;
 
-    public PixelReader(MediaInput input, Limits limits) {
+    public DecodingReader(MediaInput input, Limits limits) {
         super(input);
         options = input.options;
         packer = new FramePacker(limits);
