@@ -40,7 +40,16 @@ public enum FindingCode {
     STREAM_SILENT(Finding.WARNING),
     PICTURE_DAMAGED(Finding.WARNING),
     CAMERA_DOWN(Finding.WARNING),
-    CAMERA_UP(Finding.WARNING);
+    CAMERA_UP(Finding.WARNING),
+    DARK(Finding.WARNING),
+    OUT_OF_FOCUS(Finding.WARNING),
+    FROZEN_SCENE(Finding.WARNING),
+    RATE_LOW(Finding.WARNING),
+    STREAM_RECOVERED(Finding.WARNING),
+    RECIPES_APPLIED(Finding.WARNING),
+    RECIPES_REFUSED(Finding.WARNING),
+    IMAGE_IRREGULAR(Finding.WARNING),
+    ORIENTATION_IGNORED(Finding.WARNING);
 
     private final String severity;
 

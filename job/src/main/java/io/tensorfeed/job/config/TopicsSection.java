@@ -9,7 +9,7 @@ import java.util.regex.Pattern;
 
 /** Reads {@code topics}, and holds the rules for every topic's name. */
 final class TopicsSection {
-    private static final List<String> KEYS = List.of("frames", "tensors", "events", "predictions");
+    private static final List<String> KEYS = List.of("frames", "tensors", "events", "predictions", "status", "control");
     private static final Pattern LEGAL = Pattern.compile("(?!\\.\\.?$)[A-Za-z0-9._-]{1,249}");
 
     private TopicsSection() {}
@@ -20,7 +20,9 @@ final class TopicsSection {
                 section.get("frames", TopicsSection::inputs, Topics.DEFAULT.frames()),
                 section.get("tensors", TopicsSection::name, Topics.DEFAULT.tensors()),
                 section.get("events", TopicsSection::name, Topics.DEFAULT.events()),
-                section.get("predictions", TopicsSection::name, Topics.DEFAULT.predictions()));
+                section.get("predictions", TopicsSection::name, Topics.DEFAULT.predictions()),
+                section.get("status", TopicsSection::name, Topics.DEFAULT.status()),
+                section.has("control") ? section.get("control", TopicsSection::name, "") : null);
         if (topics.frames().contains(topics.events())) {
             throw section.error(section.has("events") ? "events" : "frames", loop(topics.events()));
         }
