@@ -29,6 +29,7 @@ import picocli.CommandLine.ScopeType;
         subcommands = {
             DemoCommand.class,
             CheckCommand.class,
+            ApplyCommand.class,
             UpCommand.class,
             SendCommand.class,
             IngestCommand.class,

@@ -60,6 +60,10 @@ public final class StartupChecks {
         // The two ends may log in as different users.
         try (BrokerProbe probe = BrokerProbe.open(consumer)) {
             checks.input(probe, parallelism);
+            String control = config.topics().control();
+            if (control != null) {
+                checks.describe(probe, control, "topics.control", AclOperation.READ);
+            }
         }
         try (BrokerProbe probe = BrokerProbe.open(producer)) {
             ProducerConfig parsed = ClientProperties.parse(producer);
@@ -75,6 +79,20 @@ public final class StartupChecks {
             throw new ConfigException(String.join(System.lineSeparator(), checks.errors));
         }
         return List.copyOf(checks.warnings);
+    }
+
+    /** The checks of the output topics alone, for recipes that come while the job runs. */
+    static void requireOutputs(JobConfig config) throws ConfigException, IOException {
+        Properties producer = ClientProperties.producer(config);
+        StartupChecks checks = new StartupChecks(config);
+        try (BrokerProbe probe = BrokerProbe.open(producer)) {
+            for (String topic : checks.topics.all()) {
+                checks.output(probe, topic, ClientProperties.parse(producer));
+            }
+        }
+        if (!checks.errors.isEmpty()) {
+            throw new ConfigException(String.join("; ", checks.errors));
+        }
     }
 
     private void model(Recipe recipe) {

@@ -5,6 +5,7 @@ import io.tensorfeed.convert.FrameInput;
 import io.tensorfeed.flink.ConvertOperator;
 import io.tensorfeed.job.config.ConfigException;
 import io.tensorfeed.job.config.JobConfig;
+import io.tensorfeed.job.control.RecipeFollower;
 import io.tensorfeed.job.kafka.ClientProperties;
 import io.tensorfeed.job.sink.KafkaPublisher;
 import io.tensorfeed.job.sink.OutputSink;
@@ -60,6 +61,9 @@ public final class TensorfeedJob {
                 settings,
                 KafkaPublisher.opener(topics, config.registry()),
                 FrameSource.archive(config, ClientProperties.consumer(config)));
+        if (config.topics().control() != null) {
+            convert.controlWith(RecipeFollower.opener(config, StartupChecks::requireOutputs));
+        }
         return around(
                 flink,
                 config,

@@ -22,17 +22,15 @@ final class ConversionQueue {
         }
     }
 
-    private final PictureRun.Stages stages;
-    private final ResultWriter results;
     private final Publisher publisher;
     private final int fewFrames;
     private final Deque<Entry> queue = new ArrayDeque<>();
+    private RecipeStages stages;
     private long bytes;
     private volatile boolean wakeIsDue;
 
-    ConversionQueue(PictureRun.Stages stages, ResultWriter results, Publisher publisher, int fewFrames) {
+    ConversionQueue(RecipeStages stages, Publisher publisher, int fewFrames) {
         this.stages = stages;
-        this.results = results;
         this.publisher = publisher;
         this.fewFrames = fewFrames;
     }
@@ -44,7 +42,7 @@ final class ConversionQueue {
      */
     void convert(Passage passage, View picture, Supplier<@Nullable Surface> surface) {
         passage.view = picture;
-        PictureRun run = PictureRun.of(stages, passage, surface);
+        PictureRun run = PictureRun.of(stages.pictures(), passage, surface);
         add(passage, run);
         if (run != null) {
             run.advance(false);
@@ -118,6 +116,12 @@ final class ConversionQueue {
         }
     }
 
+    /** Publishes the frames in hand, and takes later ones through other stages. */
+    void changeTo(RecipeStages next) {
+        drain();
+        stages = next;
+    }
+
     int size() {
         return queue.size();
     }
@@ -162,7 +166,7 @@ final class ConversionQueue {
     private void publish(Entry entry) {
         bytes -= entry.bytes();
         Passage passage = entry.passage();
-        publisher.commit(passage.ticket, results.result(passage));
+        publisher.commit(passage.ticket, stages.results().result(passage));
         // A rejected frame has no tensors left, so buffers whose padding failed an audit are not used again.
         passage.tensors.forEach(tensor -> tensor.claim.release());
     }

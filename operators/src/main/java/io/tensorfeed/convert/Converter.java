@@ -10,6 +10,8 @@ import io.tensorfeed.layout.ValidFrame;
 import io.tensorfeed.layout.VideoFrame;
 import io.tensorfeed.output.TensorBuffers;
 import io.tensorfeed.recipe.Recipe;
+import io.tensorfeed.schemas.Finding;
+import io.tensorfeed.schemas.FrameEvent;
 import io.tensorfeed.schemas.Internal;
 import io.tensorfeed.settings.Backend;
 import io.tensorfeed.settings.InvalidSettingException;
@@ -22,6 +24,7 @@ import io.tensorfeed.video.DecoderPool;
 import java.io.IOException;
 import java.time.InstantSource;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -34,47 +37,40 @@ import org.jspecify.annotations.Nullable;
  * moves frames, and {@link #close}, may throw {@link FatalDeviceException}.
  */
 public final class Converter implements AutoCloseable {
+    private final ConverterSettings settings;
     private final OpenEngine backend;
     private final Publisher publisher;
     private final @Nullable Runnable wake;
     private final StreamTable streams;
     private final SilenceWatch silence;
-    private final Admission admission;
-    private final Finishers finishers;
-    private final ResultWriter results;
+    private final Policy policy;
     private final ConversionQueue queue;
     private final VideoStage video;
     private final InstantSource clock;
-    private final List<Recipe> recipes;
+    private RecipeStages stages;
     private boolean closed;
 
     /** Takes over the engine. */
     @Internal
     public Converter(ConverterSettings settings, OpenEngine backend, ConverterHost host) {
+        this.settings = settings;
         this.backend = backend;
         publisher = host.publisher();
         wake = host.wake();
         clock = host.clock();
-        recipes = settings.recipes();
-        Policy policy = new Policy(settings.checks(), clock);
+        policy = new Policy(settings.checks(), clock);
         streams = new StreamTable(clock);
         silence = new SilenceWatch(streams, settings.checks());
-        admission = new Admission(settings, policy, streams);
+
         Engine engine = backend.engine();
         try {
-            finishers = new Finishers(recipes, backend.finishing(), settings.backend() == Backend.AUTO);
+            stages = RecipeStages.of(settings, load(settings.recipes()), engine, policy, streams, publisher);
         } catch (RuntimeException e) {
             try (engine) {
                 throw e;
             }
         }
-        results = new ResultWriter(settings, policy, engine, finishers);
-        Planning planning = new Planning(settings, policy, results, publisher, finishers);
-        queue = new ConversionQueue(
-                new PictureRun.Stages(engine, new Choosers(recipes, streams), planning, finishers, new Audit(settings)),
-                results,
-                publisher,
-                settings.gpu().depth());
+        queue = new ConversionQueue(stages, publisher, settings.gpu().depth());
         video = new VideoStage(
                 settings, streams, queue, new DecodedVideo(engine, policy, queue), engine.videoDevice(), host);
     }
@@ -120,7 +116,7 @@ public final class Converter implements AutoCloseable {
         if (input instanceof FrameInput.Parsed parsed) {
             begin(new Passage(ticket, parsed.envelope(), parsed.frame()));
         } else if (input instanceof FrameInput.Refused refused) {
-            Passage passage = admission.refuse(refused, ticket);
+            Passage passage = stages.admission().refuse(refused, ticket);
             video.keepOrder(passage, false, () -> queue.add(passage));
         } else {
             caughtUp((FrameInput.CaughtUp) input);
@@ -175,6 +171,53 @@ public final class Converter implements AutoCloseable {
     @Internal
     public void resumeAs(int index, int count) {
         video.adopt(streams.claimVideoSavedBy(index, count));
+    }
+
+    /**
+     * Loads the models of recipes for {@link #change}. Any thread may call it. Close the result before the converter.
+     *
+     * @throws InvalidSettingException if a model is missing or corrupt, or does not fit its recipe
+     */
+    @Internal
+    public Finishers load(List<Recipe> recipes) {
+        return new Finishers(recipes, backend.finishing(), settings.backend() == Backend.AUTO);
+    }
+
+    /**
+     * Finishes the pictures in hand, and gives all others to these recipes. Those that a decoder holds back stay there.
+     *
+     * @return the models that ran until now, which the caller must close in place of {@code next}
+     */
+    @Internal
+    public Finishers change(Finishers next) {
+        settle();
+        Finishers old = stages.finishers();
+        RecipeStages changed = RecipeStages.of(settings, next, backend.engine(), policy, streams, publisher);
+        queue.changeTo(changed);
+        video.changeTo(next.recipes());
+        stages = changed;
+        return old;
+    }
+
+    /** Publishes news that is of no one stream. */
+    @Internal
+    public void announce(Finding news, Map<String, String> attributes) {
+        FrameEvent event = new FrameEvent(
+                FrameEvent.KIND_STREAM,
+                null,
+                null,
+                null,
+                clock.millis() * 1000,
+                attributes,
+                null,
+                FrameEvent.ACCEPTED,
+                List.of(news),
+                List.of(),
+                backend(),
+                device(),
+                null,
+                Map.of());
+        publisher.commit(Ticket.NONE, new FrameResult(event, List.of(), Envelope.NONE));
     }
 
     /** How many results are yet to be delivered. */
@@ -232,17 +275,15 @@ public final class Converter implements AutoCloseable {
             closed = true;
             try (Engine engine = backend.engine();
                     video;
-                    finishers) {
+                    Finishers finishers = stages.finishers()) {
                 queue.abandon();
             }
         }
     }
 
     private void begin(Passage passage) {
-        ValidFrame frame = admission.admit(passage);
-        if (frame instanceof VideoFrame packet
-                && recipes.stream()
-                        .anyMatch(recipe -> recipe.matches(packet.frame().streamId()))) {
+        ValidFrame frame = stages.admission().admit(passage);
+        if (frame instanceof VideoFrame packet && stages.matches(packet.frame().streamId())) {
             video.decode(passage, packet);
         } else {
             video.keepOrder(passage, frame != null, () -> convert(passage, passage.isAccepted() ? frame : null));
@@ -264,7 +305,7 @@ public final class Converter implements AutoCloseable {
         for (SilenceWatch.Silence found : silence.find(partition, news.sinceMillis(), news.untilMillis())) {
             video.release(partition, found.streamId());
             queue.drain();
-            publisher.commit(Ticket.NONE, results.silent(found));
+            publisher.commit(Ticket.NONE, stages.results().silent(found));
         }
     }
 }

@@ -43,6 +43,10 @@ public record ConverterSettings(
                 List.of(recipes), Backend.AUTO, Limits.DEFAULT, GpuSettings.DEFAULT, Checks.DEFAULT);
     }
 
+    public ConverterSettings withRecipes(List<Recipe> recipes) {
+        return new ConverterSettings(recipes, backend, limits, gpu, checks, video);
+    }
+
     public ConverterSettings withBackend(Backend backend) {
         return new ConverterSettings(recipes, backend, limits, gpu, checks, video);
     }

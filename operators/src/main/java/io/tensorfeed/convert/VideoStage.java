@@ -1,6 +1,7 @@
 package io.tensorfeed.convert;
 
 import io.tensorfeed.layout.VideoFrame;
+import io.tensorfeed.recipe.Recipe;
 import io.tensorfeed.schemas.ByteSlice;
 import io.tensorfeed.schemas.FindingCode;
 import io.tensorfeed.schemas.Source;
@@ -50,6 +51,7 @@ final class VideoStage implements AutoCloseable {
     private final DecodingThreads threads;
     private final @Nullable VideoReplay replay;
     private final Map<Key, DecodedStream> streams = new LinkedHashMap<>();
+    private List<Recipe> recipes;
     private long nextTickMillis;
 
     VideoStage(
@@ -63,6 +65,7 @@ final class VideoStage implements AutoCloseable {
         this.table = table;
         this.queue = queue;
         this.next = next;
+        recipes = settings.recipes();
         decoders = new DecoderPool(settings.video(), new LibavDecoders(device));
         threads = new DecodingThreads(
                 device == null ? Math.min(MOST_THREADS, Runtime.getRuntime().availableProcessors()) : MOST_THREADS,
@@ -159,6 +162,12 @@ final class VideoStage implements AutoCloseable {
         waitUntil(threads::isIdle);
     }
 
+    /** Decodes what these recipes need from now on. {@link #settle} first. */
+    void changeTo(List<Recipe> recipes) {
+        this.recipes = recipes;
+        streams.values().forEach(this::chooseRecords);
+    }
+
     /** Hands on what has been decoded, and looks after silent streams. */
     void poll(long nowMillis) {
         threads.collect();
@@ -217,14 +226,20 @@ final class VideoStage implements AutoCloseable {
                 partition,
                 id,
                 new StreamWorker<>(threads, listener -> new VideoStream<>(id, decoders, mode, listener), next));
-        if (settings.recipes().stream()
-                .filter(recipe -> recipe.matches(id) && recipe.parts().regionsFrom() == null)
-                .allMatch(recipe -> recipe.choice().keyframes())) {
-            stream.worker.stream().decodeOnlyEntryPoints();
-        }
+        chooseRecords(stream);
         streams.put(new Key(partition, id), stream);
         table.pin(partition, id);
         return stream;
+    }
+
+    private void chooseRecords(DecodedStream stream) {
+        if (recipes.stream()
+                .filter(recipe -> recipe.matches(stream.id) && recipe.parts().regionsFrom() == null)
+                .allMatch(recipe -> recipe.choice().keyframes())) {
+            stream.worker.stream().decodeOnlyEntryPoints();
+        } else {
+            stream.worker.stream().decodeAll();
+        }
     }
 
     private void tick(DecodedStream stream) {

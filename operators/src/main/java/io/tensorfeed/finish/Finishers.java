@@ -12,6 +12,7 @@ import io.tensorfeed.recipe.Recipe;
 import io.tensorfeed.schemas.Text;
 import io.tensorfeed.settings.InvalidSettingException;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -20,12 +21,13 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** One converter's models and JPEG encoding. For the converter's thread. */
+/** The models and JPEG encoding of one converter's recipes. For one thread at a time. */
 public final class Finishers implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Finishers.class);
 
     private record Loaded(Model model, ModelRunner runner, boolean onDevice) {}
 
+    private final List<Recipe> recipes;
     private final Map<String, Loaded> models = new HashMap<>();
     private final @Nullable FinishingDevice device;
 
@@ -37,6 +39,7 @@ public final class Finishers implements AutoCloseable {
      * @throws InvalidSettingException if a model is missing or corrupt, or does not fit its recipe
      */
     public Finishers(List<Recipe> recipes, @Nullable FinishingDevice device, boolean mayUseCpu) {
+        this.recipes = List.copyOf(recipes);
         this.device = device;
         try {
             for (Recipe recipe : recipes) {
@@ -44,7 +47,7 @@ public final class Finishers implements AutoCloseable {
                     models.put(recipe.name(), load(recipe, mayUseCpu));
                 }
             }
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | Error e) {
             close();
             throw e;
         }
@@ -59,6 +62,17 @@ public final class Finishers implements AutoCloseable {
     public boolean isOnDevice(Recipe recipe) {
         Loaded loaded = models.get(recipe.name());
         return loaded != null ? loaded.onDevice() : device != null && isNeededBy(recipe);
+    }
+
+    public List<Recipe> recipes() {
+        return recipes;
+    }
+
+    /** Each recipe's {@link #hashOf hash} by its name, in the recipes' order. */
+    public Map<String, String> hashes() {
+        Map<String, String> hashes = new LinkedHashMap<>();
+        recipes.forEach(recipe -> hashes.put(recipe.name(), hashOf(recipe)));
+        return hashes;
     }
 
     /** The hash that the recipe's records carry, which covers its model's bytes. */

@@ -12,9 +12,12 @@ import io.tensorfeed.convert.RecordArchive;
 import io.tensorfeed.convert.Ticket;
 import io.tensorfeed.engine.BackendUnavailableException;
 import io.tensorfeed.engine.FatalDeviceException;
+import io.tensorfeed.finish.Finishers;
 import io.tensorfeed.layout.RejectedFrameException;
 import io.tensorfeed.output.TensorBuffers;
 import io.tensorfeed.plan.Plan;
+import io.tensorfeed.recipe.Recipe;
+import io.tensorfeed.schemas.Finding;
 import io.tensorfeed.schemas.Internal;
 import io.tensorfeed.schemas.Tensor;
 import io.tensorfeed.settings.InvalidSettingException;
@@ -22,13 +25,16 @@ import io.tensorfeed.settings.Slot;
 import java.io.Serializable;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.RejectedExecutionException;
+import java.util.function.UnaryOperator;
 import org.apache.flink.api.common.TaskInfo;
 import org.apache.flink.api.common.operators.MailboxExecutor;
 import org.apache.flink.api.common.state.ListState;
 import org.apache.flink.api.common.state.ListStateDescriptor;
 import org.apache.flink.api.common.typeutils.base.array.BytePrimitiveArraySerializer;
+import org.apache.flink.metrics.MetricGroup;
 import org.apache.flink.runtime.event.WatermarkEvent;
 import org.apache.flink.runtime.execution.SuppressRestartsException;
 import org.apache.flink.runtime.state.StateInitializationContext;
@@ -41,12 +47,15 @@ import org.apache.flink.streaming.runtime.streamrecord.LatencyMarker;
 import org.apache.flink.streaming.runtime.streamrecord.RecordAttributes;
 import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
 import org.apache.flink.streaming.runtime.watermarkstatus.WatermarkStatus;
+import org.apache.flink.util.CollectionUtil;
+import org.apache.flink.util.ExceptionUtils;
+import org.apache.flink.util.function.ThrowingRunnable;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Keeps several frames in flight, and yet looks to the rest of the job like a map. All of it runs on the task thread:
  * the converter publishes only inside our calls to it, and asks for such a call through Flink's mailbox. Its only state
- * is the streams', as nothing is in flight when a checkpoint barrier passes, but for video pictures that a decoder holds back.
+ * is the streams' and the recipes', as nothing is in flight when a checkpoint barrier passes, but for video pictures that a decoder holds back.
  */
 @Internal
 @SuppressWarnings("NullAway.Init") // Flink ships the operator serialized; open() makes the transient fields.
@@ -56,6 +65,8 @@ public final class ConvertOperator<T> extends AbstractStreamOperator<T>
 
     /** Savepoints find the state by this name. */
     private static final String STREAMS = "streams";
+
+    private static final String RECIPES = "recipes";
 
     /** Opens the backend in each task. Tests give one whose work ends when they say. */
     interface EngineOpener extends Serializable {
@@ -67,6 +78,10 @@ public final class ConvertOperator<T> extends AbstractStreamOperator<T>
     private final PublisherOpener<T> publishers;
     private final @Nullable RecordArchive archive;
 
+    private RecipeControl.@Nullable Opener controls;
+
+    private transient @Nullable RecipeControl control;
+    private transient boolean ending;
     private transient InputOrder order;
     private transient Converter converter;
     private transient ConvertMetrics counts;
@@ -94,6 +109,11 @@ public final class ConvertOperator<T> extends AbstractStreamOperator<T>
         this.publishers = publishers;
     }
 
+    /** Leaves the choice of recipes to a control, in place of the settings. */
+    public void controlWith(RecipeControl.Opener controls) {
+        this.controls = controls;
+    }
+
     @Override
     public void initializeState(StateInitializationContext context) {
         recovering = context.isRestored() && getRuntimeContext().getTaskInfo().getAttemptNumber() > 0;
@@ -105,8 +125,13 @@ public final class ConvertOperator<T> extends AbstractStreamOperator<T>
     public void snapshotState(StateSnapshotContext context) throws Exception {
         TaskInfo task = getRuntimeContext().getTaskInfo();
         List<byte[]> saved = converter.saveStreams(task.getIndexOfThisSubtask(), task.getNumberOfParallelSubtasks());
-        if (!saved.isEmpty() || hasStreams()) {
-            streams().update(saved);
+        if (!saved.isEmpty() || hasState(STREAMS)) {
+            state(STREAMS).update(saved);
+        }
+        if (control != null) {
+            state(RECIPES).update(List.of(control.save()));
+        } else if (hasState(RECIPES)) {
+            state(RECIPES).clear();
         }
     }
 
@@ -115,17 +140,17 @@ public final class ConvertOperator<T> extends AbstractStreamOperator<T>
         super.open();
         order = new InputOrder();
         TimestampedCollector<T> out = new TimestampedCollector<>(output);
-        Publisher publisher = new Tracked(publishers.open(getMetricGroup(), out), out);
+        Tracked publisher = new Tracked(publishers.open(getMetricGroup(), out), out);
         MailboxExecutor mailbox =
                 getContainingTask().getMailboxExecutorFactory().createExecutor(config.getChainIndex());
         guarded(() -> {
             Slot slot = TaskSlots.of(getRuntimeContext());
             converter = new Converter(
-                    settings,
+                    controls == null ? settings : settings.withRecipes(List.of()),
                     engines.open(settings, slot),
                     new ConverterHost(
                             publisher,
-                            () -> wake(mailbox),
+                            () -> post(mailbox, () -> converter.poll()),
                             archive,
                             () -> Instant.ofEpochMilli(processingTimeService.getCurrentProcessingTime())));
             if (converter.cudaProblem() == null) {
@@ -135,8 +160,8 @@ public final class ConvertOperator<T> extends AbstractStreamOperator<T>
                 LOG.warn("Slot {} converts on the CPU, since CUDA cannot run: {}", slot.id(), converter.cudaProblem());
             }
         });
-        if (hasStreams()) {
-            converter.restoreStreams(streams().get());
+        if (hasState(STREAMS)) {
+            converter.restoreStreams(state(STREAMS).get());
             // The job's source says which partitions it has. Any other is taken to route streams as it did before.
             if (archive == null) {
                 TaskInfo task = getRuntimeContext().getTaskInfo();
@@ -145,6 +170,11 @@ public final class ConvertOperator<T> extends AbstractStreamOperator<T>
             scheduleTick();
         }
         counts = new ConvertMetrics(getMetricGroup(), converter::stats, converter.decoders());
+        RecipeControl.Opener opener = controls;
+        if (opener != null) {
+            List<byte[]> saved = CollectionUtil.iterableToList(state(RECIPES).get());
+            guarded(() -> control = opener.open(new Controlled(publisher, mailbox), saved));
+        }
     }
 
     @Override
@@ -191,6 +221,7 @@ public final class ConvertOperator<T> extends AbstractStreamOperator<T>
 
     @Override
     public void finish() {
+        stopControl();
         guarded(converter::drain);
     }
 
@@ -204,20 +235,28 @@ public final class ConvertOperator<T> extends AbstractStreamOperator<T>
         }
     }
 
-    private boolean hasStreams() {
-        return getOperatorStateBackend().getRegisteredStateNames().contains(STREAMS);
+    private boolean hasState(String name) {
+        return getOperatorStateBackend().getRegisteredStateNames().contains(name);
     }
 
     /**
      * A union, because Flink deals out the source's partitions and this state apart. It is made only when needed, since
      * even an empty one stops checkpoints once one subtask of a bounded job has finished.
      */
-    private ListState<byte[]> streams() throws Exception {
+    private ListState<byte[]> state(String name) throws Exception {
         return getOperatorStateBackend()
-                .getUnionListState(new ListStateDescriptor<>(STREAMS, BytePrimitiveArraySerializer.INSTANCE));
+                .getUnionListState(new ListStateDescriptor<>(name, BytePrimitiveArraySerializer.INSTANCE));
+    }
+
+    private void stopControl() {
+        ending = true;
+        if (control != null) {
+            control.close();
+        }
     }
 
     private void release() {
+        stopControl();
         // Flink also closes an operator whose open() failed or never ran.
         if (converter != null && !released) {
             released = true;
@@ -240,29 +279,78 @@ public final class ConvertOperator<T> extends AbstractStreamOperator<T>
     }
 
     /** For any thread. */
-    private void wake(MailboxExecutor mailbox) {
+    private void post(MailboxExecutor mailbox, ThrowingRunnable<Exception> step) {
         try {
-            mailbox.execute(() -> guarded(converter::poll), "collect finished frames");
+            mailbox.execute(() -> guarded(step), "move the converter along");
         } catch (RejectedExecutionException e) {
             LOG.debug("The task is ending, and has drained or abandoned its frames.", e);
         }
     }
 
     /** Keeps Flink from answering with a task restart where that cannot help. */
-    private void guarded(Runnable call) {
+    private void guarded(ThrowingRunnable<Exception> call) {
         try {
             call.run();
         } catch (BackendUnavailableException | InvalidSettingException e) {
             throw recovering ? e : new SuppressRestartsException(e);
         } catch (FatalDeviceException e) {
             throw DeviceLoss.handle(e, this::release, getContainingTask().getEnvironment());
+        } catch (Exception e) {
+            ExceptionUtils.rethrow(e);
+        }
+    }
+
+    /** This task, as its control sees it. */
+    private final class Controlled implements RecipeControl.Task {
+        private final Tracked tracked;
+        private final MailboxExecutor mailbox;
+
+        Controlled(Tracked tracked, MailboxExecutor mailbox) {
+            this.tracked = tracked;
+            this.mailbox = mailbox;
+        }
+
+        @Override
+        public int index() {
+            return getRuntimeContext().getTaskInfo().getIndexOfThisSubtask();
+        }
+
+        @Override
+        public MetricGroup metrics() {
+            return getMetricGroup();
+        }
+
+        @Override
+        public Finishers load(List<Recipe> recipes) {
+            return converter.load(recipes);
+        }
+
+        @Override
+        public Finishers change(Finishers next, UnaryOperator<Publisher> publisher) {
+            Finishers old = converter.change(next);
+            tracked.publisher = publisher.apply(tracked.publisher);
+            return old;
+        }
+
+        @Override
+        public void announce(Finding news, Map<String, String> attributes) {
+            converter.announce(news, attributes);
+        }
+
+        @Override
+        public void execute(Runnable step) {
+            post(mailbox, () -> {
+                if (!ending) {
+                    step.run();
+                }
+            });
         }
     }
 
     /** Gives each result its input's timestamp, counts it, and lets go what waited behind it. */
     private final class Tracked implements Publisher {
-        private final Publisher publisher;
         private final TimestampedCollector<T> out;
+        private Publisher publisher;
 
         Tracked(Publisher publisher, TimestampedCollector<T> out) {
             this.publisher = publisher;

@@ -40,6 +40,7 @@ public final class VideoStream<T> implements AutoCloseable {
     private final StreamDecoder decoder;
     private StreamPosition position = new StreamPosition();
     private boolean onlyEntryPoints;
+    private boolean allAreWanted = true;
 
     /** Null while the stream waits for an entry point. */
     private @Nullable DecodingRun<T> run;
@@ -62,6 +63,12 @@ public final class VideoStream<T> implements AutoCloseable {
     /** From now on, other records are accepted with no picture and without being decoded. Not saved. */
     public void decodeOnlyEntryPoints() {
         onlyEntryPoints = true;
+        allAreWanted = false;
+    }
+
+    /** Undoes {@link #decodeOnlyEntryPoints}: at the next entry point, if a record has been passed over since the last. */
+    public void decodeAll() {
+        allAreWanted = true;
     }
 
     /**
@@ -259,6 +266,9 @@ public final class VideoStream<T> implements AutoCloseable {
         CodedPicture picture = unit.picture();
         if (unit.announced() != null && (picture == null || picture.setup() == null)) {
             frame.checkSize(unit.announced());
+        }
+        if (allAreWanted && (run != null || unit.isEntryPoint())) {
+            onlyEntryPoints = false;
         }
         boolean wanted = !onlyEntryPoints || unit.isEntryPoint() || (run != null && run.awaitsSecondField());
         if (picture == null || !wanted) {

@@ -11,6 +11,7 @@ import io.tensorfeed.settings.Slot;
 import java.io.PrintWriter;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
@@ -36,6 +37,12 @@ public record LocalJob(LocalStack stack, EmbeddedBroker broker, JobConfig config
         JobConfig local = pointedAt(broker.bootstrap(), config);
         Set<String> topics = new LinkedHashSet<>(local.topics().frames());
         topics.addAll(OutputTopics.of(local).all());
+        String control = local.topics().control();
+        if (control != null) {
+            // A version that is applied later may be the first to write to these.
+            topics.addAll(List.of(local.topics().tensors(), local.topics().predictions()));
+            broker.createTopics(List.of(control), 1, Map.of("cleanup.policy", "compact"));
+        }
         broker.createTopics(topics, slots(local), topicSettings);
         StartupChecks.run(local, slots(local)).forEach(warning -> err.println("tensorfeed: warning: " + warning));
         return new LocalJob(stack, broker, local, backend);

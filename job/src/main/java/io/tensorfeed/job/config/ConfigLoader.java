@@ -1,6 +1,7 @@
 package io.tensorfeed.job.config;
 
 import io.tensorfeed.recipe.Recipe;
+import io.tensorfeed.schemas.Internal;
 import io.tensorfeed.schemas.Text;
 import io.tensorfeed.settings.Backend;
 import io.tensorfeed.settings.Limits;
@@ -79,6 +80,13 @@ public final class ConfigLoader {
                 Recipes.OPTIONAL);
     }
 
+    /** For a command that must work while the file's recipes are broken. */
+    @Internal
+    public static JobConfig loadWithoutRecipes(Path file, Map<String, String> environment) throws ConfigException {
+        return read(
+                document(file), file.resolveSibling(""), new Variables(environment::get, all -> true), Recipes.IGNORED);
+    }
+
     /** For {@code ingest}: the settings without the recipes, and the {@code wanted} cameras with their secrets. */
     public static IngestConfig loadForIngest(Path file, Map<String, String> environment, Predicate<String> wanted)
             throws ConfigException {
@@ -116,18 +124,11 @@ public final class ConfigLoader {
         JobConfig usual = JobConfig.of();
         Limits limits = job.get("limits", TuningSections::limits, usual.limits());
         Topics topics = job.get("topics", TopicsSection::read, usual.topics());
-        List<Recipe> recipes = new ArrayList<>();
-        Map<String, String> recipeTopics = new HashMap<>();
+
         Map<String, Setting> named = need == Recipes.REQUIRED || (need == Recipes.OPTIONAL && job.has("recipes"))
                 ? Section.of(job.require("recipes"), ConfigLoader::recipeName).entries()
                 : Map.of();
-        for (var entry : named.entrySet()) {
-            Section recipe = Section.of(entry.getValue(), RecipeSection.KEYS);
-            recipes.add(new RecipeSection(recipe).read(entry.getKey(), directory, limits, recipes));
-            recipe.ifPresent(
-                    "topic", s -> TopicsSection.output(s, topics), topic -> recipeTopics.put(entry.getKey(), topic));
-        }
-        if (recipes.isEmpty() && need == Recipes.REQUIRED) {
+        if (named.isEmpty() && need == Recipes.REQUIRED) {
             throw job.error("recipes", "name at least one recipe, as in \"detector: {preset: yolo}\"");
         }
         if (job.has("cameras")) {
@@ -136,8 +137,8 @@ public final class ConfigLoader {
         }
         JobConfig config = new JobConfig(
                 job.get("name", ConfigLoader::name, usual.name()),
-                recipes,
-                recipeTopics,
+                List.of(),
+                Map.of(),
                 job.has("backend") ? job.require("backend").choice(Backend.class, Map.of("gpu", Backend.CUDA)) : null,
                 limits,
                 job.get("gpu", TuningSections::gpu, usual.gpu()),
@@ -151,6 +152,29 @@ public final class ConfigLoader {
                 job.has("registry") ? RegistrySection.read(job.require("registry"), directory, variables) : null,
                 job.get("segments", TuningSections::segments, usual.segments()),
                 job.get("video", TuningSections::video, usual.video()));
+        return withRecipes(config, named, directory);
+    }
+
+    /** The configuration with other recipes, as {@link RecipeYaml} writes them, which must keep to its limits. */
+    @Internal
+    public static JobConfig withRecipes(JobConfig config, String yaml) throws ConfigException {
+        Setting recipes = new YamlDocument("recipes").parse(yaml);
+        return withRecipes(config, Section.of(recipes, ConfigLoader::recipeName).entries(), Path.of(""));
+    }
+
+    private static JobConfig withRecipes(JobConfig rest, Map<String, Setting> named, Path directory)
+            throws ConfigException {
+        List<Recipe> recipes = new ArrayList<>();
+        Map<String, String> recipeTopics = new HashMap<>();
+        for (var entry : named.entrySet()) {
+            Section recipe = Section.of(entry.getValue(), RecipeSection.KEYS);
+            recipes.add(new RecipeSection(recipe).read(entry.getKey(), directory, rest.limits(), recipes));
+            recipe.ifPresent(
+                    "topic",
+                    s -> TopicsSection.output(s, rest.topics()),
+                    topic -> recipeTopics.put(entry.getKey(), topic));
+        }
+        JobConfig config = rest.withRecipes(recipes, recipeTopics);
         TopicsSection.requirePredictionsApart(config, named);
         return config;
     }

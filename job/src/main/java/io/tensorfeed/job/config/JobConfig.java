@@ -79,6 +79,27 @@ public record JobConfig(
         return recipeTopics.getOrDefault(recipe, predicts ? topics.predictions() : topics.tensors());
     }
 
+    /** With other recipes, and the topics of those that have their own. */
+    public JobConfig withRecipes(List<Recipe> recipes, Map<String, String> recipeTopics) {
+        return new JobConfig(
+                name,
+                recipes,
+                recipeTopics,
+                backend,
+                limits,
+                gpu,
+                checks,
+                kafka,
+                topics,
+                start,
+                delivery,
+                checkpointInterval,
+                parallelism,
+                registry,
+                segments,
+                video);
+    }
+
     public JobConfig withKafka(KafkaSettings kafka) {
         return with(backend, kafka, start, parallelism);
     }

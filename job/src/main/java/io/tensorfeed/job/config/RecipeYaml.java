@@ -13,12 +13,14 @@ import io.tensorfeed.recipe.SizeRules;
 import io.tensorfeed.recipe.Sizing;
 import io.tensorfeed.recipe.Tiles;
 import io.tensorfeed.recipe.Values;
+import io.tensorfeed.schemas.Internal;
 import io.tensorfeed.schemas.Region;
 import io.tensorfeed.settings.Spelling;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.snakeyaml.engine.v2.api.Dump;
 import org.snakeyaml.engine.v2.api.DumpSettings;
@@ -27,6 +29,14 @@ import org.snakeyaml.engine.v2.schema.CoreSchema;
 /** Writes a recipe with every key that counts for it, and no preset or Hugging Face file, as YAML that loads again. */
 public final class RecipeYaml {
     private RecipeYaml() {}
+
+    /** A mapping of all of the configuration's recipes. */
+    @Internal
+    public static String of(JobConfig config) {
+        return config.recipes().stream()
+                .map(recipe -> of(recipe, config.recipeTopics().get(recipe.name())))
+                .collect(Collectors.joining());
+    }
 
     /** A mapping of one entry, whose key is the recipe's name. {@code topic} is null where it has none of its own. */
     public static String of(Recipe recipe, @Nullable String topic) {

@@ -33,6 +33,13 @@ final class TopicsSection {
             throw section.error(
                     section.has("events") ? "events" : "tensors", mixed(topics.events(), "tensors and events"));
         }
+        String control = topics.control();
+        if (control != null
+                && (topics.frames().contains(control)
+                        || List.of(topics.tensors(), topics.events(), topics.predictions(), topics.status())
+                                .contains(control))) {
+            throw section.error("control", mixed(control, "recipes and other records"));
+        }
         return topics;
     }
 
@@ -41,6 +48,9 @@ final class TopicsSection {
         String name = name(setting);
         if (topics.frames().contains(name)) {
             throw setting.error(loop(name));
+        }
+        if (name.equals(topics.control())) {
+            throw setting.error(mixed(name, "recipes and other records"));
         }
         if (topics.events().equals(name)) {
             throw setting.error(mixed(name, "tensors and events"));

@@ -5,6 +5,7 @@ import io.tensorfeed.convert.FrameResult;
 import io.tensorfeed.convert.Publisher;
 import io.tensorfeed.convert.Ticket;
 import io.tensorfeed.flink.PublisherOpener;
+import io.tensorfeed.job.config.ConfigException;
 import io.tensorfeed.job.kafka.Backoff;
 import io.tensorfeed.job.sink.OutputType.Output;
 import io.tensorfeed.layout.RejectedFrameException;
@@ -24,11 +25,13 @@ import io.tensorfeed.schemas.client.segments.Segments;
 import io.tensorfeed.schemas.client.segments.SizeLimit;
 import io.tensorfeed.schemas.registry.RegistryException;
 import io.tensorfeed.schemas.registry.RegistrySettings;
+import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.UnaryOperator;
 import org.apache.flink.metrics.Counter;
 import org.apache.flink.util.Collector;
 import org.apache.kafka.clients.producer.ProducerRecord;
@@ -69,6 +72,17 @@ public final class KafkaPublisher implements Publisher {
             Map<String, Framing> framings = awaitFramings(topics, registry);
             Counter oversized = metrics.addGroup("tensorfeed").counter("framesTooLargeForKafka");
             return new KafkaPublisher(topics, topics.askLimits(), framings, oversized, out);
+        };
+    }
+
+    /** Makes a publisher of this class into one for other topics. It asks the brokers and the registry beforehand. */
+    public static UnaryOperator<Publisher> redirection(OutputTopics topics, @Nullable RegistrySettings registry)
+            throws ConfigException, IOException {
+        Map<String, SizeLimit> limits = topics.askLimits();
+        Map<String, Framing> framings = topics.askFramings(registry);
+        return publisher -> {
+            KafkaPublisher old = (KafkaPublisher) publisher;
+            return new KafkaPublisher(topics, limits, framings, old.oversized, old.out);
         };
     }
 
