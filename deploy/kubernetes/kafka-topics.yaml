@@ -52,3 +52,15 @@ spec:
   config:
     retention.ms: 604800000
     retention.bytes: 4294967296
+---
+apiVersion: kafka.strimzi.io/v1
+kind: KafkaTopic
+metadata:
+  name: stream-status
+  labels:
+    strimzi.io/cluster: my-cluster
+spec:
+  partitions: 4
+  config:
+    retention.ms: 3600000
+    segment.ms: 600000

@@ -19,6 +19,8 @@ spec:
         operations: [Read, Write, DescribeConfigs]
       - resource: {type: topic, name: frame-events}
         operations: [Read, Write, DescribeConfigs]
+      - resource: {type: topic, name: stream-status}
+        operations: [Read, Write, DescribeConfigs]
       - resource: {type: group, name: tensorfeed}
         operations: [Read]
       - resource: {type: transactionalId, name: tensorfeed-, patternType: prefix}

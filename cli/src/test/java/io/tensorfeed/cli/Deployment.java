@@ -46,6 +46,7 @@ final class Deployment implements AutoCloseable {
     final String frames = name + "-frames";
     final String tensors = name + "-tensors";
     final String events = name + "-events";
+    final String status = name + "-status";
     private final Servers servers;
     private final KafkaProducer<byte[], byte[]> producer;
 
@@ -67,8 +68,8 @@ final class Deployment implements AutoCloseable {
         return """
                 name: %s
                 backend: %s
-                topics: {frames: %s, tensors: %s, events: %s}
-                """.formatted(name, Servers.BACKEND, frames, tensors, events)
+                topics: {frames: %s, tensors: %s, events: %s, status: %s}
+                """.formatted(name, Servers.BACKEND, frames, tensors, events, status)
                 + (settings.contains("kafka:") ? "" : "kafka: {bootstrap: '" + servers.broker.bootstrap() + "'}\n")
                 + (settings.contains("parallelism:") ? "" : "parallelism: 1\n")
                 + settings;

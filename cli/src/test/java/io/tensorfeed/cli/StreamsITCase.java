@@ -4,19 +4,31 @@ import static io.tensorfeed.cli.Deployment.AS_IS;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.tensorfeed.cli.embedded.RunningJob;
+import io.tensorfeed.job.config.JobConfig;
 import io.tensorfeed.schemas.Frame;
 import io.tensorfeed.schemas.FrameEvent;
+import io.tensorfeed.schemas.status.SlotStatus;
+import io.tensorfeed.schemas.status.Status;
+import io.tensorfeed.schemas.status.StatusCodec;
+import io.tensorfeed.schemas.status.StreamStatus;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.TreeMap;
 import java.util.stream.IntStream;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.configuration.StateRecoveryOptions;
 import org.apache.flink.core.execution.SavepointFormatType;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -77,6 +89,34 @@ class StreamsITCase extends DeploymentTestBase {
                         .containsExactlyInAnyOrder("dead 0 STREAM_SILENT", "held 1 STREAM_SILENT");
             }
         }
+    }
+
+    @Test
+    void theStatusTopicShowsEachStreamAndEachSlot() throws Exception {
+        deployment.createTopics(2);
+        String topic = deployment.status;
+        servers.broker.createTopics(List.of(topic), 1, Map.of());
+        deployment.send(frame("cam", 0));
+        JobConfig config = deployment.config(AS_IS + "parallelism: 3");
+        Map<String, Status> first = new TreeMap<>();
+        try (RunningJob job = servers.flink.submit(config, restore);
+                KafkaConsumer<byte[], byte[]> reader = new KafkaConsumer<>(
+                        servers.broker.clientProperties(), new ByteArrayDeserializer(), new ByteArrayDeserializer())) {
+            reader.assign(List.of(new TopicPartition(topic, 0)));
+            reader.seekToBeginning(reader.assignment());
+            while (first.size() < 4) {
+                for (ConsumerRecord<byte[], byte[]> record : reader.poll(Duration.ofMillis(200))) {
+                    Status status = StatusCodec.decode(record.value());
+                    first.putIfAbsent(
+                            status instanceof SlotStatus slot
+                                    ? "slot " + slot.slot()
+                                    : new String(record.key(), StandardCharsets.UTF_8),
+                            status);
+                }
+            }
+        }
+        assertThat(first).containsOnlyKeys("cam", "slot 0", "slot 1", "slot 2");
+        assertThat(((StreamStatus) first.get("cam")).preview().width()).isEqualTo(8);
     }
 
     private RunningJob start(String settings) throws Exception {

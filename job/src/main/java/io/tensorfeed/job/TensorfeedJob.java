@@ -13,6 +13,7 @@ import io.tensorfeed.job.sink.OutputTopics;
 import io.tensorfeed.job.sink.OutputType;
 import io.tensorfeed.job.sink.OutputType.Output;
 import io.tensorfeed.job.source.FrameSource;
+import io.tensorfeed.job.status.StatusWriter;
 import io.tensorfeed.schemas.Text;
 import io.tensorfeed.settings.Backend;
 import io.tensorfeed.settings.Spelling;
@@ -64,6 +65,7 @@ public final class TensorfeedJob {
         if (config.topics().control() != null) {
             convert.controlWith(RecipeFollower.opener(config, StartupChecks::requireOutputs));
         }
+        convert.reportingTo(StatusWriter.opener(config));
         return around(
                 flink,
                 config,

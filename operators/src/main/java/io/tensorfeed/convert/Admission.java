@@ -27,10 +27,12 @@ final class Admission {
     private final Validator validator;
     private final Policy policy;
     private final Continuity continuity;
+    private final Monitor monitor;
     private final FrameComparison comparison;
     private final PixelInspector inspector = new PixelInspector();
 
-    Admission(ConverterSettings settings, Policy policy, StreamTable streams) {
+    Admission(ConverterSettings settings, Policy policy, StreamTable streams, Monitor monitor) {
+        this.monitor = monitor;
         this.settings = settings;
         this.validator = new Validator(settings.limits());
         this.policy = policy;
@@ -41,12 +43,16 @@ final class Admission {
     /** Rejects a record that did not become a frame. */
     Passage refuse(FrameInput.Refused input, Ticket ticket) {
         Envelope envelope = input.envelope();
+        Passage passage = new Passage(ticket, envelope, input.head());
+        if (input.head() == null) {
+            passage.streamId = continuity.streamIdIn(envelope.key());
+        }
         if (input.head() != null || input.error().code().equals(FindingCode.INCOMPLETE_FRAME.name())) {
             continuity.countUnfinished(input.head(), envelope.key(), envelope.source());
         } else {
             continuity.countUnread(envelope.key(), envelope.source());
+            monitor.hear(passage);
         }
-        Passage passage = new Passage(ticket, envelope, input.head());
         passage.reject(input.error());
         return passage;
     }
@@ -57,6 +63,7 @@ final class Admission {
         Frame frame = passage.frame();
         Source source = passage.envelope.source();
         passage.warnings.addAll(continuity.count(frame, source));
+        monitor.hear(passage);
         ValidFrame valid;
         try {
             valid = validator.validate(

@@ -166,7 +166,11 @@ final class ConversionQueue {
     private void publish(Entry entry) {
         bytes -= entry.bytes();
         Passage passage = entry.passage();
-        publisher.commit(passage.ticket, stages.results().result(passage));
+        stages.pictures()
+                .monitor()
+                .published(
+                        passage,
+                        publisher.commit(passage.ticket, stages.results().result(passage)));
         // A rejected frame has no tensors left, so buffers whose padding failed an audit are not used again.
         passage.tensors.forEach(tensor -> tensor.claim.release());
     }

@@ -17,8 +17,9 @@ import io.tensorfeed.settings.Backend;
 import io.tensorfeed.settings.InvalidSettingException;
 import io.tensorfeed.settings.Slot;
 import io.tensorfeed.settings.Spelling;
+import io.tensorfeed.stream.HealthWatch;
 import io.tensorfeed.stream.Partition;
-import io.tensorfeed.stream.SilenceWatch;
+import io.tensorfeed.stream.StreamNews;
 import io.tensorfeed.stream.StreamTable;
 import io.tensorfeed.video.DecoderPool;
 import java.io.IOException;
@@ -42,7 +43,7 @@ public final class Converter implements AutoCloseable {
     private final Publisher publisher;
     private final @Nullable Runnable wake;
     private final StreamTable streams;
-    private final SilenceWatch silence;
+    private final Monitor monitor;
     private final Policy policy;
     private final ConversionQueue queue;
     private final VideoStage video;
@@ -60,11 +61,10 @@ public final class Converter implements AutoCloseable {
         clock = host.clock();
         policy = new Policy(settings.checks(), clock);
         streams = new StreamTable(clock);
-        silence = new SilenceWatch(streams, settings.checks());
-
+        monitor = new Monitor(new HealthWatch(streams, settings.checks()), backend.engine(), host);
         Engine engine = backend.engine();
         try {
-            stages = RecipeStages.of(settings, load(settings.recipes()), engine, policy, streams, publisher);
+            stages = RecipeStages.of(settings, load(settings.recipes()), engine, policy, streams, publisher, monitor);
         } catch (RuntimeException e) {
             try (engine) {
                 throw e;
@@ -192,7 +192,7 @@ public final class Converter implements AutoCloseable {
     public Finishers change(Finishers next) {
         settle();
         Finishers old = stages.finishers();
-        RecipeStages changed = RecipeStages.of(settings, next, backend.engine(), policy, streams, publisher);
+        RecipeStages changed = RecipeStages.of(settings, next, backend.engine(), policy, streams, publisher, monitor);
         queue.changeTo(changed);
         video.changeTo(next.recipes());
         stages = changed;
@@ -235,6 +235,11 @@ public final class Converter implements AutoCloseable {
     @Internal
     public long tickMillis() {
         return video.tickMillis();
+    }
+
+    @Internal
+    public Monitor monitor() {
+        return monitor;
     }
 
     /** For its figures, which any thread may ask. */
@@ -302,10 +307,10 @@ public final class Converter implements AutoCloseable {
     private void caughtUp(FrameInput.CaughtUp news) {
         Partition partition = Partition.of(news.topic(), news.partition());
         video.adopt(streams.claimVideo(partition));
-        for (SilenceWatch.Silence found : silence.find(partition, news.sinceMillis(), news.untilMillis())) {
+        for (StreamNews found : monitor.caughtUp(partition, news)) {
             video.release(partition, found.streamId());
             queue.drain();
-            publisher.commit(Ticket.NONE, stages.results().silent(found));
+            monitor.publish(found);
         }
     }
 }

@@ -1,5 +1,6 @@
 package io.tensorfeed.convert;
 
+import io.tensorfeed.health.Look;
 import io.tensorfeed.layout.View;
 import io.tensorfeed.schemas.ByteSlice;
 import io.tensorfeed.schemas.Finding;
@@ -12,6 +13,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** One input from its arrival to its result. Each stage adds what it finds. */
@@ -20,6 +22,14 @@ final class Passage {
     final Envelope envelope;
     /** Null for a record that could not be read at all. */
     final @Nullable Frame frame;
+
+    /** The stream that the frame or else the record's key names; null if neither does. */
+    @Nullable
+    String streamId;
+
+    /** Null for all but a few pictures. */
+    @Nullable
+    Look look;
 
     final long arrivedAt = System.nanoTime();
     /** Before the configuration has turned any off, or into errors. */
@@ -54,6 +64,7 @@ final class Passage {
         this.ticket = ticket;
         this.envelope = envelope;
         this.frame = frame;
+        streamId = frame == null ? null : frame.streamId();
     }
 
     /** For the stages after admission, which no unreadable record reaches. */
@@ -93,6 +104,14 @@ final class Passage {
 
     boolean isAccepted() {
         return status.equals(FrameEvent.ACCEPTED);
+    }
+
+    /** Does something optional for an accepted frame, which stays accepted if that fails. */
+    <T> @Nullable T withoutHarm(Supplier<@Nullable T> attempt) {
+        T result = attempt.get();
+        status = FrameEvent.ACCEPTED;
+        cause = null;
+        return result;
     }
 
     void reject(@Nullable Finding error) {

@@ -9,6 +9,7 @@ import io.tensorfeed.engine.Surface;
 import io.tensorfeed.engine.Work;
 import io.tensorfeed.finish.Finishers;
 import io.tensorfeed.finish.Product;
+import io.tensorfeed.health.Look;
 import io.tensorfeed.model.Inference;
 import io.tensorfeed.model.ModelInput;
 import io.tensorfeed.plan.TensorTask;
@@ -22,16 +23,19 @@ import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Takes one picture through the engine as often as its recipes need: for a thumbnail if one watches for motion, for the
  * chosen recipes' tensors, and once more for each recipe that crops a detector's boxes. After each pass the tensors go to
- * their models and encoders.
+ * their models and encoders. Now and then the pass for the recipes also takes a look, which leaves no trace in the
+ * frame's result.
  */
 final class PictureRun {
     /** The stages that a picture meets. */
-    record Stages(Engine engine, Choosers choosers, Planning planning, Finishers finishers, Audit audit) {}
+    record Stages(
+            Engine engine, Choosers choosers, Planning planning, Finishers finishers, Audit audit, Monitor monitor) {}
 
     private final Stages stages;
     private final Passage passage;
@@ -43,20 +47,24 @@ final class PictureRun {
     /** Of the present pass; empty once the picture is done. */
     private List<PlannedTensor> tensors = List.of();
 
+    /** Made in the present pass, after its tensors. */
+    private @Nullable PlannedTensor look;
+
     private @Nullable Work auditCopy;
     private @Nullable EngineRun run;
     private @Nullable Step finishing;
     private List<CompletableFuture<Product>> products = List.of();
     private long finishingSince;
 
-    /** {@code surface} is asked for only if a recipe wants the picture. */
+    /** {@code surface} is asked for only if a recipe wants the picture, or a look is due. */
     static @Nullable PictureRun of(Stages stages, Passage passage, Supplier<@Nullable Surface> surface) {
         List<Recipe> candidates = stages.choosers().candidates(passage);
         boolean probing = Choosers.watchMotion(candidates);
         List<PlannedTensor> tensors = probing
                 ? List.of(stages.planning().thumbnail(passage))
                 : stages.planning().first(passage, candidates);
-        Surface pixels = tensors.isEmpty() ? null : surface.get();
+        PlannedTensor look = probing ? null : lookIfDue(stages, passage, tensors);
+        Surface pixels = !tensors.isEmpty() ? surface.get() : look == null ? null : passage.withoutHarm(surface);
         if (pixels == null) {
             return null;
         }
@@ -65,9 +73,15 @@ final class PictureRun {
             picture.candidates = candidates;
             picture.tensors = tensors;
         } else {
-            picture.begin(candidates, tensors);
+            picture.begin(candidates, tensors, look);
         }
         return picture;
+    }
+
+    private static @Nullable PlannedTensor lookIfDue(Stages stages, Passage passage, List<PlannedTensor> tensors) {
+        return stages.monitor().wantsLook(passage, !tensors.isEmpty())
+                ? stages.planning().look(passage)
+                : null;
     }
 
     private PictureRun(Stages stages, Passage passage, Surface surface) {
@@ -77,7 +91,7 @@ final class PictureRun {
     }
 
     boolean isDone() {
-        return tensors.isEmpty();
+        return tensors.isEmpty() && look == null;
     }
 
     /** Whether the engine has a pass of it. */
@@ -123,19 +137,30 @@ final class PictureRun {
     }
 
     private List<TensorTask> tasks() {
-        return tensors.stream().map(tensor -> tensor.task).toList();
+        return planned().map(tensor -> tensor.task).toList();
     }
 
-    private void begin(List<Recipe> chosen, List<PlannedTensor> first) {
+    private Stream<PlannedTensor> planned() {
+        return Stream.concat(tensors.stream(), Stream.ofNullable(look));
+    }
+
+    private void begin(List<Recipe> chosen, List<PlannedTensor> first, @Nullable PlannedTensor due) {
         chosen.stream().filter(recipe -> recipe.parts().regionsFrom() != null).forEach(cropping::add);
         candidates = List.of();
         auditCopy = first.isEmpty() ? null : stages.audit().copyIfDue(passage, surface, first);
         tensors = passage.isAccepted() ? first : List.of();
+        look = passage.isAccepted() ? due : null;
     }
 
     private Step startFinishers(EngineRun converted) {
-        Outcome outcome =
-                converted.finish(tensors.stream().map(tensor -> tensor.claim).toList());
+        Outcome outcome = converted.finish(planned().map(tensor -> tensor.claim).toList());
+        if (look != null && outcome instanceof Outcome.Converted) {
+            List<Integer> shape = look.task.plan().shape();
+            passage.look = new Look(shape.get(1), shape.get(0), look.claim.buffer());
+        }
+        if (tensors.isEmpty()) {
+            return Step.of(CompletableFuture.completedFuture(null));
+        }
         if (outcome instanceof Outcome.Converted done) {
             passage.decoder = done.decoder() == null ? passage.decoder : done.decoder();
             done.timings().forEach((stage, micros) -> passage.timings.merge(stage, micros, Long::sum));
@@ -201,11 +226,13 @@ final class PictureRun {
     private void planNext() {
         List<PlannedTensor> last = tensors;
         tensors = List.of();
+        look = null;
         if (passage.isAccepted() && !candidates.isEmpty()) {
             List<Recipe> chosen = stages.choosers()
                     .moved(candidates, passage, last.get(0).claim.buffer());
             last.get(0).claim.release();
-            begin(chosen, stages.planning().first(passage, chosen));
+            List<PlannedTensor> first = stages.planning().first(passage, chosen);
+            begin(chosen, first, lookIfDue(stages, passage, first));
             return;
         }
         while (tensors.isEmpty() && passage.isAccepted() && !cropping.isEmpty()) {

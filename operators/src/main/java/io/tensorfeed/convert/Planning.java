@@ -2,6 +2,7 @@ package io.tensorfeed.convert;
 
 import io.tensorfeed.engine.Micros;
 import io.tensorfeed.finish.Finishers;
+import io.tensorfeed.health.Look;
 import io.tensorfeed.layout.RejectedFrameException;
 import io.tensorfeed.model.Detections;
 import io.tensorfeed.output.TensorBuffers;
@@ -37,11 +38,21 @@ final class Planning {
     }
 
     PlannedTensor thumbnail(Passage passage) {
-        Target target = Selection.of(List.of(Choosers.THUMBNAIL), passage.frame(), passage.view())
+        return own(passage, Choosers.THUMBNAIL, scratch);
+    }
+
+    /** Its buffer goes to another thread, and so is not used again. */
+    PlannedTensor look(Passage passage) {
+        return own(passage, Look.RECIPE, TensorBuffers.fresh());
+    }
+
+    /** A tensor of the whole picture that is not published. */
+    private PlannedTensor own(Passage passage, Recipe recipe, TensorBuffers buffers) {
+        Target target = Selection.of(List.of(recipe), passage.frame(), passage.view(), any -> true)
                 .targets()
                 .get(0);
         TensorTask task = planner.task(passage.view(), target);
-        return new PlannedTensor(target, task, scratch.claim(task.plan()));
+        return new PlannedTensor(target, task, buffers.claim(task.plan()));
     }
 
     /** The tensors of the chosen recipes, but for those that wait for a detector's boxes. None if the frame is rejected. */

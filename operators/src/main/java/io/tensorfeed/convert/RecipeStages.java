@@ -12,14 +12,15 @@ record RecipeStages(Admission admission, PictureRun.Stages pictures, ResultWrite
             Engine engine,
             Policy policy,
             StreamTable streams,
-            Publisher publisher) {
+            Publisher publisher,
+            Monitor monitor) {
         ConverterSettings settings = common.withRecipes(finishers.recipes());
         ResultWriter results = new ResultWriter(settings, policy, engine, finishers);
         Planning planning = new Planning(settings, policy, results, publisher, finishers);
         Choosers choosers = new Choosers(settings.recipes(), streams);
         return new RecipeStages(
-                new Admission(settings, policy, streams),
-                new PictureRun.Stages(engine, choosers, planning, finishers, new Audit(settings)),
+                new Admission(settings, policy, streams, monitor),
+                new PictureRun.Stages(engine, choosers, planning, finishers, new Audit(settings), monitor),
                 results);
     }
 

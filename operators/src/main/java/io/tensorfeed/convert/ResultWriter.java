@@ -23,7 +23,6 @@ import io.tensorfeed.schemas.Tensor;
 import io.tensorfeed.schemas.TensorSummary;
 import io.tensorfeed.settings.Limits;
 import io.tensorfeed.settings.Spelling;
-import io.tensorfeed.stream.SilenceWatch;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -131,26 +130,6 @@ final class ResultWriter {
                                 .map(own)
                                 .toList(),
                         boxes);
-    }
-
-    /** It has no source, so that whoever removes duplicates by source does not take it for the last frame's event. */
-    FrameResult silent(SilenceWatch.Silence silence) {
-        FrameEvent event = new FrameEvent(
-                FrameEvent.KIND_STREAM,
-                silence.streamId(),
-                silence.sequence(),
-                silence.generation(),
-                null,
-                Map.of(),
-                null,
-                FrameEvent.ACCEPTED,
-                List.of(silence.warning()),
-                List.of(),
-                backend,
-                device,
-                null,
-                Map.of());
-        return new FrameResult(event, List.of(), Envelope.NONE);
     }
 
     /** A target's record, as number {@code index} of the frame's {@code count}. */

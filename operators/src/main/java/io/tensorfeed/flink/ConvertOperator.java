@@ -13,6 +13,7 @@ import io.tensorfeed.convert.Ticket;
 import io.tensorfeed.engine.BackendUnavailableException;
 import io.tensorfeed.engine.FatalDeviceException;
 import io.tensorfeed.finish.Finishers;
+import io.tensorfeed.health.StatusSink;
 import io.tensorfeed.layout.RejectedFrameException;
 import io.tensorfeed.output.TensorBuffers;
 import io.tensorfeed.plan.Plan;
@@ -82,6 +83,8 @@ public final class ConvertOperator<T> extends AbstractStreamOperator<T>
 
     private transient @Nullable RecipeControl control;
     private transient boolean ending;
+    private StatusSink.@Nullable Opener statusSinks;
+    private transient @Nullable StatusReporter status;
     private transient InputOrder order;
     private transient Converter converter;
     private transient ConvertMetrics counts;
@@ -112,6 +115,10 @@ public final class ConvertOperator<T> extends AbstractStreamOperator<T>
     /** Leaves the choice of recipes to a control, in place of the settings. */
     public void controlWith(RecipeControl.Opener controls) {
         this.controls = controls;
+    }
+    /** Has each task watch its streams' pictures and pace, and report how it stands. */
+    public void reportingTo(StatusSink.Opener sinks) {
+        statusSinks = sinks;
     }
 
     @Override
@@ -168,6 +175,10 @@ public final class ConvertOperator<T> extends AbstractStreamOperator<T>
                 converter.resumeAs(task.getIndexOfThisSubtask(), task.getNumberOfParallelSubtasks());
             }
             scheduleTick();
+        }
+        if (statusSinks != null) {
+            status = new StatusReporter(statusSinks.open(), converter, getRuntimeContext(), settings.recipes());
+            status.start(processingTimeService);
         }
         counts = new ConvertMetrics(getMetricGroup(), converter::stats, converter.decoders());
         RecipeControl.Opener opener = controls;
@@ -228,7 +239,7 @@ public final class ConvertOperator<T> extends AbstractStreamOperator<T>
     /** Abandons what is in flight: after a failure or a cancellation, the last checkpoint replays it. */
     @Override
     public void close() throws Exception {
-        try {
+        try (StatusReporter reporter = status) {
             guarded(this::release);
         } finally {
             super.close();

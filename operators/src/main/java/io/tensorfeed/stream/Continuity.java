@@ -86,7 +86,8 @@ public final class Continuity {
         }
     }
 
-    private @Nullable String streamIdIn(@Nullable ByteSlice key) {
+    /** The stream that a record's key names; null if it names none. */
+    public @Nullable String streamIdIn(@Nullable ByteSlice key) {
         return key == null || key.length() > maxStreamIdBytes
                 ? null
                 : new String(key.array(), key.offset(), key.length(), StandardCharsets.UTF_8);
@@ -97,7 +98,7 @@ public final class Continuity {
             state.offset = Math.max(state.offset, source.offset());
         }
         state.heardAtMillis = table.nowMillis();
-        state.silent = false;
+
         state.change();
         table.put(partition, streamId, state);
     }

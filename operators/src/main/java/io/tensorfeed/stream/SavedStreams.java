@@ -74,6 +74,7 @@ record SavedStreams(Partition partition, Map<String, StreamState> streams) {
         }
         out.writeLong(state.highest);
         out.writeBoolean(state.changed);
+        state.vitals.save(out);
         writeOptional(state.video, out);
         out.writeInt(state.chosen.size());
         for (Map.Entry<String, LastChosen> recipe : state.chosen.entrySet()) {
@@ -98,6 +99,7 @@ record SavedStreams(Partition partition, Map<String, StreamState> streams) {
         if (version > SECOND_VERSION) {
             state.highest = in.readLong();
             state.savedByReader = in.readBoolean();
+            state.vitals.restore(in);
             state.video = readOptional(in);
             for (int left = in.readInt(); left > 0; left--) {
                 state.chosen.put(readText(in), LastChosen.restore(in));

@@ -1,6 +1,9 @@
 package io.tensorfeed.stream;
 
+import io.tensorfeed.health.Vitals;
 import io.tensorfeed.schemas.ByteSlice;
+import io.tensorfeed.schemas.Finding;
+import io.tensorfeed.schemas.FindingCode;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.Map;
@@ -32,7 +35,11 @@ public final class StreamState {
     Long fingerprint;
 
     boolean colorAssumed;
+
+    /** Whether an event has said that it is silent, and none yet that it is back. */
     boolean silent;
+
+    final Vitals vitals = new Vitals();
 
     /** Not saved, so that the time for which a job was down is nobody's silence. */
     long heardAtMillis;
@@ -62,5 +69,18 @@ public final class StreamState {
     void change() {
         revision++;
         changed = true;
+    }
+
+    /** Older formats say only that a stream is silent, and not since when. */
+    void resume(long nowMillis) {
+        heardAtMillis = nowMillis;
+        vitals.assumeHeard(nowMillis);
+        if (silent && !vitals.has(FindingCode.STREAM_SILENT)) {
+            vitals.begin(
+                    Finding.of(
+                            FindingCode.STREAM_SILENT,
+                            "the stream was silent when its state was saved; check the camera and its producer"),
+                    nowMillis);
+        }
     }
 }

@@ -162,7 +162,7 @@ public final class StreamTable {
         latest.forEach((partition, streams) -> streams.entrySet().stream()
                 .sorted(Map.Entry.comparingByValue(StreamState.AGE))
                 .forEachOrdered(stream -> {
-                    stream.getValue().heardAtMillis = clock.millis();
+                    stream.getValue().resume(clock.millis());
                     put(partition, stream.getKey(), stream.getValue());
                     ByteSlice video = stream.getValue().video;
                     if (video != null && video.length() > 0) {

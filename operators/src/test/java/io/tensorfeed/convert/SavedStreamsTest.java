@@ -143,7 +143,7 @@ class SavedStreamsTest {
         }
 
         assertThat(sizes.subList(9, 13)).containsOnly(sizes.get(9));
-        assertThat(sizes.get(9)).isLessThan(1 << 20);
+        assertThat(sizes.get(9)).isLessThan(2 << 20);
         Rig last = restore(save(rigs), 1).get(0);
         assertThat(last.codes(gray("gone", 9))).isEmpty();
         assertThat(last.codes(gray("steady", 14))).containsExactly("SEQUENCE_GAP");

@@ -22,6 +22,8 @@ import java.util.Set;
  * @param backend "cpu" or "cuda"
  */
 public record LocalJob(LocalStack stack, EmbeddedBroker broker, JobConfig config, String backend) {
+    private static final Map<String, String> STATUS_RETENTION =
+            Map.of("retention.ms", "3600000", "retention.bytes", "268435456", "segment.bytes", "67108864");
 
     /**
      * Starts the broker and makes the topics, with a partition for each slot.
@@ -44,6 +46,7 @@ public record LocalJob(LocalStack stack, EmbeddedBroker broker, JobConfig config
             broker.createTopics(List.of(control), 1, Map.of("cleanup.policy", "compact"));
         }
         broker.createTopics(topics, slots(local), topicSettings);
+        broker.createTopics(List.of(local.topics().status()), 1, STATUS_RETENTION);
         StartupChecks.run(local, slots(local)).forEach(warning -> err.println("tensorfeed: warning: " + warning));
         return new LocalJob(stack, broker, local, backend);
     }

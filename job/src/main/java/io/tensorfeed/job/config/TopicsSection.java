@@ -2,6 +2,7 @@ package io.tensorfeed.job.config;
 
 import io.tensorfeed.recipe.Recipe;
 import io.tensorfeed.schemas.Text;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -40,7 +41,17 @@ final class TopicsSection {
                                 .contains(control))) {
             throw section.error("control", mixed(control, "recipes and other records"));
         }
+        List<String> others = new ArrayList<>(topics.frames());
+        others.addAll(List.of(topics.tensors(), topics.events(), topics.predictions()));
+        if (others.contains(topics.status())) {
+            throw section.error("status", statusShared(topics));
+        }
         return topics;
+    }
+
+    private static String statusShared(Topics topics) {
+        return "the topic " + topics.status()
+                + " would hold both statuses and other records; set topics.status to a topic of its own";
     }
 
     /** Reads a recipe's own topic. */
@@ -51,6 +62,9 @@ final class TopicsSection {
         }
         if (name.equals(topics.control())) {
             throw setting.error(mixed(name, "recipes and other records"));
+        }
+        if (topics.status().equals(name)) {
+            throw setting.error(statusShared(topics));
         }
         if (topics.events().equals(name)) {
             throw setting.error(mixed(name, "tensors and events"));

@@ -42,4 +42,9 @@ public record StreamStatus(
 
     /** How many frames had a finding, with the last one's message. */
     public record Count(String code, String message, long frames) {}
+
+    public StreamStatus with(@Nullable Preview picture) {
+        return new StreamStatus(
+                timeMillis, streamId, state, sinceMillis, lastFrameMillis, rate, faults, findings, lastReason, picture);
+    }
 }

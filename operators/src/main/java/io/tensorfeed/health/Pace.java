@@ -1,0 +1,59 @@
+package io.tensorfeed.health;
+
+import java.io.DataInputStream;
+import java.io.DataOutputStream;
+import java.io.IOException;
+
+/** How often a stream sends. It goes by the records' own times, so a backlog has the pace at which it was written. */
+public final class Pace {
+    private static final long LEAST_PATIENCE_MILLIS = 10_000;
+
+    /** For a stream of which only one record has come. */
+    private static final long FIRST_PATIENCE_MILLIS = 60_000;
+
+    private static final int GAPS_OF_PATIENCE = 3;
+
+    /** One outage may not teach that outages are usual. */
+    private static final int MOST_GAP_GROWTH = 3;
+
+    /** A long gap counts for half after ten times its length, and after five minutes at the soonest. */
+    private static final int GAPS_TO_HALVE = 10;
+
+    private static final long LEAST_MILLIS_TO_HALVE = 300_000;
+
+    private long records;
+    private long lastMillis;
+
+    /** The longest recent time between two records. */
+    private double gapMillis;
+
+    void count(long millis) {
+        if (records > 0) {
+            double gap = Math.max(0, (double) millis - lastMillis);
+            double halving = Math.max(LEAST_MILLIS_TO_HALVE, GAPS_TO_HALVE * gapMillis);
+            double most = records == 1 ? gap : Math.max(LEAST_PATIENCE_MILLIS, MOST_GAP_GROWTH * gapMillis);
+            gapMillis = Math.max(gapMillis * Math.pow(0.5, gap / halving), Math.min(gap, most));
+        }
+        records++;
+        lastMillis = millis;
+    }
+
+    /** For how long the stream may send nothing and still be thought alive. */
+    public long patienceMillis() {
+        return records < 2
+                ? FIRST_PATIENCE_MILLIS
+                : Math.max(LEAST_PATIENCE_MILLIS, (long) (GAPS_OF_PATIENCE * gapMillis));
+    }
+
+    void save(DataOutputStream out) throws IOException {
+        out.writeLong(records);
+        out.writeLong(lastMillis);
+        out.writeDouble(gapMillis);
+    }
+
+    void restore(DataInputStream in) throws IOException {
+        records = in.readLong();
+        lastMillis = in.readLong();
+        gapMillis = in.readDouble();
+    }
+}

@@ -1,0 +1,3 @@
+/** Internal: what a stream's pictures, pace and findings say about its camera. */
+@io.tensorfeed.schemas.Internal
+package io.tensorfeed.health;
