@@ -74,6 +74,12 @@
       <version>${kafka.version}</version>
     </dependency>
     <dependency>
+      <groupId>org.webjars.npm</groupId>
+      <artifactId>uplot</artifactId>
+      <version>1.6.30</version>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-simple</artifactId>
       <scope>runtime</scope>
@@ -82,6 +88,19 @@
 
   <build>
     <finalName>tensorfeed-cli</finalName>
+    <resources>
+      <resource>
+        <directory>src/main/resources</directory>
+      </resource>
+      <!-- The cures that the console shows are the manual's. -->
+      <resource>
+        <directory>../docs</directory>
+        <targetPath>io/tensorfeed/cli/status</targetPath>
+        <includes>
+          <include>findings.md</include>
+        </includes>
+      </resource>
+    </resources>
     <testResources>
       <testResource>
         <directory>src/test/resources</directory>

@@ -1,11 +1,13 @@
 package io.tensorfeed.cli;
 
+import io.tensorfeed.cli.console.ConsoleCommand;
 import io.tensorfeed.cli.convert.ConvertCommand;
 import io.tensorfeed.cli.doctor.DoctorCommand;
 import io.tensorfeed.cli.fetch.FetchCommand;
 import io.tensorfeed.cli.ingest.IngestCommand;
 import io.tensorfeed.cli.media.Secrets;
 import io.tensorfeed.cli.send.SendCommand;
+import io.tensorfeed.cli.status.StreamsCommand;
 import io.tensorfeed.cli.tail.TailCommand;
 import java.io.PrintWriter;
 import java.io.StringWriter;
@@ -33,6 +35,8 @@ import picocli.CommandLine.ScopeType;
             UpCommand.class,
             SendCommand.class,
             IngestCommand.class,
+            ConsoleCommand.class,
+            StreamsCommand.class,
             TailCommand.class,
             FetchCommand.class,
             ConvertCommand.class,

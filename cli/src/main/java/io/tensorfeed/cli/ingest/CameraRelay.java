@@ -13,10 +13,12 @@ import io.tensorfeed.schemas.FindingCode;
 import io.tensorfeed.schemas.Frame;
 import io.tensorfeed.schemas.FrameEvent;
 import io.tensorfeed.schemas.Text;
+import io.tensorfeed.schemas.status.StreamStatus;
 import java.io.IOException;
 import java.time.Clock;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
@@ -138,9 +140,36 @@ final class CameraRelay {
         }
         if (status.condition.state() != State.DOWN) {
             status.outages.increment();
+            status.downSinceMillis = context.clock().millis();
         }
-        report(new Condition(State.DOWN, reason), FindingCode.CAMERA_DOWN, "the camera is down: " + reason);
+        report(new Condition(State.DOWN, reason), FindingCode.CAMERA_DOWN, downMessage(reason));
         return true;
+    }
+
+    private static String downMessage(String reason) {
+        return "the camera is down: " + reason;
+    }
+
+    /** What the status topic should say of the camera, if it is down. */
+    Optional<StreamStatus> outage() {
+        Condition condition = status.condition;
+        if (condition.state() != State.DOWN) {
+            return Optional.empty();
+        }
+        long since = status.downSinceMillis;
+        StreamStatus.Reason why =
+                new StreamStatus.Reason(FindingCode.CAMERA_DOWN.name(), downMessage(condition.reason()), since);
+        return Optional.of(new StreamStatus(
+                context.clock().millis(),
+                settings.name(),
+                StreamStatus.State.DOWN,
+                since,
+                0,
+                0,
+                List.of(why),
+                List.of(),
+                why,
+                null));
     }
 
     private void relay(CameraSettings camera, PictureReader packets) throws IOException {
@@ -195,7 +224,7 @@ final class CameraRelay {
                         settings.name(),
                         null,
                         null,
-                        null,
+                        TimeUnit.MILLISECONDS.toMicros(context.clock().millis()),
                         settings.attributes(),
                         null,
                         FrameEvent.ACCEPTED,

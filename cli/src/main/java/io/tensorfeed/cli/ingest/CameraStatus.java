@@ -23,6 +23,9 @@ final class CameraStatus {
     final LongAdder outages = new LongAdder();
     volatile Condition condition = new Condition(State.CONNECTING, "");
 
+    /** When it last went down. */
+    volatile long downSinceMillis;
+
     /** How long after its capture time the last frame was read. */
     volatile double delaySeconds;
 

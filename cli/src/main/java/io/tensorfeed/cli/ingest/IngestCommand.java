@@ -6,12 +6,12 @@ import io.tensorfeed.cli.media.PacketReader;
 import io.tensorfeed.cli.options.DurationConverter;
 import io.tensorfeed.cli.options.InterruptHook;
 import io.tensorfeed.cli.options.KafkaOptions;
+import io.tensorfeed.cli.options.ListenAddress;
 import io.tensorfeed.job.config.CameraSettings;
 import io.tensorfeed.job.config.ConfigException;
 import io.tensorfeed.job.config.IngestConfig;
 import io.tensorfeed.job.config.JobConfig;
 import io.tensorfeed.job.config.KafkaSettings;
-import io.tensorfeed.schemas.Text;
 import io.tensorfeed.text.BadValueException;
 import io.tensorfeed.text.Scalars;
 import java.io.IOException;
@@ -109,12 +109,13 @@ public final class IngestCommand implements Callable<Integer> {
         JobConfig job = batching(config.job());
         KafkaOutput.Settings topics = new KafkaOutput.Settings(
                 job.topics().frames().get(0), job.topics().events(), queueBytes(), queueAge);
-        InetSocketAddress address = address();
+        InetSocketAddress address = ListenAddress.of(host, port);
         CountDownLatch stopped = new CountDownLatch(1);
         try (InterruptHook signal = new InterruptHook(stopped::countDown, STOP_TIMEOUT);
                 KafkaOutput output = new KafkaOutput(kafka.clients(job), topics, this::log);
                 Fleet fleet = new Fleet(
                         new CameraRelay.Context(IngestCommand::reader, output, Clock.systemUTC(), this::log));
+                OutageReporter outages = new OutageReporter(kafka.clients(job), fleet, this::log);
                 StatusServer server = new StatusServer(address, fleet, file)) {
             log("serving /health and /metrics on port " + server.port());
             fleet.run(config.cameras());
@@ -125,8 +126,7 @@ public final class IngestCommand implements Callable<Integer> {
                 }
             }
         } catch (BindException e) {
-            throw new ConfigException("cannot listen on " + Text.quote(host) + ", port " + port + ": " + e.getMessage()
-                    + "; see --host and --port");
+            throw ListenAddress.refused(address, e);
         }
         return ExitStatus.DONE;
     }
@@ -149,18 +149,6 @@ public final class IngestCommand implements Callable<Integer> {
         } catch (BadValueException e) {
             throw new ConfigException("--queue-size: " + e.getMessage());
         }
-    }
-
-    private InetSocketAddress address() throws ConfigException {
-        if (port < 0 || port > Character.MAX_VALUE) {
-            throw new ConfigException("--port must be from 0 to 65535, not " + port);
-        }
-        InetSocketAddress address = new InetSocketAddress(host.strip(), port);
-        if (address.isUnresolved()) {
-            throw new ConfigException(
-                    "--host " + Text.quote(host) + " is no address; 0.0.0.0 is all of this machine's");
-        }
-        return address;
     }
 
     private void log(String news) {

@@ -1,8 +1,7 @@
 package io.tensorfeed.cli.tail;
 
+import io.tensorfeed.cli.options.StreamFilter;
 import io.tensorfeed.job.config.ConfigException;
-import io.tensorfeed.recipe.Fit;
-import io.tensorfeed.recipe.Recipe;
 import io.tensorfeed.schemas.Finding;
 import io.tensorfeed.schemas.FindingCode;
 import io.tensorfeed.schemas.FrameEvent;
@@ -16,12 +15,13 @@ import java.util.List;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** Which records to show. A record must pass every filter that is given, by any one of its values. */
 final class RecordFilters {
-    @Option(names = "--stream", paramLabel = "GLOB", description = "Only these streams; * and ? are wildcards.")
-    List<String> streams = new ArrayList<>();
+    @Mixin
+    StreamFilter streams = new StreamFilter();
 
     @Option(names = "--status", paramLabel = "STATUS", split = ",", description = "accepted, rejected or dropped.")
     List<String> statuses = new ArrayList<>();
@@ -46,13 +46,7 @@ final class RecordFilters {
         if (forResults && !allows(statuses, Stream.of(FrameEvent.ACCEPTED))) {
             throw new ConfigException("only accepted frames have tensors or predictions; leave out --status");
         }
-        if (!streams.isEmpty()) {
-            // So that a glob means here just what it means in a recipe.
-            wantedStream = Recipe.builder("tail")
-                    .fit(Fit.NONE)
-                    .streams(streams.stream().map(String::strip).toList())
-                    .build()::matches;
-        }
+        wantedStream = streams.matcher();
     }
 
     boolean pass(FrameEvent event) {
@@ -72,7 +66,7 @@ final class RecordFilters {
     }
 
     private boolean pass(@Nullable String streamId, List<String> found, Stream<String> made) {
-        return (streamId == null ? streams.isEmpty() : wantedStream.test(streamId))
+        return (streamId == null ? !streams.isGiven() : wantedStream.test(streamId))
                 && !(findings && found.isEmpty())
                 && allows(codes, found.stream())
                 && allows(recipes, made);

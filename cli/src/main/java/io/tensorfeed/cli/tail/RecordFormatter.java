@@ -1,5 +1,8 @@
 package io.tensorfeed.cli.tail;
 
+import static io.tensorfeed.cli.terminal.TerminalText.visible;
+import static io.tensorfeed.cli.terminal.TerminalText.word;
+
 import com.fasterxml.jackson.core.JsonProcessingException;
 import io.tensorfeed.cli.json.RecordJson;
 import io.tensorfeed.schemas.Detection;
@@ -9,7 +12,6 @@ import io.tensorfeed.schemas.Prediction;
 import io.tensorfeed.schemas.Source;
 import io.tensorfeed.schemas.Tensor;
 import io.tensorfeed.schemas.TensorSummary;
-import io.tensorfeed.schemas.Text;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.time.ZoneId;
@@ -20,15 +22,11 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.StringJoiner;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Puts a record on one line, for a person or as JSON. Whatever a record holds stays on that line, as text. */
 final class RecordFormatter {
-    private static final Pattern PLAIN = Pattern.compile("[\\p{L}\\p{N}_./:@+-]{1,80}");
-    private static final Pattern INVISIBLE = Pattern.compile("[\\p{Cc}\\p{Cf}\\p{Zl}\\p{Zp}]");
-
     private static final int MAX_BOXES = 5;
 
     private final boolean json;
@@ -126,13 +124,5 @@ final class RecordFormatter {
                 box.height(),
                 box.x(),
                 box.y());
-    }
-
-    private static String word(String text) {
-        return PLAIN.matcher(text).matches() ? text : Text.quote(text);
-    }
-
-    static String visible(String text) {
-        return INVISIBLE.matcher(text).replaceAll(" ");
     }
 }

@@ -3,6 +3,7 @@ package io.tensorfeed.cli.tail;
 import io.tensorfeed.cli.ExitStatus;
 import io.tensorfeed.cli.options.DurationConverter;
 import io.tensorfeed.cli.options.KafkaOptions;
+import io.tensorfeed.cli.terminal.TerminalText;
 import io.tensorfeed.job.config.ConfigException;
 import io.tensorfeed.job.config.JobConfig;
 import io.tensorfeed.job.kafka.Clients;
@@ -14,6 +15,7 @@ import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.Instant;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
@@ -42,6 +44,7 @@ import picocli.CommandLine.Spec;
         footer = {
             "  tensorfeed tail",
             "  tensorfeed tail --from-beginning --status rejected --stream 'dock-*' --json",
+            "  tensorfeed tail --since 10m --findings",
             "  tensorfeed tail --predictions --recipe people",
             "  tensorfeed tail --save seen --png --count 10"
         })
@@ -61,6 +64,14 @@ public final class TailCommand implements Callable<Integer> {
             names = {"-b", "--from-beginning"},
             description = "Start with the oldest record that Kafka has, not with the next.")
     boolean fromBeginning;
+
+    @Option(
+            names = "--since",
+            paramLabel = "TIME",
+            converter = MomentConverter.class,
+            description = "Start this long ago, such as 10m, or at a time such as 14:30 or 2026-03-01T14:30Z.")
+    @Nullable
+    Instant since;
 
     @Option(
             names = {"-n", "--count"},
@@ -116,6 +127,8 @@ public final class TailCommand implements Callable<Integer> {
             throw new ConfigException("--png needs --save DIR");
         } else if (tensors && predictions) {
             throw new ConfigException("--predictions cannot be given with --tensors or --save");
+        } else if (fromBeginning && since != null) {
+            throw new ConfigException("--since cannot be given with --from-beginning");
         } else if (count < 1) {
             throw new ConfigException("--count must be at least 1");
         }
@@ -165,9 +178,12 @@ public final class TailCommand implements Callable<Integer> {
             throws IOException, InterruptedException {
         PrintWriter out = spec.commandLine().getOut();
         try (consumer) {
+            if (since != null) {
+                consumer.startAt(since);
+            }
             // The first poll finds the topics' ends, so that whatever is sent after the notice is shown.
             List<T> records = poll(consumer, Duration.ofSeconds(1));
-            if (!fromBeginning) {
+            if (!fromBeginning && since == null) {
                 note("Waiting for new records on "
                         + topics.stream().map(Text::quote).collect(Collectors.joining(", "))
                         + "; --from-beginning shows the earlier ones.");
@@ -221,6 +237,6 @@ public final class TailCommand implements Callable<Integer> {
     }
 
     private void note(String text) {
-        spec.commandLine().getErr().println(RecordFormatter.visible(text));
+        spec.commandLine().getErr().println(TerminalText.visible(text));
     }
 }

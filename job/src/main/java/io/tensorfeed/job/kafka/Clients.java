@@ -21,7 +21,9 @@ import java.util.Objects;
 import java.util.Properties;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -130,6 +132,15 @@ public record Clients(JobConfig config, @Nullable String bootstrap) {
             throws ConfigException, IOException {
         Properties properties = outputs(topics, setting, more);
         return open("kafka.consumer", () -> RecordConsumer.events(properties, topics, config.registry()));
+    }
+
+    /** As {@link #tensors}, for records as Kafka has them. */
+    public KafkaConsumer<byte[], byte[]> bytes(String topic, String setting, Map<String, String> more)
+            throws ConfigException, IOException {
+        Properties properties = outputs(List.of(topic), setting, more);
+        return open(
+                "kafka.consumer",
+                () -> new KafkaConsumer<>(properties, new ByteArrayDeserializer(), new ByteArrayDeserializer()));
     }
 
     private Properties outputs(Collection<String> topics, String setting, Map<String, String> more)

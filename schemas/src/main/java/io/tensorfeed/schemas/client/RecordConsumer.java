@@ -3,6 +3,7 @@ package io.tensorfeed.schemas.client;
 import io.tensorfeed.schemas.Finding;
 import io.tensorfeed.schemas.FrameEvent;
 import io.tensorfeed.schemas.FrameEventCodec;
+import io.tensorfeed.schemas.Internal;
 import io.tensorfeed.schemas.Prediction;
 import io.tensorfeed.schemas.PredictionCodec;
 import io.tensorfeed.schemas.Tensor;
@@ -15,11 +16,14 @@ import io.tensorfeed.schemas.registry.RegistryException;
 import io.tensorfeed.schemas.registry.RegistrySettings;
 import io.tensorfeed.schemas.registry.SchemaRegistry;
 import java.time.Duration;
+import java.time.Instant;
 import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Properties;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
@@ -146,6 +150,25 @@ public final class RecordConsumer<T> implements AutoCloseable {
                 List.copyOf(topics),
                 settings.containsKey(ConsumerConfig.GROUP_ID_CONFIG),
                 decoder);
+    }
+
+    /**
+     * Starts each partition at its first record whose Kafka timestamp is this or later, or else at its end. Call it
+     * before the first poll, and only without a group.
+     */
+    @Internal
+    public void startAt(Instant time) {
+        assignEveryPartition();
+        Map<TopicPartition, Long> times = new HashMap<>();
+        consumer.endOffsets(consumer.assignment()).forEach((partition, end) -> {
+            consumer.seek(partition, end);
+            times.put(partition, Math.max(0, time.toEpochMilli()));
+        });
+        consumer.offsetsForTimes(times).forEach((partition, first) -> {
+            if (first != null) {
+                consumer.seek(partition, first.offset());
+            }
+        });
     }
 
     /**
