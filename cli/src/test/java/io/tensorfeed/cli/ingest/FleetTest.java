@@ -14,6 +14,7 @@ import io.tensorfeed.cli.picture.Timing;
 import io.tensorfeed.job.config.CameraSettings;
 import io.tensorfeed.schemas.Frame;
 import io.tensorfeed.schemas.FrameEvent;
+import io.tensorfeed.schemas.status.StreamStatus;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.InetAddress;
@@ -205,5 +206,23 @@ class FleetTest implements CameraOutput {
                 .openStream()) {
             return new String(in.readAllBytes(), StandardCharsets.UTF_8);
         }
+    }
+
+    @Test
+    void aCameraThatNeverSentAFrameHasAStatusThatSaysWhy() throws Exception {
+        script("locked").add(new IOException("401 Unauthorized"));
+        fleet.run(List.of(camera("gate", "locked", 0)));
+        long before = events.take().captureTimeMicros() / 1000;
+
+        StreamStatus status = fleet.relays().get("gate").outage().orElseThrow();
+        assertThat(status.state()).isEqualTo(StreamStatus.State.DOWN);
+        assertThat(status.sinceMillis()).isPositive().isLessThanOrEqualTo(before);
+        assertThat(status.faults())
+                .extracting(StreamStatus.Reason::code, StreamStatus.Reason::message)
+                .containsExactly(tuple("CAMERA_DOWN", "the camera is down: 401 Unauthorized"));
+
+        script("locked").add(8);
+        frames.take();
+        assertThat(fleet.relays().get("gate").outage()).isEmpty();
     }
 }
