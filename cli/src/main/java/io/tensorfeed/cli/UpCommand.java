@@ -72,7 +72,8 @@ final class UpCommand implements Callable<Integer> {
             out.println("Tensorfeed is ready at " + local.broker().bootstrap() + " (backend " + local.backend() + ", "
                     + local.slots() + " slot(s)). Ctrl-C stops it.");
             out.println("  reads   " + String.join(", ", config.topics().frames()));
-            out.println("  writes  " + String.join(", ", OutputTopics.of(config).all()));
+            out.println("  writes  "
+                    + String.join(", ", OutputTopics.of(local.config()).all()));
             out.flush();
             while (!stack.isClosing()) {
                 job.requireAlive();
