@@ -11,7 +11,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Times a workload's contenders in turns, so that noise on the machine hits all alike. A failure stops only one. */
 final class Comparison implements AutoCloseable {
-
     private static final class Entry {
         final String name;
         final int threads;

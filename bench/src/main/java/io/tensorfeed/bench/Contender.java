@@ -6,7 +6,6 @@ import java.util.Locale;
 
 /** Something to time, whose output has been checked by the time it is open. */
 interface Contender extends Resource {
-
     /** Thrown where this machine lacks what a contender needs, which is no failure. */
     final class MissingException extends IOException {
         private static final long serialVersionUID = 1L;

@@ -64,7 +64,6 @@ final class ConvertingWorkers {
 
     /** Encodes each result. With {@code inPlace} a tensor is converted straight into its record, as in the job. */
     private record Encoder(boolean inPlace, TensorBuffers buffers, Consumer<ByteSlice> done) implements Publisher {
-
         @Override
         public TensorBuffers.Claim claim(Tensor tensor, Plan plan, Envelope envelope) {
             return inPlace

@@ -6,7 +6,6 @@ import java.util.function.IntConsumer;
 
 /** A worker that only counts its records, and does fixed GPU work for each batch of them. */
 final class DeviceWorker implements Worker {
-
     private final Context context;
     private final IntConsumer run;
     private final Totals perFrame;

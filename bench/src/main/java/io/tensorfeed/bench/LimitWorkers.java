@@ -16,7 +16,6 @@ import java.util.function.IntConsumer;
 
 /** Workers that each do one step of a conversion alone. Their rates are upper limits for any converter. */
 final class LimitWorkers {
-
     private static final int BUS_FRAMES_IN_FLIGHT = 64;
 
     private LimitWorkers() {}

@@ -20,7 +20,6 @@ record Row(
         double p99Seconds,
         @Nullable String problem,
         boolean failed) {
-
     static Row of(
             Workload workload, String contender, int threads, List<TimedRound> samples, double levelsOff, double p99) {
         return new Row(workload, contender, threads, samples, levelsOff, p99, null, false);

@@ -36,7 +36,6 @@ import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 final class Testbed {
     /** Topics of one run, which go when it ends so that the disk holds only one run's records. */
     record Topic(String name, Properties client) implements AutoCloseable {
-
         @Override
         public void close() throws ExecutionException, InterruptedException {
             try (Admin admin = Admin.create(client)) {

@@ -19,7 +19,6 @@ record TimedRound(
         double garbageBytes,
         double allocations,
         double latencySeconds) {
-
     double rate() {
         return frames / seconds;
     }

@@ -57,7 +57,7 @@ public final class StartupChecks {
             checks.input(probe, parallelism);
         }
         try (BrokerProbe probe = BrokerProbe.open(producer)) {
-            ProducerConfig parsed = ClientProperties.parse(producer);
+            ProducerConfig parsed = SizeLimit.parse(producer);
             checks.broker(probe.brokerSettings(), parsed);
             for (String topic : checks.topics.all()) {
                 checks.output(probe, topic, parsed);
@@ -109,13 +109,13 @@ public final class StartupChecks {
     private void inputSettings(String topic, Optional<Config> settings) {
         if (config.checks().maxAge() != null
                 && config.checks().maxAgeClock() == AgeClock.BROKER
-                && BrokerProbe.value(settings, "message.timestamp.type")
+                && SizeLimit.value(settings, "message.timestamp.type")
                         .orElse("")
                         .equals("CreateTime")) {
             warnings.add("the topic " + topic + " keeps its producers' timestamps, so maxAge goes by their clocks; set"
                     + " its message.timestamp.type to LogAppendTime");
         }
-        if (BrokerProbe.value(settings, "cleanup.policy").orElse("").contains("compact")) {
+        if (SizeLimit.value(settings, "cleanup.policy").orElse("").contains("compact")) {
             warnings.add("compaction keeps only the last frame, or segment, of each stream; set cleanup.policy of the"
                     + " topic " + topic + " to delete");
         }
@@ -133,7 +133,7 @@ public final class StartupChecks {
     }
 
     private void requireWithin(Optional<Config> settings, String brokerKey, ProducerConfig producer, String key) {
-        long most = BrokerProbe.value(settings, brokerKey).map(Long::parseLong).orElse(Long.MAX_VALUE);
+        long most = SizeLimit.value(settings, brokerKey).map(Long::parseLong).orElse(Long.MAX_VALUE);
         if (producer.getInt(key) > most) {
             errors.add(key + " is " + producer.getInt(key) + ", but the brokers' " + brokerKey + " is " + most
                     + "; lower " + key + " under kafka.producer, or raise the brokers' setting");
@@ -173,7 +173,7 @@ public final class StartupChecks {
             requireRoom("an event", EventFitter.LEAST_EVENT_LIMIT, limit);
         }
         requireRoom("a full batch (batch.size under kafka.producer)", producer.getInt("batch.size"), limit);
-        if (BrokerProbe.value(settings, "cleanup.policy").orElse("").contains("compact")) {
+        if (SizeLimit.value(settings, "cleanup.policy").orElse("").contains("compact")) {
             String advice = "; set cleanup.policy of the topic " + topic + " to delete";
             if (events) {
                 errors.add("a compacted topic refuses the event of an unreadable record, which has no key" + advice);

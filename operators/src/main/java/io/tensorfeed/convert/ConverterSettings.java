@@ -12,9 +12,9 @@ import java.util.List;
 import java.util.Set;
 
 /**
- * All that a {@link Converter} needs to know.
+ * All that a {@link Converter} needs to know. Immutable: each {@code with} method returns a copy.
  *
- * @param recipes every one that matches a frame runs, in this order
+ * @param recipes every one that matches a frame runs, in this order; two of one name throw {@link InvalidSettingException}
  */
 public record ConverterSettings(List<Recipe> recipes, Backend backend, Limits limits, GpuSettings gpu, Checks checks)
         implements Serializable {

@@ -13,6 +13,7 @@ import io.tensorfeed.schemas.ByteSlice;
 import io.tensorfeed.settings.Backend;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /** Does a frame's work on the calling thread, in the call that finishes it. */
@@ -29,11 +30,11 @@ public final class CpuEngine implements Engine {
 
     @Override
     public ImageDecoder images() {
-        return (image, work) -> () -> {
+        return (image, work) -> new ImageDecoder.Decoding(CompletableFuture.completedFuture(image), () -> {
             long start = System.nanoTime();
             return new ImageDecoder.Decoded(
                     new Surface.OnHost(image.decodeOnHost()), DecoderKind.HOST, Micros.since(start));
-        };
+        });
     }
 
     @Override

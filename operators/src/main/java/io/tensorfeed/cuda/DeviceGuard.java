@@ -7,7 +7,6 @@ import io.tensorfeed.cuda.memory.BufferPool;
 import io.tensorfeed.cuda.schedule.ScheduleRunner;
 import io.tensorfeed.engine.FatalDeviceException;
 import io.tensorfeed.engine.ImageDecoder;
-import io.tensorfeed.layout.RejectedFrameException;
 import java.util.Objects;
 import java.util.concurrent.locks.Lock;
 import java.util.function.BooleanSupplier;
@@ -78,32 +77,14 @@ final class DeviceGuard {
         if (turn != null) {
             started.await();
         }
-        return new ImageDecoder.Decoding() {
-            @Override
-            public boolean isDone() {
-                return started.isDone();
+        return new ImageDecoder.Decoding(started.done(), () -> {
+            decoding = true;
+            try {
+                return Objects.requireNonNull(call(started.finisher()::finish));
+            } finally {
+                decoding = false;
             }
-
-            @Override
-            public void await() {
-                started.await();
-            }
-
-            @Override
-            public void whenDone(Runnable wake) {
-                started.whenDone(wake);
-            }
-
-            @Override
-            public ImageDecoder.Decoded finish() throws RejectedFrameException {
-                decoding = true;
-                try {
-                    return Objects.requireNonNull(call(started::finish));
-                } finally {
-                    decoding = false;
-                }
-            }
-        };
+        });
     }
 
     /** Closes the engine's resources once, even if its context cannot be made current. */

@@ -49,7 +49,7 @@ public final class EngineRun {
     public void advance() {
         if (step instanceof ImageDecoder.Decoding decoding && decoding.isDone()) {
             try {
-                ImageDecoder.Decoded image = decoding.finish();
+                ImageDecoder.Decoded image = decoding.finisher().finish();
                 decoder = image.decoder();
                 timings.put("decode", image.micros());
                 step = Objects.requireNonNull(engine.start(image.surface(), work));

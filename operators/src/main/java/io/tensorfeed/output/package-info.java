@@ -1,5 +1,3 @@
 /** The arrays that tensors are written to, which a publisher owns. */
-@Internal
+@io.tensorfeed.schemas.Internal
 package io.tensorfeed.output;
-
-import io.tensorfeed.schemas.Internal;

@@ -1,5 +1,3 @@
 /** What follows from a recipe and a picture's size: which tensors to make, their geometry and their arithmetic. */
-@Internal
+@io.tensorfeed.schemas.Internal
 package io.tensorfeed.plan;
-
-import io.tensorfeed.schemas.Internal;

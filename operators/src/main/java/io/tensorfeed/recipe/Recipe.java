@@ -31,7 +31,6 @@ public record Recipe(
         Interpolation interpolation,
         Values values)
         implements Serializable {
-
     private static final int MAX_NAME = 128;
 
     public Recipe {

@@ -24,7 +24,6 @@ public record Sizing(
         CropRounding cropRounding,
         Border border)
         implements Serializable {
-
     /** The most pixels that any size in a recipe may have. */
     public static final int MAX_SIDE = 16_384;
 

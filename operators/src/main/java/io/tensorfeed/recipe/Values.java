@@ -20,7 +20,6 @@ public record Values(
         Dtype dtype,
         TensorLayout layout)
         implements Serializable {
-
     public Values {
         if (dtype == Dtype.UINT8) {
             divisor = 1;

@@ -28,7 +28,6 @@ public record Checks(
         AgeClock maxAgeClock,
         List<OffsetRange> quarantine)
         implements Serializable {
-
     private static final Duration LONGEST = Duration.ofDays(365);
 
     public static final Checks DEFAULT = new Checks(Map.of(), 0, null, null, AgeClock.BROKER, List.of());

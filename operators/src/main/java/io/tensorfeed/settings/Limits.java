@@ -12,7 +12,6 @@ import java.io.Serializable;
 public record Limits(
         int maxSide, int maxDataBytes, int maxRegions, int maxStreamIdBytes, int maxAttributeBytes, int maxTensorBytes)
         implements Serializable {
-
     public static final Limits DEFAULT = new Limits(16_384, 128 << 20, 256, 1 << 10, 64 << 10, 256 << 20);
 
     public Limits {

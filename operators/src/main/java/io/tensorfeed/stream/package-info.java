@@ -1,5 +1,3 @@
 /** What is remembered of each stream, the warnings that follow from it, and how it is saved. */
-@Internal
+@io.tensorfeed.schemas.Internal
 package io.tensorfeed.stream;
-
-import io.tensorfeed.schemas.Internal;

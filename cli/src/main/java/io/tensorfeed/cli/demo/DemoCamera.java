@@ -8,7 +8,6 @@ import org.apache.kafka.common.utils.Utils;
 
 /** One of the demo's streams. */
 record DemoCamera(int index, String streamId, CameraKind sensor) {
-
     /** A camera of each kind, and more if that leaves a partition without one. */
     static List<DemoCamera> covering(int partitions) {
         CameraKind[] sensors = CameraKind.values();

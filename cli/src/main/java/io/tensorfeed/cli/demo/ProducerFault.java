@@ -9,7 +9,7 @@ import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.zip.CRC32C;
 
-/** A mistake that real producers make,  and the answer it must get. */
+/** A mistake that real producers make, and the answer it must get. */
 enum ProducerFault {
     PADDING_NOT_DECLARED(FindingCode.AMBIGUOUS_LAYOUT),
     BIT_FLIPPED(FindingCode.CHECKSUM_MISMATCH),
@@ -21,7 +21,6 @@ enum ProducerFault {
     final FindingCode code;
 
     ProducerFault(FindingCode code) {
-
         this.code = code;
     }
 

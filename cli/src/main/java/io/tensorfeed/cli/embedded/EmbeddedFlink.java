@@ -26,7 +26,6 @@ import org.apache.flink.streaming.api.graph.StreamGraph;
 
 /** A Flink cluster of one TaskManager, in this process. */
 public record EmbeddedFlink(MiniCluster cluster) implements AutoCloseable {
-
     /** Starts a cluster, which keeps all of its files under {@code directory}. */
     public static EmbeddedFlink start(Path directory, int slots) throws Exception {
         MiniCluster cluster = new MiniCluster(new MiniClusterConfiguration.Builder()

@@ -21,7 +21,6 @@ import java.util.Set;
  * @param backend "cpu" or "cuda"
  */
 public record LocalJob(LocalStack stack, EmbeddedBroker broker, JobConfig config, String backend) {
-
     /**
      * Starts the broker and makes the topics, with a partition for each slot.
      *

@@ -1,12 +1,12 @@
 package io.tensorfeed.cli.fetch;
 
 import io.tensorfeed.cli.ExitStatus;
+import io.tensorfeed.cli.json.RecordJson;
 import io.tensorfeed.cli.options.KafkaOptions;
 import io.tensorfeed.job.config.ConfigException;
 import io.tensorfeed.job.config.JobConfig;
 import io.tensorfeed.job.kafka.BrokerProbe;
 import io.tensorfeed.job.kafka.ClientErrors;
-import io.tensorfeed.job.kafka.MissingTopicException;
 import io.tensorfeed.schemas.Frame;
 import io.tensorfeed.schemas.FrameCodec;
 import io.tensorfeed.schemas.Source;
@@ -16,6 +16,7 @@ import io.tensorfeed.schemas.WriterSchemas;
 import io.tensorfeed.schemas.registry.RegistrySettings;
 import io.tensorfeed.schemas.registry.SchemaRegistry;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.InstantSource;
@@ -74,12 +75,21 @@ public final class FetchCommand implements Callable<Integer> {
         try {
             Frame frame =
                     FrameCodec.decode(value, registry == null ? WriterSchemas.NONE : new SchemaRegistry(registry));
-            spec.commandLine().getOut().println(FrameFiles.save(frame, directory, name));
+            spec.commandLine().getOut().println(save(frame, directory, name));
             return ExitStatus.DONE;
         } catch (UnreadableRecordException e) {
             Path file = Files.write(directory.resolve(name + ".record"), value);
             throw new IOException("the record is no frame, and is saved as it is in " + file, e);
         }
+    }
+
+    /** Writes a frame list of one line beside a file of the frame's data, and returns the list. */
+    static Path save(Frame frame, Path directory, String name) throws IOException {
+        String file = name + ".bin";
+        try (OutputStream out = Files.newOutputStream(directory.resolve(file))) {
+            out.write(frame.data().array(), frame.data().offset(), frame.data().length());
+        }
+        return Files.writeString(directory.resolve(name + ".jsonl"), RecordJson.withFile(frame, file) + "\n");
     }
 
     static Source parse(String place) throws ConfigException {
@@ -94,8 +104,6 @@ public final class FetchCommand implements Callable<Integer> {
             throws ConfigException, IOException {
         try (BrokerProbe probe = BrokerProbe.open(properties)) {
             probe.topic(topic, "the argument");
-        } catch (MissingTopicException e) {
-            throw new ConfigException(String.valueOf(e.getMessage()));
         }
         properties.remove("group.id");
         properties.setProperty("enable.auto.commit", "false");

@@ -1,9 +1,7 @@
 package io.tensorfeed.cli.framelist;
 
-import com.fasterxml.jackson.annotation.JsonAutoDetect.Visibility;
 import com.fasterxml.jackson.annotation.JsonSetter;
 import com.fasterxml.jackson.annotation.Nulls;
-import com.fasterxml.jackson.annotation.PropertyAccessor;
 import com.fasterxml.jackson.core.JacksonException;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
@@ -29,13 +27,13 @@ import java.util.stream.Collectors;
 /** Binds a line of JSON to a {@link FrameLine}, and words each fault for the person who wrote the line. */
 final class FrameLineParser {
     private static final ObjectMapper JSON = JsonMapper.builder()
-            .visibility(PropertyAccessor.FIELD, Visibility.ANY)
-            .defaultSetterInfo(JsonSetter.Value.construct(Nulls.SKIP, Nulls.FAIL))
+            .defaultSetterInfo(JsonSetter.Value.forContentNulls(Nulls.FAIL))
             .enable(MapperFeature.ACCEPT_CASE_INSENSITIVE_PROPERTIES)
             .enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS, DeserializationFeature.ACCEPT_SINGLE_VALUE_AS_ARRAY)
-            .addModule(scalars(Scalars::integer, Integer.class, int.class))
-            .addModule(scalars(Scalars::longInteger, Long.class, long.class))
-            .addModule(scalars(Scalars::flag, Boolean.class, boolean.class))
+            .addModule(new SimpleModule()
+                    .addDeserializer(Integer.class, scalar(Scalars::integer))
+                    .addDeserializer(Long.class, scalar(Scalars::longInteger))
+                    .addDeserializer(Boolean.class, scalar(Scalars::flag)))
             .build();
 
     private static final String ONE_OBJECT = "a frame must be one JSON object, whole on a line of its own";
@@ -44,9 +42,8 @@ final class FrameLineParser {
 
     static FrameLine parse(String line) throws BadValueException {
         try {
-            FrameLine bound = JSON.readValue(line, FrameLine.class);
             refuseRepeatedFields(line);
-            return FrameLine.required("the JSON object", bound);
+            return FrameLine.required("the JSON object", JSON.readValue(line, FrameLine.class));
         } catch (UnrecognizedPropertyException e) {
             var known = e.getKnownPropertyIds().stream()
                     .map(String::valueOf)
@@ -95,8 +92,8 @@ final class FrameLineParser {
     }
 
     /** Reads a type as the configuration does: quoted or not, and never rounded or cut to fit. */
-    private static <T> SimpleModule scalars(Scalars.Parser<T> parser, Class<T> boxed, Class<T> primitive) {
-        JsonDeserializer<T> reader = new JsonDeserializer<>() {
+    private static <T> JsonDeserializer<T> scalar(Scalars.Parser<T> parser) {
+        return new JsonDeserializer<>() {
             @Override
             public T deserialize(JsonParser json, DeserializationContext context) throws IOException {
                 try {
@@ -106,6 +103,5 @@ final class FrameLineParser {
                 }
             }
         };
-        return new SimpleModule().addDeserializer(boxed, reader).addDeserializer(primitive, reader);
     }
 }

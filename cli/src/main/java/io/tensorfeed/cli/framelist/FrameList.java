@@ -100,7 +100,7 @@ public final class FrameList implements Closeable {
 
     private FrameInput load(FrameLine fields) throws BadValueException {
         Frame.Builder frame = fields.frame();
-        String name = FrameLine.required("file", fields.file);
+        String name = FrameLine.required("file", fields.file());
         try {
             Path file = TextFiles.resolve(directory, name);
             long size = Files.size(file);

@@ -111,7 +111,8 @@ class FetchTest {
                 .build();
 
         try (FrameList list = FrameList.open(
-                FrameFiles.save(frame, directory, "frames-0-1"), JobConfig.of().limits())) {
+                FetchCommand.save(frame, directory, "frames-0-1"),
+                JobConfig.of().limits())) {
             assertThat(list.next())
                     .isInstanceOfSatisfying(
                             FrameInput.Parsed.class,

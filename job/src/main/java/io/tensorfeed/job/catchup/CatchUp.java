@@ -82,7 +82,7 @@ public final class CatchUp implements AutoCloseable {
     }
 
     private void watch(Properties consumer, Duration silence) {
-        try (Brokers brokers = new KafkaBrokers(consumer)) {
+        try (KafkaBrokers brokers = new KafkaBrokers(consumer)) {
             PartitionEnds progress = new PartitionEnds(brokers, silence, InstantSource.system());
             boolean working = true;
             // A client that is interrupted while it is made throws another exception, and may drop the interrupt.

@@ -21,8 +21,14 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Queries Kafka with the source's own login, so it needs no further rights. Each client is made on first use. */
-final class KafkaBrokers implements Brokers {
+/**
+ * What {@link PartitionEnds} asks of Kafka. An answer leaves out the partitions for which none came in time. It uses
+ * the source's own login, so it needs no further rights. Each client is made on first use.
+ */
+class KafkaBrokers implements AutoCloseable {
+    /** The next readable record's offset if {@code isRecord}; otherwise how far the search came without one. */
+    record Next(long offset, boolean isRecord) {}
+
     private static final Logger LOG = LoggerFactory.getLogger(KafkaBrokers.class);
 
     private final Properties properties = new Properties();
@@ -46,9 +52,8 @@ final class KafkaBrokers implements Brokers {
         properties.setProperty("fetch.min.bytes", "1");
     }
 
-    @Override
-    public Map<TopicPartition, Long> ends(Set<TopicPartition> partitions, Duration patience)
-            throws InterruptedException {
+    /** Each partition's end, beyond any open transaction. */
+    Map<TopicPartition, Long> ends(Set<TopicPartition> partitions, Duration patience) throws InterruptedException {
         if (admin == null) {
             admin = Admin.create(properties);
         }
@@ -71,8 +76,8 @@ final class KafkaBrokers implements Brokers {
         return ends;
     }
 
-    @Override
-    public Map<TopicPartition, Next> search(Map<TopicPartition, Long> from, Duration patience) {
+    /** Looks past the offsets that a reader never gets: transaction markers, and aborted or deleted records. */
+    Map<TopicPartition, Next> search(Map<TopicPartition, Long> from, Duration patience) {
         if (consumer == null) {
             consumer = new KafkaConsumer<>(properties, new ByteArrayDeserializer(), new ByteArrayDeserializer());
         }

@@ -30,7 +30,7 @@ final class PartitionEnds {
         /** Where the reader was in the last round. */
         long reader = -1;
 
-        Brokers.Next next = new Brokers.Next(-1, false);
+        KafkaBrokers.Next next = new KafkaBrokers.Next(-1, false);
 
         @Nullable
         Goal goal;
@@ -40,12 +40,11 @@ final class PartitionEnds {
     final Duration period;
 
     private final Map<TopicPartition, Watch> watches = new HashMap<>();
-    private final Brokers brokers;
+    private final KafkaBrokers brokers;
     private final InstantSource clock;
-
     private final Duration outage;
 
-    PartitionEnds(Brokers brokers, Duration silence, InstantSource clock) {
+    PartitionEnds(KafkaBrokers brokers, Duration silence, InstantSource clock) {
         this.brokers = brokers;
         this.clock = clock;
         this.period = Duration.ofMillis(Math.min(silence.toMillis() / 8, LONGEST_PERIOD.toMillis()));

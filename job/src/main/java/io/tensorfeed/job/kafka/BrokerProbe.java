@@ -83,11 +83,6 @@ public final class BrokerProbe implements AutoCloseable {
                 ConfigResource.Type.BROKER, nodes.iterator().next().idString()));
     }
 
-    /** One setting's value. Services that speak Kafka's protocol leave some out. */
-    public static Optional<String> value(Optional<Config> settings, String key) {
-        return settings.map(all -> all.get(key)).map(entry -> entry.value());
-    }
-
     private Optional<Config> settings(ConfigResource resource) throws ConfigException, IOException {
         return await(admin.describeConfigs(List.of(resource)).all()).map(all -> all.get(resource));
     }

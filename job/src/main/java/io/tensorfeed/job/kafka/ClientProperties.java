@@ -4,6 +4,7 @@ import io.tensorfeed.job.config.ConfigException;
 import io.tensorfeed.job.config.Delivery;
 import io.tensorfeed.job.config.JobConfig;
 import io.tensorfeed.job.config.KafkaSettings;
+import io.tensorfeed.schemas.client.segments.SizeLimit;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.List;
@@ -15,7 +16,6 @@ import org.apache.kafka.clients.consumer.ConsumerConfig;
 import org.apache.kafka.clients.producer.ProducerConfig;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
-import org.apache.kafka.common.serialization.ByteArraySerializer;
 
 /** The properties of the job's Kafka clients: its defaults, then the user's, with the guarantees kept. */
 public final class ClientProperties {
@@ -88,7 +88,7 @@ public final class ClientProperties {
         addUsers(properties, config.kafka(), "producer", config.kafka().producer());
         ProducerConfig parsed;
         try {
-            parsed = parse(properties);
+            parsed = SizeLimit.parse(properties);
         } catch (KafkaException e) {
             throw ClientErrors.refused("kafka.producer", e);
         }
@@ -103,16 +103,6 @@ public final class ClientProperties {
                     + " transaction.timeout.ms under kafka.producer and the brokers' transaction.max.timeout.ms");
         }
         return properties;
-    }
-
-    /** The producer's settings as Kafka reads them, with its defaults filled in and its config providers asked. */
-    public static ProducerConfig parse(Properties producer) {
-        Properties complete = new Properties();
-        complete.putAll(producer);
-        // The sink adds these itself, and warns if it is given them.
-        complete.setProperty("key.serializer", ByteArraySerializer.class.getName());
-        complete.setProperty("value.serializer", ByteArraySerializer.class.getName());
-        return new ProducerConfig(complete);
     }
 
     /**

@@ -1,5 +1,3 @@
 /** The properties of Kafka's clients, and questions to the brokers. */
-@Internal
+@io.tensorfeed.schemas.Internal
 package io.tensorfeed.job.kafka;
-
-import io.tensorfeed.schemas.Internal;

@@ -58,7 +58,7 @@ public record OutputTopics(
     }
 
     public SizeLimit limitOf(String topic, Optional<Config> settings) {
-        return SizeLimit.of(topic, settings, ClientProperties.parse(producer), guess);
+        return SizeLimit.of(topic, settings, SizeLimit.parse(producer), guess);
     }
 
     /** Limits are read at every start, so that lowering one under a running job costs one restart, not a loop. */

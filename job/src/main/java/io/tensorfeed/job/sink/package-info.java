@@ -1,5 +1,3 @@
 /** Turns results into Kafka records that fit their topics, and writes them. */
-@Internal
+@io.tensorfeed.schemas.Internal
 package io.tensorfeed.job.sink;
-
-import io.tensorfeed.schemas.Internal;

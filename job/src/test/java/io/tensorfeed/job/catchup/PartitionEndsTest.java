@@ -8,6 +8,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableSet;
+import java.util.Properties;
 import java.util.Set;
 import java.util.TreeSet;
 import org.apache.kafka.common.TopicPartition;
@@ -18,12 +19,16 @@ class PartitionEndsTest {
     private static final long START = 1_000_000;
 
     /** One partition, in which the offsets that are not {@code records} are markers or aborted. */
-    private static final class Log implements Brokers {
+    private static final class Log extends KafkaBrokers {
         final NavigableSet<Long> records = new TreeSet<>();
         long end;
         long openTransaction = Long.MAX_VALUE;
         boolean down;
         int searches;
+
+        Log() {
+            super(new Properties());
+        }
 
         void append(int count) {
             for (int record = 0; record < count; record++) {
@@ -44,9 +49,6 @@ class PartitionEndsTest {
                     PARTITION,
                     record == null ? new Next(Math.min(end, openTransaction), false) : new Next(record, true));
         }
-
-        @Override
-        public void close() {}
     }
 
     private final Log log = new Log();

@@ -29,20 +29,11 @@ public final class Resources implements Resource {
 
     @Override
     public void close() {
-        RuntimeException first = null;
-        while (!owned.isEmpty()) {
-            try {
+        if (!owned.isEmpty()) {
+            // Closes the older ones afterwards, and adds what they throw to this one's failure.
+            try (this) {
                 owned.pop().close();
-            } catch (RuntimeException e) {
-                if (first == null) {
-                    first = e;
-                } else {
-                    first.addSuppressed(e);
-                }
             }
-        }
-        if (first != null) {
-            throw first;
         }
     }
 }

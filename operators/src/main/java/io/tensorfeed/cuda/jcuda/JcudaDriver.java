@@ -12,11 +12,8 @@ import jcuda.driver.JCudaDriver;
 
 /** The GPUs that CUDA sees. */
 final class JcudaDriver implements Driver {
-    private JcudaDriver() {}
-
-    static Driver start() {
+    JcudaDriver() {
         check("cuInit", JCudaDriver.cuInit(0));
-        return new JcudaDriver();
     }
 
     @Override

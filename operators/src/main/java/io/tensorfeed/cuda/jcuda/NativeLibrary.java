@@ -41,7 +41,7 @@ public final class NativeLibrary {
 
     private static Driver start() {
         try {
-            return JcudaDriver.start();
+            return new JcudaDriver();
         } catch (LinkageError e) {
             throw new BackendUnavailableException("CUDA cannot be used: " + explain(e), e);
         } catch (DriverException e) {

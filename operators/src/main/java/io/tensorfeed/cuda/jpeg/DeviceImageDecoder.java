@@ -82,7 +82,7 @@ public final class DeviceImageDecoder implements ImageDecoder {
         ImageInFlight image = new ImageInFlight(frame, room, buffers, filterBytes, new CompletableFuture<>());
         waiting.add(image);
         thread.execute(this::decodeWaiting);
-        return new OnThread(image, schedule);
+        return new Decoding(image.result(), () -> finish(image, schedule));
     }
 
     private void decodeWaiting() {
@@ -99,50 +99,22 @@ public final class DeviceImageDecoder implements ImageDecoder {
         }
     }
 
-    /** An image that the decoding thread has, or will have. */
-    private final class OnThread implements Decoding {
-        private final ImageInFlight image;
-        private final Schedule schedule;
-
-        OnThread(ImageInFlight image, Schedule schedule) {
-            this.image = image;
-            this.schedule = schedule;
+    private Decoded finish(ImageInFlight image, Schedule schedule) throws RejectedFrameException {
+        ImageInFlight.Result result = image.result().join();
+        if (result instanceof ImageInFlight.Decoded decoded) {
+            return new Decoded(
+                    new DecodedImageBuffers(image.buffers(), schedule, decoded.surface()),
+                    decoded.decoder(),
+                    decoded.micros());
         }
-
-        @Override
-        public boolean isDone() {
-            return image.result().isDone();
-        }
-
-        @Override
-        public void await() {
-            image.result().join();
-        }
-
-        @Override
-        @SuppressWarnings("FutureReturnValueIgnored") // The result never completes with an exception.
-        public void whenDone(Runnable wake) {
-            image.result().thenRun(wake);
-        }
-
-        @Override
-        public Decoded finish() throws RejectedFrameException {
-            ImageInFlight.Result result = image.result().join();
-            if (result instanceof ImageInFlight.Decoded decoded) {
-                return new Decoded(
-                        new DecodedImageBuffers(image.buffers(), schedule, decoded.surface()),
-                        decoded.decoder(),
-                        decoded.micros());
+        if (result instanceof ImageInFlight.Broken broken) {
+            // As itself, since callers tell a lost device by its type.
+            if (broken.failure() instanceof Error error) {
+                throw error;
             }
-            if (result instanceof ImageInFlight.Broken broken) {
-                // As itself, since callers tell a lost device by its type.
-                if (broken.failure() instanceof Error error) {
-                    throw error;
-                }
-                throw (RuntimeException) broken.failure();
-            }
-            pool.release(image.buffers());
-            throw new RejectedFrameException(((ImageInFlight.Corrupt) result).error());
+            throw (RuntimeException) broken.failure();
         }
+        pool.release(image.buffers());
+        throw new RejectedFrameException(((ImageInFlight.Corrupt) result).error());
     }
 }

@@ -1,5 +1,3 @@
 /** Decodes images onto the device: JPEG with nvJPEG, and the rest on the host. */
-@Internal
+@io.tensorfeed.schemas.Internal
 package io.tensorfeed.cuda.jpeg;
-
-import io.tensorfeed.schemas.Internal;

@@ -13,7 +13,6 @@ import java.util.zip.Inflater;
  * only as far as the first row that differs.
  */
 final class FlatPng {
-
     /** Deflate shrinks a flat image by more than this at its fastest level, apart from a few bytes for each row. */
     private static final int LEAST_RATIO = 100;
 

@@ -1,5 +1,3 @@
 /** Looks at what a picture shows: whether it is blank, and whether it repeats. */
-@Internal
+@io.tensorfeed.schemas.Internal
 package io.tensorfeed.inspect.content;
-
-import io.tensorfeed.schemas.Internal;

@@ -1,5 +1,3 @@
 /** Finds frames whose pixels fit another pitch, chroma offset or format better than the declared one. */
-@Internal
+@io.tensorfeed.schemas.Internal
 package io.tensorfeed.inspect.layout;
-
-import io.tensorfeed.schemas.Internal;

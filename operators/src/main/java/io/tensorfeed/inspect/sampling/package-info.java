@@ -1,5 +1,3 @@
 /** How the checks on pixels read a small part of a frame, at a bounded cost. */
-@Internal
+@io.tensorfeed.schemas.Internal
 package io.tensorfeed.inspect.sampling;
-
-import io.tensorfeed.schemas.Internal;

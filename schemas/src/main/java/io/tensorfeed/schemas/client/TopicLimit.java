@@ -9,10 +9,8 @@ import java.util.concurrent.ExecutionException;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.Config;
 import org.apache.kafka.clients.admin.DescribeConfigsOptions;
-import org.apache.kafka.clients.producer.ProducerConfig;
 import org.apache.kafka.common.config.ConfigResource;
 import org.apache.kafka.common.errors.InterruptException;
-import org.apache.kafka.common.serialization.ByteArraySerializer;
 
 /** Asks the brokers how large a topic's records may be. */
 final class TopicLimit {
@@ -22,11 +20,7 @@ final class TopicLimit {
 
     /** If the brokers do not tell, the user's own {@code max.request.size} counts, or else the usual limit. */
     static SizeLimit ask(Properties producer, String topic, boolean userSetRequestSize) {
-        Properties complete = new Properties();
-        complete.putAll(producer);
-        complete.put(ProducerConfig.KEY_SERIALIZER_CLASS_CONFIG, ByteArraySerializer.class);
-        complete.put(ProducerConfig.VALUE_SERIALIZER_CLASS_CONFIG, ByteArraySerializer.class);
-        return SizeLimit.of(topic, settings(producer, topic), new ProducerConfig(complete), !userSetRequestSize);
+        return SizeLimit.of(topic, settings(producer, topic), SizeLimit.parse(producer), !userSetRequestSize);
     }
 
     private static Optional<Config> settings(Properties producer, String topic) {

@@ -5,6 +5,8 @@ import io.tensorfeed.settings.Limits;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.Arrays;
+import org.apache.commons.io.function.Uncheck;
+import org.apache.commons.io.input.UnsynchronizedBufferedInputStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,9 +22,6 @@ public final class MjpegReader implements PictureReader {
 
     private final InputStream in;
     private final int maxBytes;
-    private final byte[] buffer = new byte[1 << 16];
-    private int position;
-    private int end;
     private byte[] image = new byte[1 << 16];
     private int length;
 
@@ -30,7 +29,7 @@ public final class MjpegReader implements PictureReader {
     private boolean started;
 
     public MjpegReader(InputStream in, Limits limits) {
-        this.in = in;
+        this.in = Uncheck.get(new UnsynchronizedBufferedInputStream.Builder().setInputStream(in)::get);
         this.maxBytes = limits.maxDataBytes();
     }
 
@@ -61,7 +60,7 @@ public final class MjpegReader implements PictureReader {
     private boolean findStart() throws IOException {
         int previous = 0;
         for (int skipped = 0; skipped <= maxBytes; skipped++) {
-            int c = read();
+            int c = in.read();
             if (c < 0 || (previous == MARKER && c == START)) {
                 return c >= 0;
             }
@@ -78,7 +77,7 @@ public final class MjpegReader implements PictureReader {
     }
 
     private int take() throws IOException {
-        int c = read();
+        int c = in.read();
         if (c < 0) {
             return c;
         } else if (length >= maxBytes) {
@@ -88,14 +87,6 @@ public final class MjpegReader implements PictureReader {
         }
         image[length++] = (byte) c;
         return c;
-    }
-
-    private int read() throws IOException {
-        if (position == end) {
-            position = 0;
-            end = Math.max(0, in.read(buffer));
-        }
-        return position < end ? buffer[position++] & 0xFF : -1;
     }
 
     @Override

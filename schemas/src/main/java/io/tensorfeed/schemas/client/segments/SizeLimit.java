@@ -1,9 +1,11 @@
 package io.tensorfeed.schemas.client.segments;
 
 import java.util.Optional;
+import java.util.Properties;
 import org.apache.kafka.clients.admin.Config;
 import org.apache.kafka.clients.producer.ProducerConfig;
 import org.apache.kafka.common.header.Header;
+import org.apache.kafka.common.serialization.ByteArraySerializer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -42,6 +44,16 @@ public record SizeLimit(long bytes, String setting) {
                 : limit;
     }
 
+    /** The producer's settings as Kafka reads them, with its defaults filled in and its config providers asked. */
+    public static ProducerConfig parse(Properties producer) {
+        Properties complete = new Properties();
+        complete.putAll(producer);
+        // Kafka requires these, but the properties leave them to whoever makes the producer.
+        complete.setProperty("key.serializer", ByteArraySerializer.class.getName());
+        complete.setProperty("value.serializer", ByteArraySerializer.class.getName());
+        return new ProducerConfig(complete);
+    }
+
     /** What a record takes beside its value: never less than the producer or the broker counts. */
     public static long bytesAround(byte @Nullable [] key, Iterable<Header> headers) {
         long bytes = FRAMING_BYTES + (key == null ? 0L : key.length);
@@ -52,7 +64,8 @@ public record SizeLimit(long bytes, String setting) {
         return bytes;
     }
 
-    private static Optional<String> value(Optional<Config> settings, String key) {
+    /** One setting's value. Services that speak Kafka's protocol leave some out. */
+    public static Optional<String> value(Optional<Config> settings, String key) {
         return settings.map(all -> all.get(key)).map(entry -> entry.value());
     }
 
