@@ -16,15 +16,13 @@ import org.slf4j.LoggerFactory;
 
 /** The GPUs that CUDA sees. */
 final class JcudaDriver implements Driver {
+
     private static final Logger LOG = LoggerFactory.getLogger(JcudaDriver.class);
     private static final int KEEP_USERS_VALUE = 0;
 
-    private JcudaDriver() {}
-
-    static Driver start() {
+    JcudaDriver() {
         widenQueues();
         check("cuInit", JCudaDriver.cuInit(0));
-        return new JcudaDriver();
     }
 
     @Override
