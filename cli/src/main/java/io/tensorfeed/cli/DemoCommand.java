@@ -18,8 +18,8 @@ import picocli.CommandLine.Spec;
         name = "demo",
         description = {
             "Run cameras through an embedded Kafka broker and Flink, and check what comes out.",
-            "Each camera has its own format and sends one broken frame. It uses 2 slots unless told otherwise, and"
-                    + " exits with 1 if a check fails."
+            "Each camera has its own format and sends one broken frame. A model looks for the ball that they film."
+                    + " It uses 2 slots unless told otherwise, and exits with 1 if a check fails."
         },
         footerHeading = "%nExamples:%n",
         footer = {
@@ -31,7 +31,7 @@ import picocli.CommandLine.Spec;
 final class DemoCommand implements Callable<Integer> {
     private static final int DEFAULT_SLOTS = 2;
 
-    /** Every frame and tensor stays on disk until the end: about 22 MB for one frame of each camera. */
+    /** Every frame and tensor stays on disk until the end: about 27 MB for one frame of each camera. */
     private static final int MAX_FRAMES = 1000;
 
     @Spec
@@ -41,12 +41,12 @@ final class DemoCommand implements Callable<Integer> {
     EmbeddedOptions embedded;
 
     @Option(names = "--frames", paramLabel = "N", description = "Frames from each camera (${DEFAULT-VALUE}).")
-    int frames = 20;
+    int frames = 15;
 
     @Option(
             names = "--out",
             paramLabel = "FILE",
-            description = "The PNG of inputs beside decoded tensors (${DEFAULT-VALUE}).")
+            description = "The PNG of inputs, with their boxes, beside decoded tensors (${DEFAULT-VALUE}).")
     Path out = Path.of("tensorfeed-demo.png");
 
     @Override

@@ -18,7 +18,9 @@ enum CameraKind {
     PHONE("i420", 960, 540, 960, "tightly packed, rotated by 90", ProducerFault.BUFFER_CUT_SHORT),
     WEBCAM("yuyv", 640, 480, 1344, "pitch 1344", ProducerFault.PITCH_IN_PIXELS),
     BELT("gray8", 1000, 750, 1024, "pitch 1024", ProducerFault.JSON_FOR_AVRO),
-    YARD("jpeg", 1280, 720, 0, "baseline, 4:2:0", ProducerFault.JPEG_TRUNCATED);
+    YARD("jpeg", 1280, 720, 0, "baseline, 4:2:0", ProducerFault.JPEG_TRUNCATED),
+    LOBBY("h264", 1280, 720, 0, "a keyframe, then P-frames", ProducerFault.LENGTH_FOR_START_CODE),
+    STREET("hevc", 960, 540, 0, "a keyframe, then P-frames", ProducerFault.BIT_FLIPPED);
 
     /** The value of padding bytes, chosen so that a tensor made from them is visibly wrong. */
     private static final byte PADDING = (byte) 0xEE;
@@ -47,8 +49,15 @@ enum CameraKind {
         return format + " " + width + "x" + height + ", " + storage;
     }
 
-    /** The upright picture. */
+    boolean isVideo() {
+        return this == LOBBY || this == STREET;
+    }
+
+    /** The upright picture. All video cameras of a kind play the same clip. */
     Scene scene(int camera, long sequence) {
+        if (isVideo()) {
+            return Scene.of(ordinal(), sequence % Clip.PICTURES, width, height, false);
+        }
         return this == PHONE
                 ? Scene.of(camera, sequence, height, width, false)
                 : Scene.of(camera, sequence, width, height, this == BELT);
@@ -63,6 +72,7 @@ enum CameraKind {
             case WEBCAM -> yuyv(frame, scene);
             case BELT -> gray(frame, scene);
             case YARD -> jpeg(frame, scene);
+            case LOBBY, STREET -> frame.data(Clip.packet(format, sequence).data());
         };
     }
 

@@ -1,13 +1,15 @@
 package io.tensorfeed.cli.demo;
 
+import io.tensorfeed.cli.images.BoxPainter;
 import io.tensorfeed.cli.images.Images;
 import io.tensorfeed.cli.tail.TensorPixels;
+import io.tensorfeed.schemas.Prediction;
 import io.tensorfeed.schemas.Tensor;
 import java.awt.image.BufferedImage;
 import java.util.List;
 import java.util.function.IntBinaryOperator;
 
-/** A picture of pairs: what a camera saw on the left, and the tensor that came back on the right. */
+/** A picture of pairs: what a camera saw, with the model's boxes, and to its right the tensor that came back. */
 final class ContactSheet {
     private static final int TILE = 320;
     private static final int GAP = 8;
@@ -23,16 +25,20 @@ final class ContactSheet {
     }
 
     void draw(DemoRecord shot, Tensor tensor) {
-        int left = MARGIN + shot.camera().index() % PAIRS_ACROSS * PAIR_WIDTH;
-        int top = MARGIN + shot.camera().index() / PAIRS_ACROSS * (TILE + MARGIN);
-        Scene scene = shot.scene();
         TensorPixels decoded = new TensorPixels(tensor);
-        tile(left, top, scene.width(), scene.height(), scene::rgb);
-        tile(left + TILE + GAP, top, decoded.width(), decoded.height(), decoded::rgb);
+        tile(shot.camera(), TILE + GAP, decoded.width(), decoded.height(), decoded::rgb);
     }
 
-    /** Shrinks a picture to fit the tile, centred. */
-    private void tile(int left, int top, int width, int height, IntBinaryOperator pixel) {
+    void draw(DemoRecord shot, Prediction prediction) {
+        Scene scene = shot.scene();
+        BufferedImage picture = tile(shot.camera(), 0, scene.width(), scene.height(), scene::rgb);
+        new BoxPainter(picture, (double) picture.getWidth() / scene.width()).draw(prediction.detections());
+    }
+
+    /** Shrinks a picture to fit the tile, centred, and returns the part of the sheet that it covers. */
+    private BufferedImage tile(DemoCamera camera, int indent, int width, int height, IntBinaryOperator pixel) {
+        int left = MARGIN + camera.index() % PAIRS_ACROSS * PAIR_WIDTH + indent;
+        int top = MARGIN + camera.index() / PAIRS_ACROSS * (TILE + MARGIN);
         int longer = Math.max(width, height);
         int across = width * TILE / longer;
         int down = height * TILE / longer;
@@ -43,6 +49,7 @@ final class ContactSheet {
                 image.setRGB(startX + x, startY + y, pixel.applyAsInt(x * width / across, y * height / down));
             }
         }
+        return image.getSubimage(startX, startY, across, down);
     }
 
     byte[] png() {

@@ -2,6 +2,7 @@ package io.tensorfeed.cli.demo;
 
 import io.tensorfeed.schemas.Finding;
 import io.tensorfeed.schemas.FrameEvent;
+import io.tensorfeed.schemas.Prediction;
 import io.tensorfeed.schemas.Source;
 import io.tensorfeed.schemas.Tensor;
 import java.util.ArrayList;
@@ -21,6 +22,8 @@ final class DeliveryCheck {
     private final String backend;
     private final Map<Source, FrameEvent> events = new LinkedHashMap<>();
     private final Set<Source> tensors = new HashSet<>();
+    private final Set<Source> predictions = new HashSet<>();
+    private final Map<String, Long> lastPrediction = new HashMap<>();
     private final Map<String, Long> lastEvent = new HashMap<>();
     private final Map<String, Long> lastTensor = new HashMap<>();
     private final List<String> problems = new ArrayList<>();
@@ -46,11 +49,11 @@ final class DeliveryCheck {
         }
         String verdict = event.status() + " "
                 + event.findings().stream().map(Finding::code).toList() + " with "
-                + event.tensors().size() + " tensor(s) on " + event.backend();
+                + event.tensors().size() + " output(s) on " + event.backend();
         String expected = (shot.fault() == null
-                        ? FrameEvent.ACCEPTED + " [] with 1"
+                        ? FrameEvent.ACCEPTED + " [] with 2"
                         : FrameEvent.REJECTED + " [" + shot.fault().code + "] with 0")
-                + " tensor(s) on " + backend;
+                + " output(s) on " + backend;
         if (!verdict.equals(expected)) {
             fail(shot, "it is " + verdict + ", not " + expected);
         }
@@ -58,15 +61,27 @@ final class DeliveryCheck {
 
     /** Returns the record that the tensor was made from, unless that record should have no tensor. */
     Optional<DemoRecord> add(Tensor tensor) {
-        DemoRecord shot = sent.get(tensor.source());
+        Optional<DemoRecord> shot = claim("tensor", tensor.source(), tensors);
+        shot.ifPresent(its -> follow(its, "tensor", tensor.streamId(), tensor.sequence(), lastTensor));
+        return shot;
+    }
+
+    /** As {@link #add(Tensor)}. */
+    Optional<DemoRecord> add(Prediction prediction) {
+        Optional<DemoRecord> shot = claim("prediction", prediction.source(), predictions);
+        shot.ifPresent(its -> follow(its, "prediction", prediction.streamId(), prediction.sequence(), lastPrediction));
+        return shot;
+    }
+
+    private Optional<DemoRecord> claim(String what, @Nullable Source source, Set<Source> seen) {
+        DemoRecord shot = sent.get(source);
         if (shot == null || shot.fault() != null) {
-            problems.add("a tensor came for " + tensor.source() + ", which is no sound frame");
+            problems.add("a " + what + " came for " + source + ", which is no sound frame");
             return Optional.empty();
         }
-        if (!tensors.add(tensor.source())) {
-            fail(shot, "it has a second tensor");
+        if (!seen.add(source)) {
+            fail(shot, "it has a second " + what);
         }
-        follow(shot, "tensor", tensor.streamId(), tensor.sequence(), lastTensor);
         return Optional.of(shot);
     }
 
@@ -91,8 +106,16 @@ final class DeliveryCheck {
 
     /** Whether every tensor that an event lists has come. */
     boolean hasListedTensors() {
+        return hasListed(tensors);
+    }
+
+    boolean hasListedPredictions() {
+        return hasListed(predictions);
+    }
+
+    private boolean hasListed(Set<Source> seen) {
         return events.entrySet().stream()
-                .allMatch(entry -> entry.getValue().tensors().isEmpty() || tensors.contains(entry.getKey()));
+                .allMatch(entry -> entry.getValue().tensors().isEmpty() || seen.contains(entry.getKey()));
     }
 
     List<FrameEvent> events() {
@@ -101,6 +124,10 @@ final class DeliveryCheck {
 
     int tensorCount() {
         return tensors.size();
+    }
+
+    int predictionCount() {
+        return predictions.size();
     }
 
     DemoRecord shotOf(FrameEvent event) {
@@ -121,6 +148,9 @@ final class DeliveryCheck {
             }
             if (shot.fault() == null && !tensors.contains(source)) {
                 all.add(shot.name() + ": it has no tensor");
+            }
+            if (shot.fault() == null && !predictions.contains(source)) {
+                all.add(shot.name() + ": it has no prediction");
             }
         });
         return all;

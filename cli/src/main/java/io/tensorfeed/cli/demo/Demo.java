@@ -4,18 +4,25 @@ import io.tensorfeed.cli.embedded.EmbeddedBroker;
 import io.tensorfeed.cli.embedded.LocalJob;
 import io.tensorfeed.cli.embedded.LocalStack;
 import io.tensorfeed.cli.embedded.RunningJob;
+import io.tensorfeed.cli.media.PacketReader;
+import io.tensorfeed.convert.ConverterSettings;
 import io.tensorfeed.job.config.JobConfig;
 import io.tensorfeed.job.config.Topics;
+import io.tensorfeed.recipe.BoxFormat;
+import io.tensorfeed.recipe.DetectionSettings;
 import io.tensorfeed.recipe.Dtype;
+import io.tensorfeed.recipe.ModelSettings;
 import io.tensorfeed.recipe.Preset;
 import io.tensorfeed.recipe.Recipe;
 import io.tensorfeed.schemas.FrameEvent;
+import io.tensorfeed.schemas.Prediction;
 import io.tensorfeed.schemas.Source;
 import io.tensorfeed.schemas.Tensor;
 import io.tensorfeed.schemas.client.FrameProducer;
 import io.tensorfeed.schemas.client.RecordConsumer;
 import io.tensorfeed.settings.Backend;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.PrintWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -24,6 +31,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.ExecutionException;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
@@ -32,6 +40,8 @@ import org.apache.kafka.clients.producer.RecordMetadata;
 /** Sends {@code frames} frames of each camera through a real broker and the real job, and checks what comes back. */
 public record Demo(Backend backend, int slots, int frames, PrintWriter out) {
     private static final Topics TOPICS = Topics.DEFAULT;
+    private static final String MODEL = "ball.onnx";
+    private static final int MODEL_SIDE = 320;
     private static final Duration POLL = Duration.ofMillis(100);
 
     /** After this long with no record, what is missing counts as lost. */
@@ -41,8 +51,10 @@ public record Demo(Backend backend, int slots, int frames, PrintWriter out) {
     public boolean run(LocalStack stack, Path picture, PrintWriter err) throws Exception {
         Recipe recipe =
                 Recipe.builder("yolo").preset(Preset.YOLO).dtype(Dtype.FLOAT16).build();
-        JobConfig config = JobConfig.of(recipe).withBackend(backend).withParallelism(slots);
-        List<DemoCamera> cameras = DemoCamera.covering(slots);
+        JobConfig config = JobConfig.of(recipe, detector(stack.file(MODEL)))
+                .withBackend(backend)
+                .withParallelism(slots);
+        List<DemoCamera> cameras = DemoCamera.covering(slots, kinds(err));
         DemoReport summary = new DemoReport(out);
         LocalJob local = LocalJob.prepare(stack, config, 0, Map.of(), err);
         EmbeddedBroker broker = local.broker();
@@ -56,7 +68,9 @@ public record Demo(Backend backend, int slots, int frames, PrintWriter out) {
                         RecordConsumer.events(broker.clientProperties(), List.of(TOPICS.events()));
                 RecordConsumer<Tensor> tensors =
                         RecordConsumer.tensors(broker.clientProperties(), List.of(TOPICS.tensors()));
-                PixelCheck pixels = new PixelCheck(config.converterSettings(Backend.CPU))) {
+                RecordConsumer<Prediction> predictions =
+                        RecordConsumer.predictions(broker.clientProperties(), List.of(TOPICS.predictions()));
+                PixelCheck pixels = new PixelCheck(ConverterSettings.of(recipe))) {
             RunningJob job = local.start();
             long start = System.nanoTime();
             read(events, deliveries::add, deliveries::hasAllEvents, job);
@@ -69,10 +83,19 @@ public record Demo(Backend backend, int slots, int frames, PrintWriter out) {
                 }
             });
             read(tensors, check, deliveries::hasListedTensors, job);
+            Consumer<Prediction> checkBox =
+                    prediction -> deliveries.add(prediction).ifPresent(shot -> {
+                        BoxCheck.problem(shot.scene(), prediction).ifPresent(problem -> deliveries.fail(shot, problem));
+                        if (shot.sequence() == 0) {
+                            sheet.draw(shot, prediction);
+                        }
+                    });
+            read(predictions, checkBox, deliveries::hasListedPredictions, job);
             // Any record that comes after the job has stopped is a duplicate.
             job.close();
             events.poll(POLL).forEach(deliveries::add);
             tensors.poll(POLL).forEach(check);
+            predictions.poll(POLL).forEach(checkBox);
         }
         List<String> problems = new ArrayList<>(deliveries.problems());
         if (deliveries.busyPartitions() != slots) {
@@ -87,8 +110,31 @@ public record Demo(Backend backend, int slots, int frames, PrintWriter out) {
                         + broker.records(TOPICS.tensors()));
         summary.verdict(problems);
         Files.write(picture, sheet.png());
-        summary.line("Picture", picture + " (each camera's picture, and its tensor to the right)");
+        summary.line("Picture", picture + " (each camera's picture with the model's box, and its tensor to the right)");
         return problems.isEmpty();
+    }
+
+    /** The recipe that finds the ball. Its model is unpacked to {@code file}. */
+    static Recipe detector(Path file) throws IOException {
+        try (InputStream model = Objects.requireNonNull(Demo.class.getResourceAsStream(MODEL))) {
+            Files.copy(model, file);
+        }
+        return Recipe.builder("balls")
+                .preset(Preset.YOLO)
+                .size(MODEL_SIDE, MODEL_SIDE)
+                .model(ModelSettings.of(file.toString()).withDetections(DetectionSettings.of(BoxFormat.YOLO)))
+                .build();
+    }
+
+    private static List<CameraKind> kinds(PrintWriter err) {
+        List<CameraKind> kinds = new ArrayList<>(List.of(CameraKind.values()));
+        try {
+            PacketReader.loadLibraries();
+        } catch (IOException e) {
+            err.println("tensorfeed: leaving out the video cameras: " + e.getMessage());
+            kinds.removeIf(CameraKind::isVideo);
+        }
+        return kinds;
     }
 
     private Map<Source, DemoRecord> send(EmbeddedBroker broker, List<DemoCamera> cameras)

@@ -10,12 +10,17 @@ import org.jspecify.annotations.Nullable;
 record DemoRecord(
         DemoCamera camera, long sequence, @Nullable ProducerFault fault) {
 
-    /** Every camera's frames, interleaved. The first camera of each kind sends its middle frame with a fault. */
+    /**
+     * Every camera's frames, interleaved. The first camera of each kind sends its middle frame with a fault; for video
+     * its last, since the pictures after a broken one are dropped until a keyframe.
+     */
     static List<DemoRecord> script(List<DemoCamera> cameras, int frames) {
         List<DemoRecord> shots = new ArrayList<>();
         for (int sequence = 0; sequence < frames; sequence++) {
             for (DemoCamera camera : cameras) {
-                boolean spoilt = sequence == frames / 2 && camera.index() < CameraKind.values().length;
+                int broken = camera.sensor().isVideo() ? frames - 1 : frames / 2;
+                boolean spoilt =
+                        sequence == broken && camera.index() == camera.sensor().ordinal();
                 shots.add(new DemoRecord(camera, sequence, spoilt ? camera.sensor().fault : null));
             }
         }

@@ -29,7 +29,10 @@ record DemoReport(PrintWriter out) {
         line("Backend", String.join("; ", count(events, DemoReport::backendOf).keySet()));
         line("Slots", slots + ", of which " + deliveries.busyPartitions() + " received frames");
         line("Decoders", counts(events, FrameEvent::decoder));
-        line("Frames", counts(events, FrameEvent::status) + "; " + deliveries.tensorCount() + " tensors");
+        line(
+                "Frames",
+                counts(events, FrameEvent::status) + "; " + deliveries.tensorCount() + " tensors, "
+                        + deliveries.predictionCount() + " predictions");
         long rate = Math.round(events.size() * 1e9 / elapsed.toNanos());
         line("Speed", rate + " frames a second from Kafka to Kafka, warm-up included");
         String label = "Rejected";
@@ -47,7 +50,8 @@ record DemoReport(PrintWriter out) {
     void verdict(List<String> problems) {
         if (problems.isEmpty()) {
             line("Checks", "passed: one event a frame, in order; only the broken frames rejected;");
-            line("", "every tensor matches the CPU's and the picture that was drawn");
+            line("", "every tensor matches the CPU's and the picture that was drawn;");
+            line("", "the model's box is on the ball in every picture");
             return;
         }
         line("Checks", "FAILED, with " + problems.size() + " problem(s)");

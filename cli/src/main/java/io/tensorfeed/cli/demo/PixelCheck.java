@@ -8,9 +8,12 @@ import io.tensorfeed.schemas.Tensor;
 import io.tensorfeed.settings.Backend;
 import io.tensorfeed.settings.Slot;
 import java.util.ArrayList;
+import java.util.EnumMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
+import java.util.stream.IntStream;
 
 /** Compares a tensor with the CPU backend's, and also with the drawn scene, in case both backends are wrong. */
 final class PixelCheck implements AutoCloseable {
@@ -28,6 +31,7 @@ final class PixelCheck implements AutoCloseable {
     private static final int SCENE_STEP = 3;
 
     private final List<Tensor> references = new ArrayList<>();
+    private final Map<CameraKind, List<Tensor>> clips = new EnumMap<>(CameraKind.class);
     private final Converter cpu;
 
     PixelCheck(ConverterSettings settings) {
@@ -39,13 +43,15 @@ final class PixelCheck implements AutoCloseable {
 
     /** What is wrong with the tensor, if anything. */
     Optional<String> problem(DemoRecord shot, Tensor tensor) {
-        references.clear();
-        cpu.submit(FrameInput.of(shot.frame().build()));
-        cpu.drain();
-        if (references.size() != 1) {
-            return Optional.of("the CPU made " + references.size() + " tensors of it, not one");
+        boolean video = shot.camera().sensor().isVideo();
+        List<Tensor> made = video
+                ? clips.computeIfAbsent(shot.camera().sensor(), kind -> convertClip(shot.camera()))
+                : convert(List.of(shot));
+        int expected = video ? Clip.PICTURES : 1;
+        if (made.size() != expected) {
+            return Optional.of("the CPU made " + made.size() + " tensors, not " + expected);
         }
-        Tensor reference = references.get(0);
+        Tensor reference = made.get((int) (shot.sequence() % expected));
         if (!tensor.summary().equals(reference.summary())
                 || tensor.data().length() != reference.data().length()) {
             return Optional.of("it is " + tensor.summary() + ", but the CPU's is " + reference.summary());
@@ -60,6 +66,19 @@ final class PixelCheck implements AutoCloseable {
             }
         }
         return againstScene(shot.scene(), new TensorPixels(tensor));
+    }
+
+    private List<Tensor> convertClip(DemoCamera camera) {
+        return convert(IntStream.range(0, Clip.PICTURES)
+                .mapToObj(sequence -> new DemoRecord(camera, sequence, null))
+                .toList());
+    }
+
+    private List<Tensor> convert(List<DemoRecord> shots) {
+        references.clear();
+        shots.forEach(shot -> cpu.submit(FrameInput.of(shot.frame().build())));
+        cpu.drain();
+        return List.copyOf(references);
     }
 
     /** Leaves out the padding, which always matches and would lower the mean difference. */

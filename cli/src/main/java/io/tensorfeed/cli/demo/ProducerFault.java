@@ -5,6 +5,7 @@ import io.tensorfeed.schemas.FindingCode;
 import io.tensorfeed.schemas.Frame;
 import io.tensorfeed.schemas.FrameCodec;
 import io.tensorfeed.schemas.Plane;
+import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.zip.CRC32C;
@@ -16,7 +17,8 @@ enum ProducerFault {
     BUFFER_CUT_SHORT(FindingCode.PLANE_OUT_OF_BOUNDS),
     PITCH_IN_PIXELS(FindingCode.PITCH_TOO_SMALL),
     JSON_FOR_AVRO(FindingCode.UNREADABLE_RECORD),
-    JPEG_TRUNCATED(FindingCode.CORRUPT_IMAGE);
+    JPEG_TRUNCATED(FindingCode.CORRUPT_IMAGE),
+    LENGTH_FOR_START_CODE(FindingCode.CORRUPT_VIDEO);
 
     final FindingCode code;
 
@@ -38,6 +40,11 @@ enum ProducerFault {
                 yield encode(frame.crc32c(checksum.getValue()).data(bytes));
             }
             case BUFFER_CUT_SHORT, JPEG_TRUNCATED -> encode(frame.data(data.slice(0, data.length() * 3 / 4)));
+            case LENGTH_FOR_START_CODE -> {
+                byte[] bytes = data.toArray();
+                ByteBuffer.wrap(bytes).putInt(bytes.length - Integer.BYTES);
+                yield encode(frame.data(bytes));
+            }
             case PITCH_IN_PIXELS -> encode(frame.planes(new Plane(0, sound.width())));
             case JSON_FOR_AVRO -> ("{\"streamId\": \"" + sound.streamId() + "\"}").getBytes(StandardCharsets.UTF_8);
         };

@@ -52,6 +52,11 @@ public final class LocalStack implements AutoCloseable {
         return own(() -> EmbeddedFlink.start(directory.resolve("flink"), slots));
     }
 
+    /** A place for a file that is removed with the servers. */
+    public Path file(String name) {
+        return directory.resolve(name);
+    }
+
     /** Whether the servers are being stopped, in which case a failure is the result of that and not news. */
     public boolean isClosing() {
         return closing;

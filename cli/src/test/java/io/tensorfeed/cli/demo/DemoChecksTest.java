@@ -13,11 +13,14 @@ import io.tensorfeed.recipe.Preset;
 import io.tensorfeed.recipe.Recipe;
 import io.tensorfeed.schemas.ByteSlice;
 import io.tensorfeed.schemas.Frame;
+import io.tensorfeed.schemas.Prediction;
 import io.tensorfeed.schemas.Source;
 import io.tensorfeed.schemas.Tensor;
 import io.tensorfeed.settings.Backend;
 import io.tensorfeed.settings.Slot;
+import java.io.IOException;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -25,6 +28,7 @@ import java.util.stream.IntStream;
 import org.apache.kafka.clients.producer.internals.BuiltInPartitioner;
 import org.apache.kafka.common.utils.Utils;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
@@ -35,6 +39,7 @@ class DemoChecksTest {
                     .dtype(Dtype.FLOAT16)
                     .build())
             .withBackend(Backend.CPU);
+    private static final List<CameraKind> KINDS = List.of(CameraKind.values());
     private static final DemoCamera WEBCAM = new DemoCamera(0, "cam", CameraKind.WEBCAM);
     private static final ByteSlice KEY = ByteSlice.of("cam".getBytes(StandardCharsets.UTF_8));
 
@@ -43,9 +48,13 @@ class DemoChecksTest {
     }
 
     private static FrameResult convert(Frame.Builder builder) {
+        return convert(builder, SETTINGS);
+    }
+
+    private static FrameResult convert(Frame.Builder builder, ConverterSettings settings) {
         Frame frame = builder.build();
         List<FrameResult> results = new ArrayList<>();
-        try (Converter cpu = Converter.open(SETTINGS, Slot.named("test"), results::add)) {
+        try (Converter cpu = Converter.open(settings, Slot.named("test"), results::add)) {
             cpu.submit(new FrameInput.Parsed(frame, new Envelope(at(frame.sequence()), KEY, null, null)));
             cpu.drain();
         }
@@ -63,7 +72,7 @@ class DemoChecksTest {
         ConverterSettings small =
                 ConverterSettings.of(Recipe.builder("small").size(8, 8).build()).withBackend(Backend.CPU);
         try (Converter cpu = Converter.open(small, Slot.named("test"), results::add)) {
-            for (DemoRecord shot : DemoRecord.script(DemoCamera.covering(2), 20)) {
+            for (DemoRecord shot : DemoRecord.script(DemoCamera.covering(2, KINDS), 15)) {
                 cpu.submit(FrameInput.of(shot.frame().build()));
             }
             cpu.drain();
@@ -94,6 +103,27 @@ class DemoChecksTest {
                 .isPresent();
     }
 
+    private static ConverterSettings withDetector(Path folder) throws IOException {
+        return ConverterSettings.of(SETTINGS.recipes().get(0), Demo.detector(folder.resolve("ball.onnx")))
+                .withBackend(Backend.CPU);
+    }
+
+    @ParameterizedTest
+    @EnumSource(CameraKind.class)
+    void theModelsBoxIsOnTheBallOfItsOwnMomentAndNotTheNext(CameraKind sensor, @TempDir Path folder)
+            throws IOException {
+        DemoCamera camera = new DemoCamera(sensor.ordinal(), "cam", sensor);
+        DemoRecord shot = new DemoRecord(camera, 0, null);
+        Prediction found =
+                convert(shot.frame(), withDetector(folder)).predictions().get(0);
+
+        assertThat(BoxCheck.problem(shot.scene(), found)).isEmpty();
+        assertThat(BoxCheck.problem(new DemoRecord(camera, 1, null).scene(), found))
+                .get()
+                .asString()
+                .contains("the ball is at");
+    }
+
     @Test
     void oneWrongBitInARawFramesTensorIsFound() {
         DemoRecord shot = new DemoRecord(WEBCAM, 0, null);
@@ -106,7 +136,8 @@ class DemoChecksTest {
     }
 
     @Test
-    void theLedgerFindsWhatIsRepeatedLateMissingUnexpectedOrWronglyAccepted() {
+    void theLedgerFindsWhatIsRepeatedLateMissingUnexpectedOrWronglyAccepted(@TempDir Path folder) throws IOException {
+        ConverterSettings settings = withDetector(folder);
         List<DemoRecord> shots = IntStream.range(0, 4)
                 .mapToObj(sequence ->
                         new DemoRecord(WEBCAM, sequence, sequence == 3 ? ProducerFault.PITCH_IN_PIXELS : null))
@@ -114,9 +145,10 @@ class DemoChecksTest {
         DeliveryCheck ledger = new DeliveryCheck(
                 Map.of(at(0), shots.get(0), at(1), shots.get(1), at(2), shots.get(2), at(3), shots.get(3)), "cpu");
         for (int sequence : new int[] {1, 1, 0, 3}) {
-            FrameResult result = convert(shots.get(sequence).frame());
+            FrameResult result = convert(shots.get(sequence).frame(), settings);
             ledger.add(result.event());
             ledger.add(result.tensors().get(0));
+            ledger.add(result.predictions().get(0));
         }
 
         assertThat(ledger.problems())
@@ -127,8 +159,12 @@ class DemoChecksTest {
                         "cam #0: its tensor came after that of #1",
                         "cam #2: it has no event",
                         "cam #2: it has no tensor",
-                        "cam #3: it is accepted [] with 1 tensor(s) on cpu, not rejected [PITCH_TOO_SMALL] with 0"
-                                + " tensor(s) on cpu",
+                        "cam #3: it is accepted [] with 2 output(s) on cpu, not rejected [PITCH_TOO_SMALL] with 0"
+                                + " output(s) on cpu",
+                        "cam #1: it has a second prediction",
+                        "cam #0: its prediction came after that of #1",
+                        "cam #2: it has no prediction",
+                        "a prediction came for " + at(3) + ", which is no sound frame",
                         "a tensor came for " + at(3) + ", which is no sound frame");
     }
 
@@ -136,7 +172,7 @@ class DemoChecksTest {
     void everyPartitionHasACameraWhateverTheNumberOfSlots() {
         for (int slots = 1; slots <= 64; slots++) {
             int partitions = slots;
-            assertThat(DemoCamera.covering(slots).stream()
+            assertThat(DemoCamera.covering(slots, KINDS).stream()
                             .map(camera ->
                                     BuiltInPartitioner.partitionForKey(Utils.utf8(camera.streamId()), partitions))
                             .distinct())
