@@ -219,7 +219,7 @@ class CommandsITCase extends DeploymentTestBase {
                 .isZero();
         assertThat(said.toString())
                 .containsPattern("Backend +" + Servers.BACKEND)
-                .contains("4, of which 4 received frames", "12 accepted, 6 rejected; 12 tensors")
+                .contains("4, of which 4 received frames", "16 accepted, 8 rejected; 16 tensors, 16 predictions")
                 .contains("CORRUPT_IMAGE", "UNREADABLE_RECORD", "PITCH_TOO_SMALL", "passed");
         BufferedImage image = ImageIO.read(picture.toFile());
         assertThat(image.getRGB(0, 0, image.getWidth(), image.getHeight(), null, 0, image.getWidth()))

@@ -2,6 +2,7 @@ package io.tensorfeed.cli.convert;
 
 import io.tensorfeed.cli.ExitStatus;
 import io.tensorfeed.cli.framelist.FrameList;
+import io.tensorfeed.cli.send.source.SourceClassifier;
 import io.tensorfeed.convert.Converter;
 import io.tensorfeed.convert.ConverterSettings;
 import io.tensorfeed.convert.FrameInput;
@@ -35,11 +36,12 @@ import picocli.CommandLine.Spec;
 /** {@code tensorfeed convert}. */
 @Command(
         name = "convert",
-        description = "Convert frames in files to .npy tensors, without Kafka or Flink.",
+        description = "Convert a video, or frames in files, to .npy tensors or predictions, without Kafka or Flink.",
         sortOptions = false,
         sortSynopsis = false,
-        footerHeading = "%nExample:%n",
+        footerHeading = "%nExamples:%n",
         footer = {
+            "  tensorfeed convert clip.mp4 --config tensorfeed.yaml --out tensors",
             "  tensorfeed convert frames.jsonl --config tensorfeed.yaml --out tensors",
             "",
             "with this in tensorfeed.yaml:",
@@ -55,8 +57,11 @@ public final class ConvertCommand implements Callable<Integer> {
     @Spec
     CommandSpec spec;
 
-    @Parameters(paramLabel = "FRAMES.jsonl", description = "A frame on each line, as JSON, with its bytes in a file.")
-    Path list;
+    @Parameters(
+            paramLabel = "VIDEO|FRAMES.jsonl",
+            description =
+                    "A file of H.264, HEVC or MJPEG; or a list with a frame on each line, as JSON, with its bytes in a file.")
+    Path file;
 
     @Option(names = "--config", required = true, paramLabel = "FILE", description = "The YAML file with the recipes.")
     Path configFile;
@@ -71,6 +76,20 @@ public final class ConvertCommand implements Callable<Integer> {
     @Nullable
     Backend backend;
 
+    @Option(
+            names = "--draw",
+            description = "Also save each picture that a detector saw as a JPEG, with its boxes drawn.")
+    boolean draw;
+
+    @Option(
+            names = "--stream",
+            paramLabel = "ID",
+            description = "A video's stream id. Default: the file's name, without its extension.")
+    @Nullable
+    String stream;
+
+    private @Nullable BoxPictures pictures;
+    private long delivered;
     private OutputDirectory output;
     private ConvertReport report;
 
@@ -82,37 +101,59 @@ public final class ConvertCommand implements Callable<Integer> {
         ConverterSettings settings = (backend == null ? config : config.withBackend(backend))
                 .converterSettings(Backend.AUTO)
                 .withChecks(checks.withMaxAge(null, checks.maxAgeClock()));
-        report = new ConvertReport(spec.commandLine().getErr());
+        if (draw && BoxPictures.detectors(settings).isEmpty()) {
+            throw wrongCall("--draw needs a recipe whose model has detections, and " + configFile + " has none");
+        } else if (stream != null && !isVideo()) {
+            throw wrongCall("--stream does not apply to a frame list, whose lines name their streams");
+        }
+        report = new ConvertReport(spec.commandLine().getErr(), isVideo() ? "picture" : "line");
         // The output comes last, so that a wrong call leaves an earlier run's results alone.
-        try (FrameList frames = openList(config.limits());
+        try (InputFile frames = openInput(config.limits());
                 Converter converter = Converter.publishingTo(
                         Publisher.to(TensorBuffers.recycled(), this::deliver), settings, Slot.named("convert"));
+                BoxPictures drawing = draw ? new BoxPictures(settings, this::savePicture) : null;
                 OutputDirectory directory = openOutput()) {
             output = directory;
+            pictures = drawing;
             announce(converter);
             long count = 0;
             for (FrameInput input = frames.next(); input != null; input = frames.next()) {
-                converter.accept(input, new Ticket(count++, frames.line()));
+                Ticket ticket = new Ticket(count++, frames.position());
+                converter.accept(input, ticket);
+                if (drawing != null) {
+                    drawing.accept(input, ticket);
+                }
             }
             converter.drain();
+            if (drawing != null) {
+                drawing.drain();
+            }
         }
         report.finish(out);
         return report.anyRejected() ? ExitStatus.FAILED : ExitStatus.DONE;
     }
 
-    private FrameList openList(Limits limits) {
+    private boolean isVideo() {
+        return SourceClassifier.isVideo(file);
+    }
+
+    private InputFile openInput(Limits limits) {
         try {
-            return FrameList.open(list, limits);
+            String stem = String.valueOf(file.getFileName()).replaceFirst("(?<=.)\\.[^.]*$", "");
+            return isVideo()
+                    ? new VideoInput(file, Objects.requireNonNullElse(stream, stem))
+                    : new ListInput(FrameList.open(file, limits));
         } catch (IOException e) {
-            throw wrongCall("cannot read the frame list " + list + ": " + TextFiles.reason(e));
+            throw wrongCall(
+                    "cannot read the " + (isVideo() ? "video " : "frame list ") + file + ": " + TextFiles.reason(e));
         }
     }
 
     private OutputDirectory openOutput() {
         try {
             Path events = out.resolve(OutputDirectory.EVENTS);
-            if (Files.exists(events) && Files.isSameFile(events, list)) {
-                throw wrongCall("the events would overwrite the frame list " + list + "; choose another --out");
+            if (Files.exists(events) && Files.isSameFile(events, file)) {
+                throw wrongCall("the events would overwrite the frame list " + file + "; choose another --out");
             }
             return new OutputDirectory(out);
         } catch (IOException e) {
@@ -131,12 +172,29 @@ public final class ConvertCommand implements Callable<Integer> {
     }
 
     private void deliver(Ticket ticket, FrameResult result) {
-        long line = Objects.requireNonNull(ticket.stamp());
+        // A video's results come in display order, which is how people count its pictures.
+        long number = isVideo() ? ++delivered : Objects.requireNonNull(ticket.stamp());
         try {
-            output.write(ticket.number(), line, result);
+            output.write(ticket.number(), number, result);
         } catch (IOException e) {
-            throw new UncheckedIOException("cannot write to " + out + ": " + TextFiles.reason(e), e);
+            throw cannotWrite(e);
         }
-        report.add(line, result.event());
+        report.add(number, result);
+        if (pictures != null) {
+            pictures.add(ticket, number, result);
+        }
+    }
+
+    private void savePicture(long number, String streamId, byte[] jpeg) {
+        try {
+            output.writeBoxes(number, streamId, jpeg);
+        } catch (IOException e) {
+            throw cannotWrite(e);
+        }
+        report.addPicture();
+    }
+
+    private UncheckedIOException cannotWrite(IOException cause) {
+        return new UncheckedIOException("cannot write to " + out + ": " + TextFiles.reason(cause), cause);
     }
 }

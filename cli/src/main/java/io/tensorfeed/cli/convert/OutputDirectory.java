@@ -38,16 +38,16 @@ final class OutputDirectory implements Closeable {
     }
 
     /** Writes the tensors before the event that names them, so that an interrupted run leaves no false event. */
-    void write(long place, long line, FrameResult result) throws IOException {
+    void write(long place, long number, FrameResult result) throws IOException {
         String[] files = new String[result.event().tensors().size()];
         for (Tensor tensor : result.tensors()) {
-            String stem = stem(line, tensor.index(), tensor.streamId(), tensor.recipe());
+            String stem = stem(number, tensor.index(), tensor.streamId(), tensor.recipe());
             files[tensor.index()] = tensor.encoding().equals(Tensor.RAW)
                     ? writeArray(stem, tensor.dtype(), tensor.shape(), tensor.data())
                     : writeFile(stem + ".jpg", tensor.data().toArray());
         }
         for (Prediction prediction : result.predictions()) {
-            String stem = stem(line, prediction.index(), prediction.streamId(), prediction.recipe());
+            String stem = stem(number, prediction.index(), prediction.streamId(), prediction.recipe());
             List<String> outputs = new ArrayList<>();
             for (ModelOutput output : prediction.outputs()) {
                 outputs.add(writeArray(
@@ -67,14 +67,18 @@ final class OutputDirectory implements Closeable {
         events.flush();
     }
 
+    void writeBoxes(long number, String streamId, byte[] jpeg) throws IOException {
+        writeFile(String.format(Locale.ROOT, "%06d-boxes-%s.jpg", number, Npy.label(streamId)), jpeg);
+    }
+
     @Override
     public void close() throws IOException {
         events.close();
     }
 
     /** The two numbers make the name unique; the labels only help the eye. */
-    private static String stem(long line, int index, String streamId, String recipe) {
-        return String.format(Locale.ROOT, "%06d-%d-%s-%s", line, index, Npy.label(streamId), Npy.label(recipe));
+    private static String stem(long number, int index, String streamId, String recipe) {
+        return String.format(Locale.ROOT, "%06d-%d-%s-%s", number, index, Npy.label(streamId), Npy.label(recipe));
     }
 
     private String writeArray(String stem, String dtype, List<Integer> shape, ByteSlice data) throws IOException {

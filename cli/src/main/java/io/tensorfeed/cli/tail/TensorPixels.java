@@ -58,7 +58,7 @@ public final class TensorPixels {
         return (sample(x, y, 0) << 16) | (sample(x, y, 1) << 8) | sample(x, y, 2);
     }
 
-    BufferedImage image() {
+    public BufferedImage image() {
         BufferedImage image = new BufferedImage(
                 width, height, channels == 1 ? BufferedImage.TYPE_BYTE_GRAY : BufferedImage.TYPE_3BYTE_BGR);
         // The raster's bands are R, G, B, and unlike setRGB it leaves gray levels as they are.

@@ -7,6 +7,7 @@ import io.tensorfeed.schemas.Text;
 import io.tensorfeed.text.TextFiles;
 import java.io.File;
 import java.io.IOException;
+import java.net.URL;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
@@ -76,6 +77,11 @@ public final class SourceClassifier {
                     + " and a frame list's name ends in .jsonl");
         }
         return new SourceKind.Video(file);
+    }
+
+    /** Whether it is named like a video file. */
+    public static boolean isVideo(Path file) {
+        return VIDEO_NAME.matcher(file.toString()).matches();
     }
 
     /** Whether it is a frame list: a file that is named like one, or a pipe that nothing marks as pictures. */
