@@ -7,6 +7,8 @@ import io.tensorfeed.job.config.ConfigException;
 import io.tensorfeed.job.config.JobConfig;
 import io.tensorfeed.job.kafka.BrokerProbe;
 import io.tensorfeed.job.kafka.ClientErrors;
+import io.tensorfeed.layout.Formats;
+import io.tensorfeed.layout.PixelFormat;
 import io.tensorfeed.schemas.Frame;
 import io.tensorfeed.schemas.FrameCodec;
 import io.tensorfeed.schemas.Source;
@@ -16,10 +18,12 @@ import io.tensorfeed.schemas.WriterSchemas;
 import io.tensorfeed.schemas.registry.RegistrySettings;
 import io.tensorfeed.schemas.registry.SchemaRegistry;
 import java.io.IOException;
-import java.io.OutputStream;
+import java.io.PrintWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.InstantSource;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Properties;
 import java.util.concurrent.Callable;
 import java.util.regex.Matcher;
@@ -39,6 +43,7 @@ import picocli.CommandLine.Spec;
         name = "fetch",
         description = {
             "Save the frame that an event is about, as a frame list and a file of its data.",
+            "A video frame comes with the frames that are needed to decode it.",
             "It prints the list's path, which convert and send take."
         },
         sortOptions = false,
@@ -65,31 +70,54 @@ public final class FetchCommand implements Callable<Integer> {
     public Integer call() throws ConfigException, IOException {
         Source source = parse(place);
         JobConfig config = kafka.config();
-        byte[] value;
+        RegistrySettings registry = config.registry();
+        WriterSchemas schemas = registry == null ? WriterSchemas.NONE : new SchemaRegistry(registry);
         try (Consumer<byte[], byte[]> consumer = open(kafka.clients(config).frameProperties(), source.topic())) {
-            value = RecordFinder.find(consumer, source, InstantSource.system());
+            Path list = fetch(
+                    consumer, source, schemas, directory, spec.commandLine().getErr());
+            spec.commandLine().getOut().println(list);
         }
+        return ExitStatus.DONE;
+    }
+
+    /** Returns the frame list. */
+    static Path fetch(
+            Consumer<byte[], byte[]> consumer, Source source, WriterSchemas schemas, Path directory, PrintWriter err)
+            throws IOException {
+        byte[] value = RecordFinder.find(consumer, source, InstantSource.system());
         Files.createDirectories(directory);
         String name = source.topic() + "-" + source.partition() + "-" + source.offset();
-        RegistrySettings registry = config.registry();
+        Frame frame;
         try {
-            Frame frame =
-                    FrameCodec.decode(value, registry == null ? WriterSchemas.NONE : new SchemaRegistry(registry));
-            spec.commandLine().getOut().println(save(frame, directory, name));
-            return ExitStatus.DONE;
+            frame = FrameCodec.decode(value, schemas);
         } catch (UnreadableRecordException e) {
             Path file = Files.write(directory.resolve(name + ".record"), value);
             throw new IOException("the record is no frame, and is saved as it is in " + file, e);
         }
+        List<Frame> frames = List.of();
+        if (Formats.find(frame.format()).orElse(null) instanceof PixelFormat.Video video) {
+            frames = new GopFinder(consumer, source, frame, schemas, InstantSource.system()).find(video.codec());
+            err.println(
+                    frames.isEmpty()
+                            ? "No entry point was found before this video frame, so it is saved alone."
+                            : "The frame is line " + (frames.lastIndexOf(frame) + 1) + " of " + frames.size()
+                                    + "; any others are there to decode it.");
+        }
+        return save(frame, frames.isEmpty() ? List.of(frame) : frames, directory, name);
     }
 
-    /** Writes a frame list of one line beside a file of the frame's data, and returns the list. */
-    static Path save(Frame frame, Path directory, String name) throws IOException {
-        String file = name + ".bin";
-        try (OutputStream out = Files.newOutputStream(directory.resolve(file))) {
-            out.write(frame.data().array(), frame.data().offset(), frame.data().length());
+    /** Writes and returns a frame list. The data of {@code wanted} lies beside it, and that of the others in a folder. */
+    static Path save(Frame wanted, List<Frame> frames, Path directory, String name) throws IOException {
+        List<String> lines = new ArrayList<>();
+        int place = frames.lastIndexOf(wanted);
+        for (Frame frame : frames) {
+            String file = lines.size() == place ? name + ".bin" : name + ".gop/" + (lines.size() + 1) + ".bin";
+            Path path = directory.resolve(file);
+            Files.createDirectories(path.resolveSibling(""));
+            Files.write(path, frame.data().toArray());
+            lines.add(RecordJson.withFile(frame, file));
         }
-        return Files.writeString(directory.resolve(name + ".jsonl"), RecordJson.withFile(frame, file) + "\n");
+        return Files.write(directory.resolve(name + ".jsonl"), lines);
     }
 
     static Source parse(String place) throws ConfigException {

@@ -18,11 +18,13 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads the record that begins at an offset, and joins its segments. */
 final class RecordFinder implements Reassembler.Listener {
-    private static final Duration POLL = Duration.ofMillis(250);
-    private static final Duration PATIENCE = Duration.ofMinutes(1);
+    static final Duration POLL = Duration.ofMillis(250);
+    static final Duration PATIENCE = Duration.ofMinutes(1);
 
     /** Room for the largest frame that a job can be configured to take. */
     private static final long LARGEST = (1L << 30) + (16 << 20);
+
+    static final Reassembler.Bounds BOUNDS = new Reassembler.Bounds(LARGEST, LARGEST, PATIENCE);
 
     private final long offset;
     private byte @Nullable [] value;
@@ -39,8 +41,7 @@ final class RecordFinder implements Reassembler.Listener {
         consumer.assign(List.of(partition));
         consumer.seek(partition, source.offset());
         RecordFinder finder = new RecordFinder(source.offset());
-        Reassembler joiner = new Reassembler(
-                new Reassembler.Bounds(LARGEST, LARGEST, PATIENCE), Progress.at(source.offset()), clock);
+        Reassembler joiner = new Reassembler(BOUNDS, Progress.at(source.offset()), clock);
         Instant deadline = clock.instant().plus(PATIENCE);
         boolean begun = false;
         while (consumer.position(partition) < end) {

@@ -111,7 +111,7 @@ class FetchTest {
                 .build();
 
         try (FrameList list = FrameList.open(
-                FetchCommand.save(frame, directory, "frames-0-1"),
+                FetchCommand.save(frame, List.of(frame), directory, "frames-0-1"),
                 JobConfig.of().limits())) {
             assertThat(list.next())
                     .isInstanceOfSatisfying(
