@@ -29,7 +29,9 @@ final class FormatsCommand implements Callable<Integer> {
         out.println(String.format(ROW, "name", "bits", "planes: bytes in a row x rows", "also called"));
         for (PixelFormat format : Formats.all()) {
             String bits = "";
-            String planes = format instanceof PixelFormat.Video ? "none: video" : "none: a compressed image";
+            String planes = format instanceof PixelFormat.Video
+                    ? "none: one access unit of video, in Annex B"
+                    : "none: a compressed image";
             if (format instanceof PixelFormat.Raw raw) {
                 bits = Integer.toString(raw.sampling().bits());
                 planes = raw.sampling().planes().stream()

@@ -33,13 +33,17 @@ import picocli.CommandLine.Spec;
 /** {@code tensorfeed doctor}. */
 @Command(
         name = "doctor",
-        description = "Check one raw frame's layout, and suggest the descriptor that fits its bytes.",
+        description = {
+            "Check one raw frame's layout, and suggest the descriptor that fits its bytes.",
+            "For h264 or hevc, say whether the bytes are one access unit, and what it holds."
+        },
         sortOptions = false,
         sortSynopsis = false,
         footerHeading = "%nExamples:%n",
         footer = {
             "  tensorfeed doctor dump.raw --format nv12 --size 1920x1080",
-            "  tensorfeed doctor dump.raw --format bgra --size 1920x1080 --pitch 7680"
+            "  tensorfeed doctor dump.raw --format bgra --size 1920x1080 --pitch 7680",
+            "  tensorfeed doctor packet.bin --format h264"
         })
 @SuppressWarnings("NullAway.Init") // picocli sets the fields.
 public final class DoctorCommand implements Callable<Integer> {
@@ -55,7 +59,8 @@ public final class DoctorCommand implements Callable<Integer> {
     @Option(names = "--format", required = true, paramLabel = "F", description = "See 'tensorfeed formats'.")
     String format;
 
-    @Option(names = "--size", required = true, paramLabel = "WxH", description = "In pixels.")
+    @Option(names = "--size", paramLabel = "WxH", description = "In pixels. Every raw format needs it.")
+    @Nullable
     String size;
 
     @Option(
@@ -75,7 +80,10 @@ public final class DoctorCommand implements Callable<Integer> {
 
     @Override
     public Integer call() {
-        Descriptor declared = declared();
+        if (Formats.find(format).orElse(null) instanceof PixelFormat.Video video) {
+            return VideoCheck.report(video, read(), spec.commandLine().getOut()) ? ExitStatus.DONE : ExitStatus.FAILED;
+        }
+        Descriptor declared = declared(rawFormat());
         byte[] data = read();
         Frame.Builder frame = declared.frame(data);
         Examination examination = Examination.of(pitch == null ? frame.planes(List.of()) : frame);
@@ -83,7 +91,8 @@ public final class DoctorCommand implements Callable<Integer> {
         DoctorReport report = new DoctorReport(printer, data.length);
         report.declared(declared, examination);
 
-        Optional<String> image = examination.isRejected() ? asImageFile(data) : Optional.empty();
+        Optional<String> image =
+                examination.isRejected() ? asImageFile(data).or(() -> VideoCheck.recognise(data)) : Optional.empty();
         Descriptor suggested = image.isPresent()
                 ? null
                 : new LayoutSearch(data, declared).suggest().orElse(null);
@@ -100,7 +109,10 @@ public final class DoctorCommand implements Callable<Integer> {
         return examination.isRejected() ? ExitStatus.FAILED : ExitStatus.DONE;
     }
 
-    private Descriptor declared() {
+    private Descriptor declared(PixelFormat.Raw raw) {
+        if (size == null) {
+            throw wrongCall("a raw format needs --size, as in --size 1920x1080");
+        }
         Matcher sides = SIZE.matcher(size.strip());
         int width = sides.matches() ? Integer.parseInt(sides.group(1)) : 0;
         int height = sides.matches() ? Integer.parseInt(sides.group(2)) : 0;
@@ -112,9 +124,7 @@ public final class DoctorCommand implements Callable<Integer> {
         if (pitch != null && (pitch == 0 || Math.abs((long) pitch) > MOST_BYTES)) {
             throw wrongCall("--pitch is " + pitch + "; give the bytes from one row to the next, or leave it out");
         }
-        return pitch == null
-                ? Descriptor.tight(rawFormat(), width, height)
-                : Descriptor.pitched(rawFormat(), width, height, pitch);
+        return pitch == null ? Descriptor.tight(raw, width, height) : Descriptor.pitched(raw, width, height, pitch);
     }
 
     private PixelFormat.Raw rawFormat() {

@@ -29,7 +29,7 @@ record DoctorReport(PrintWriter out, int fileBytes) {
     }
 
     void imageFile(String json) {
-        out.println("Suggested: the file is a compressed image, not raw pixels.");
+        out.println("Suggested: the file is compressed, not raw pixels.");
         out.println("  " + json);
     }
 

@@ -3,6 +3,7 @@ package io.tensorfeed.cli.doctor;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.tensorfeed.cli.images.Images;
+import io.tensorfeed.cli.media.TestClips;
 import java.awt.image.BufferedImage;
 import java.io.IOException;
 import java.io.PrintWriter;
@@ -189,6 +190,22 @@ class DoctorCommandTest {
 
         assertThat(run.status).isEqualTo(2);
         assertThat(run.err).contains(message);
+    }
+
+    @Test
+    void aVideoFrameIsDescribedAndAWrongCodecOrFramingIsNamed() throws IOException {
+        List<byte[]> records = TestClips.records("plain.hevc");
+        Run keyframe = doctor(records.get(0), "h265", "64x48");
+        Run wrongCodec = doctor(records.get(0), "h264", "64x48");
+
+        assertThat(keyframe.status).isZero();
+        assertThat(keyframe.out).contains("an entry point", "say 192x160, 8 bits");
+        assertThat(doctor(records.get(1), "hevc", "64x48").out).contains("needs earlier frames");
+        assertThat(wrongCodec.status).isOne();
+        assertThat(wrongCodec.out).contains("CORRUPT_VIDEO", "{\"format\": \"hevc\"");
+        assertThat(doctor(records.get(0), "nv12", "640x480").out).contains("{\"format\": \"hevc\"");
+        assertThat(doctor(new byte[] {0, 0, 0, 2, 0x65, 1}, "h264", "64x48").out)
+                .contains("length-prefixed");
     }
 
     @Test
