@@ -90,6 +90,7 @@
         <directory>../operators/src/test/resources</directory>
         <includes>
           <include>io/tensorfeed/video/*</include>
+          <include>io/tensorfeed/model/*</include>
         </includes>
       </testResource>
     </testResources>

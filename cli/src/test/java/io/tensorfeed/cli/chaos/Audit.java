@@ -3,6 +3,7 @@ package io.tensorfeed.cli.chaos;
 import io.tensorfeed.schemas.Finding;
 import io.tensorfeed.schemas.FindingCode;
 import io.tensorfeed.schemas.FrameEvent;
+import io.tensorfeed.schemas.Prediction;
 import io.tensorfeed.schemas.Source;
 import io.tensorfeed.schemas.Tensor;
 import java.util.ArrayList;
@@ -13,13 +14,14 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 
 /** Holds the output against what was sent. Give it each topic's records in their partitions' order. */
 final class Audit {
     private static final Set<String> CONTINUITY = Set.of("SEQUENCE_GAP", "SEQUENCE_REPEAT", "STALE_GENERATION");
 
-    /** A tensor, or with the index {@link #EVENT} a frame's event. */
+    /** A tensor or a prediction, or with the index {@link #EVENT} a frame's event. */
     private record Output(Source source, int index) {
         static final int EVENT = -1;
     }
@@ -30,6 +32,7 @@ final class Audit {
     private final Map<String, Output> newest = new HashMap<>();
     private final Map<String, List<String>> problems = new TreeMap<>();
     private final Map<String, Integer> decoders = new TreeMap<>();
+    private final Map<String, Integer> predictions = new TreeMap<>();
     private int repeats;
 
     Audit(Map<Source, Sent> sent, boolean exactlyOnce) {
@@ -76,14 +79,37 @@ final class Audit {
 
     void tensor(Tensor tensor) {
         Output output = new Output(tensor.source(), tensor.index());
-        Sent frame = arrive("tensor", output);
+        judge(
+                "tensor",
+                output,
+                tensor.streamId(),
+                tensor.sequence(),
+                tensor.count(),
+                expected -> expected.matches(tensor));
+    }
+
+    void prediction(Prediction prediction) {
+        Output output = new Output(prediction.source(), prediction.index());
+        judge(
+                "prediction",
+                output,
+                prediction.streamId(),
+                prediction.sequence(),
+                prediction.count(),
+                expected -> expected.matches(prediction));
+        predictions.merge(prediction.recipe(), 1, Integer::sum);
+    }
+
+    private void judge(
+            String kind, Output output, String streamId, long sequence, int count, Predicate<Expected> matches) {
+        Sent frame = arrive(kind, output);
         if (frame != null
-                && !(tensor.count() == frame.tensors().size()
-                        && tensor.index() < tensor.count()
-                        && tensor.streamId().equals(frame.streamId())
-                        && Objects.equals(tensor.sequence(), frame.sequence())
-                        && frame.tensors().get(tensor.index()).matches(tensor))) {
-            report("wrong tensor", output);
+                && !(count == frame.tensors().size()
+                        && output.index() < count
+                        && streamId.equals(frame.streamId())
+                        && Objects.equals(sequence, frame.sequence())
+                        && matches.test(frame.tensors().get(output.index())))) {
+            report("wrong " + kind, output);
         }
     }
 
@@ -140,6 +166,11 @@ final class Audit {
                 .toList();
     }
 
+    /** How many were read, by their recipe. */
+    Map<String, Integer> predictions() {
+        return predictions;
+    }
+
     /** JPEG and video frames by their decoder. */
     Map<String, Integer> decoders() {
         return decoders;
@@ -150,7 +181,7 @@ final class Audit {
         Map<Boolean, Long> bad = sent.values().stream()
                 .collect(Collectors.partitioningBy(frame -> frame.error() != null, Collectors.counting()));
         long tensors = seen.stream().filter(output -> output.index() >= 0).count();
-        return "%d frames sent (%d bad, %d after a gap); %d events, %d tensors, %d repeats; decoders %s"
+        return "%d frames sent (%d bad, %d after a gap); %d events, %d outputs, %d repeats; decoders %s; predictions %s"
                 .formatted(
                         sent.size(),
                         bad.get(true),
@@ -158,6 +189,7 @@ final class Audit {
                         seen.size() - tensors,
                         tensors,
                         repeats,
-                        decoders);
+                        decoders,
+                        predictions);
     }
 }

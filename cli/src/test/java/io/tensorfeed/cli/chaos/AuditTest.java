@@ -8,7 +8,9 @@ import io.tensorfeed.convert.Envelope;
 import io.tensorfeed.convert.FrameInput;
 import io.tensorfeed.convert.FrameResult;
 import io.tensorfeed.job.config.ConfigLoader;
+import io.tensorfeed.schemas.Detection;
 import io.tensorfeed.schemas.FrameCodec;
+import io.tensorfeed.schemas.Prediction;
 import io.tensorfeed.schemas.Source;
 import io.tensorfeed.schemas.UnreadableRecordException;
 import io.tensorfeed.settings.Backend;
@@ -105,5 +107,42 @@ class AuditTest {
             result.tensors().forEach(audit::tensor);
         }
         return audit.verdict().stream().map(line -> line.split(":")[0]).toList();
+    }
+
+    @Test
+    void aPredictionWithAnotherBoxIsWrong() {
+        Source source = new Source("frames", 0, 0);
+        Expected box = new Expected("boxes", 0, null, List.of(1f, 2f, 3f, 4f, 0.5f, 0f));
+        for (float x : new float[] {1, 2}) {
+            Audit audit = new Audit(Map.of(source, new Sent("a", 0L, null, false, List.of(box))), true);
+            audit.prediction(new Prediction(
+                    "a",
+                    0,
+                    0,
+                    null,
+                    Map.of(),
+                    source,
+                    0,
+                    1,
+                    "boxes",
+                    "",
+                    null,
+                    null,
+                    8,
+                    8,
+                    null,
+                    0,
+                    false,
+                    1,
+                    1,
+                    0,
+                    0,
+                    List.of(),
+                    List.of(new Detection(x, 2, 3, 4, 0.5f, 0, null)),
+                    List.of()));
+
+            assertThat(audit.verdict().stream().anyMatch(line -> line.startsWith("wrong prediction")))
+                    .isEqualTo(x != 1);
+        }
     }
 }

@@ -5,13 +5,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.tensorfeed.cli.cluster.Await;
 import io.tensorfeed.cli.cluster.ClusterJob;
 import io.tensorfeed.cli.cluster.Site;
+import io.tensorfeed.cli.cluster.ZooKeeper;
 import io.tensorfeed.job.config.Delivery;
 import io.tensorfeed.settings.Spelling;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.Random;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -22,7 +22,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 @Tag("chaos")
 class ChaosITCase {
     private static final int PARTITIONS = 4;
-    private static final int FAULTS = Integer.parseInt(property("chaos.faults", "4"));
+    private static final int FAULTS = Integer.parseInt(property("chaos.faults", "5"));
     private static final long SEED = Long.parseLong(property("chaos.seed", "1"));
 
     /** For a machine that is lent for a fixed time: after this, no further fault is made. */
@@ -32,6 +32,7 @@ class ChaosITCase {
         KILL_TASKMANAGER,
         CRASH_BROKER,
         RESCALE,
+        KILL_JOBMANAGER,
         /** The job restores while its transactions cannot be reached. */
         KILL_TASKMANAGER_AND_BROKER
     }
@@ -64,7 +65,7 @@ class ChaosITCase {
     void whateverFailsEveryFrameComesOutAsPromised(Delivery delivery) throws Exception {
         assertThat(FAULTS).as("chaos.faults").isPositive();
         long start = System.nanoTime();
-        try (Rig rig = new Rig(site, delivery, Map.of())) {
+        try (Rig rig = new Rig(site, delivery, ZooKeeper.start(site))) {
             taskManagers.add(rig.startTaskManager());
             taskManagers.add(rig.startTaskManager());
             rig.startCameras(SEED, PARTITIONS, Camera.Kind.values());
@@ -91,6 +92,7 @@ class ChaosITCase {
             Audit audit = rig.finish(job);
             System.out.println("Video was resumed inside a GOP " + rig.replays() + " times");
             assertThat(audit.decoders()).containsKey(TestBackend.VIDEO_DECODER);
+            assertThat(audit.predictions()).containsKeys("boxes", "looks");
             if (schedule.subList(0, number).stream().anyMatch(fault -> fault != Fault.CRASH_BROKER)) {
                 assertThat(rig.replays()).as("replays").isPositive();
             }
@@ -111,6 +113,10 @@ class ChaosITCase {
     private void inflict(Fault fault, Rig rig) throws Exception {
         switch (fault) {
             case KILL_TASKMANAGER -> replaceABusyTaskManager(rig);
+            case KILL_JOBMANAGER -> {
+                rig.flink.replaceJobManager();
+                job.awaitRecovered();
+            }
             case CRASH_BROKER -> rig.broker.crashAndRestart();
             case KILL_TASKMANAGER_AND_BROKER -> {
                 replaceABusyTaskManager(rig);

@@ -12,11 +12,13 @@ import io.tensorfeed.convert.ConverterSettings;
 import io.tensorfeed.job.config.ConfigLoader;
 import io.tensorfeed.job.config.Delivery;
 import io.tensorfeed.schemas.FrameEventCodec;
+import io.tensorfeed.schemas.PredictionCodec;
 import io.tensorfeed.schemas.Source;
 import io.tensorfeed.schemas.TensorCodec;
 import io.tensorfeed.settings.Backend;
 import io.tensorfeed.settings.Spelling;
 import java.io.IOException;
+import java.net.URI;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -34,16 +36,24 @@ final class Rig implements AutoCloseable {
     private static final String NAME = "chaos";
     private static final String TENSORS = "tensors";
     private static final String EVENTS = "frame-events";
+    private static final String PREDICTIONS = "predictions";
+
+    /** A detector, and a second model on its boxes. Its lines belong under {@code recipes}. */
+    private static final String TWO_STAGES = """
+          boxes: {preset: yolo, width: 64, height: 64, streams: video-*, model: {file: '%s', detections: yolo}}
+          looks: {width: 16, height: 16, each: region, regions: boxes, streams: video-*, model: {file: '%s', outputs: embedding}}
+        """.formatted(model("colours.onnx"), model("embedder.onnx"));
 
     /** With 0 no video stream can resume inside a GOP, which shows that the audit can fail. */
     private static final int MAX_REPLAY_RECORDS = Integer.getInteger("chaos.maxReplayRecords", 100);
 
     final Broker broker;
-    private final FlinkCluster flink;
+    final FlinkCluster flink;
     private final Site site;
     private final Delivery delivery;
     private final String producerProperties;
     private final Feed feed;
+    private String recipes = Camera.RECIPES;
     private final List<ProbedTaskManager> taskManagers = new ArrayList<>();
 
     Rig(Site site, Delivery delivery, Map<String, String> flinkSettings) throws Exception {
@@ -66,7 +76,7 @@ final class Rig implements AutoCloseable {
 
     /** Makes the topics, and starts two cameras of each kind. Large ones share a partition, and so interleave. */
     void startCameras(long seed, int partitions, Camera.Kind... kinds) throws Exception {
-        broker.createTopics(List.of(FRAMES, TENSORS, EVENTS), partitions, Map.of());
+        broker.createTopics(List.of(FRAMES, TENSORS, EVENTS, PREDICTIONS), partitions, Map.of());
         ConverterSettings settings = converterSettings();
         Random seeds = new Random(seed);
         int cameras = 0;
@@ -79,8 +89,9 @@ final class Rig implements AutoCloseable {
         }
     }
 
-    /** Adds a video camera to each of the partitions that {@link #startCameras} has made. */
+    /** Adds a video camera, with models, to each of the partitions that {@link #startCameras} has made. */
     void startVideoCameras(int partitions) throws Exception {
+        recipes = Camera.RECIPES + TWO_STAGES;
         for (int partition = 0; partition < partitions; partition++) {
             VideoClip clip = VideoClip.named(VideoCamera.CLIPS.get(partition % VideoCamera.CLIPS.size()));
             feed.add(new VideoCamera("video-" + partition, clip, converterSettings()), partition);
@@ -116,7 +127,12 @@ final class Rig implements AutoCloseable {
                                 MAX_REPLAY_RECORDS,
                                 broker.bootstrap(),
                                 producerProperties)
-                + Camera.RECIPES;
+                + recipes;
+    }
+
+    private static String model(String name) {
+        return URI.create(Rig.class.getResource("/io/tensorfeed/model/" + name).toString())
+                .getPath();
     }
 
     ClusterJob submit(int parallelism, String... options) throws Exception {
@@ -162,6 +178,8 @@ final class Rig implements AutoCloseable {
         Topics.Segments segments =
                 Topics.readAll(broker.clientProperties(), TENSORS, bytes -> audit.tensor(TensorCodec.decode(bytes)));
         audit.segments(segments);
+        Topics.readAll(
+                broker.clientProperties(), PREDICTIONS, bytes -> audit.prediction(PredictionCodec.decode(bytes)));
         long drains = taskManagers.stream().mapToLong(ProbedTaskManager::drains).sum();
         System.out.printf(
                 "%s on %s, from %s: %s; %d tensors came in segments; %d barriers found frames in flight%n",

@@ -36,6 +36,13 @@ public record ClusterJob(FlinkCluster cluster, String id) {
         });
     }
 
+    /** Returns once a new JobManager runs the job. */
+    public void awaitRecovered() throws Exception {
+        Await.until(
+                "the job to be recovered",
+                () -> cluster.get("/jobs").findValuesAsText("id").contains(id) && state().equals("RUNNING"));
+    }
+
     /** The deepest cause of each failure that Flink remembers, the newest first. */
     public List<String> failures() throws IOException, InterruptedException {
         List<String> causes = new ArrayList<>();

@@ -59,7 +59,7 @@ public final class FlinkCluster {
     private final JobJar job;
     private final Path conf;
     private final Path plugins;
-    private final Jvm jobManager;
+    private Jvm jobManager;
 
     /** Starts the JobManager, with no plugins. */
     public static FlinkCluster start(Site site, Map<String, String> settings) throws IOException {
@@ -98,8 +98,23 @@ public final class FlinkCluster {
         all.putAll(settings);
         Files.writeString(conf.resolve("config.yaml"), FlinkFiles.configYaml(all));
         Files.writeString(conf.resolve("log4j2.properties"), FlinkFiles.LOG4J);
+        startJobManager();
+    }
+
+    /** Kills the JobManager and starts another, which takes the jobs over only under high availability. */
+    public void replaceJobManager() throws Exception {
+        jobManager.kill();
+        startJobManager();
+        awaitJobManager();
+    }
+
+    private void startJobManager() throws IOException {
         jobManager = server(
                 "jobmanager", List.of(), "org.apache.flink.runtime.entrypoint.StandaloneSessionClusterEntrypoint");
+    }
+
+    private void awaitJobManager() throws Exception {
+        jobManager.await("the JobManager's start", () -> jobManager.log().contains("Starting the slot manager"));
     }
 
     private static org.apache.flink.core.fs.Path flinkPath(Path path) {
@@ -155,7 +170,7 @@ public final class FlinkCluster {
         List<String> arguments = new ArrayList<>(List.of("run", "--detached"));
         arguments.addAll(List.of(options));
         arguments.addAll(List.of(job.jar().toString(), "--config", config.toString()));
-        jobManager.await("the JobManager's start", () -> jobManager.log().contains("Starting the slot manager"));
+        awaitJobManager();
         Jvm client = client(Map.of(), arguments);
         int status = client.awaitExit();
         Matcher id = SUBMITTED.matcher(client.log());
