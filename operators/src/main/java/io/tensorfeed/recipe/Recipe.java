@@ -30,7 +30,6 @@ public record Recipe(
         PictureParts parts,
         OutputSettings output)
         implements Serializable {
-
     private static final int MAX_NAME = 128;
 
     public Recipe {

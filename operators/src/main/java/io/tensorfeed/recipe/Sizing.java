@@ -25,7 +25,6 @@ public record Sizing(
         Border border,
         SizeRules rules)
         implements Serializable {
-
     /** The most pixels that any size in a recipe may have. */
     public static final int MAX_SIDE = 16_384;
 

@@ -23,7 +23,6 @@ public record Values(
         TensorLayout layout,
         boolean normalizePadding)
         implements Serializable {
-
     public Values {
         if (dtype == Dtype.UINT8) {
             divisor = 1;

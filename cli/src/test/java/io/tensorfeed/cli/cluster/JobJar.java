@@ -26,7 +26,7 @@ public record JobJar(Path jar, List<Path> bindings) {
             + "|jackson-(core|databind|annotations|datatype-jsr310|datatype-jdk8)|snakeyaml-engine|jspecify"
             + "|commons-(compress|io|lang3|text)";
 
-    private static final String OURS = "io/tensorfeed/(?!cli/|testing/)(?!.*(Test|ITCase)[$.]).*";
+    private static final String OURS = "io/tensorfeed/(?!cli/|testing/)(?!.*(Test|ITCase)[$.]|.*\\.(h264|hevc|onnx)).*";
     private static final String THEIRS = "(?!META-INF/MANIFEST.MF|.*module-info.class).*";
 
     /** The packaged jar under Maven; elsewhere, one with the same classes, put together from the class path. */
