@@ -68,6 +68,7 @@ services:
         create --topic predictions "$${large[@]}"
         create --topic frame-events --config retention.bytes=1073741824 --config segment.bytes=268435456
         create --topic stream-status --config retention.ms=3600000 --config segment.ms=600000
+        create --topic recipe-control --config cleanup.policy=compact
 
   jobmanager:
     <<: *flink

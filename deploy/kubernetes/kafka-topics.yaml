@@ -64,3 +64,14 @@ spec:
   config:
     retention.ms: 3600000
     segment.ms: 600000
+---
+apiVersion: kafka.strimzi.io/v1
+kind: KafkaTopic
+metadata:
+  name: recipe-control
+  labels:
+    strimzi.io/cluster: my-cluster
+spec:
+  partitions: 1
+  config:
+    cleanup.policy: compact

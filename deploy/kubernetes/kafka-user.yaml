@@ -21,6 +21,8 @@ spec:
         operations: [Read, Write, DescribeConfigs]
       - resource: {type: topic, name: stream-status}
         operations: [Read, Write, DescribeConfigs]
+      - resource: {type: topic, name: recipe-control}
+        operations: [Read, Write]
       - resource: {type: group, name: tensorfeed}
         operations: [Read]
       - resource: {type: transactionalId, name: tensorfeed-, patternType: prefix}

@@ -31,6 +31,8 @@ tests:
         values: 0x49 1+0x10
       - series: 'flink_taskmanager_job_task_operator_tensorfeed_decoderFallbacks{job="tensorfeed", job_name="docks", host="gpu1"}'
         values: 0x30 1+1x29
+      - series: 'flink_taskmanager_job_task_operator_tensorfeed_recipesRefused{job="tensorfeed", job_name="docks", host="gpu1"}'
+        values: 0x30 1+0x29
       - series: 'flink_taskmanager_job_task_operator_tensorfeed_waitingForRegistry{job="tensorfeed", job_name="docks", host="gpu1"}'
         values: 0x30 1+0x29
     promql_expr_test:
@@ -50,6 +52,7 @@ tests:
           - {labels: '{alertname="TensorfeedLayoutSuspect"}', value: 1}
           - {labels: '{alertname="TensorfeedCameraSilent"}', value: 1}
           - {labels: '{alertname="TensorfeedDecoderFallback"}', value: 1}
+          - {labels: '{alertname="TensorfeedRecipesRefused"}', value: 1}
           - {labels: '{alertname="TensorfeedRegistryDown"}', value: 1}
           - {labels: '{alertname="TensorfeedVideoInSoftware"}', value: 1}
           - {labels: '{alertname="TensorfeedAwaitingKeyframes"}', value: 1}

@@ -94,6 +94,13 @@ groups:
         labels: {severity: warning}
         annotations:
           summary: "Video streams of {{ $labels.job_name }} keep waiting for keyframes."
+      - alert: TensorfeedRecipesRefused
+        expr: |
+          max by (job_name) (flink_taskmanager_job_task_operator_tensorfeed_recipesRefused{job="tensorfeed"}) > 0
+        for: 5m
+        labels: {severity: warning}
+        annotations:
+          summary: "A slot of {{ $labels.job_name }} does not run the newest recipes."
       - alert: TensorfeedRegistryDown
         expr: |
           max by (job_name) (flink_taskmanager_job_task_operator_tensorfeed_waitingForRegistry{job="tensorfeed"}) > 0

@@ -1,18 +1,25 @@
 package io.tensorfeed.cli;
 
+import io.tensorfeed.cli.options.DurationConverter;
 import io.tensorfeed.job.config.ConfigException;
 import io.tensorfeed.job.config.ConfigLoader;
 import io.tensorfeed.job.config.JobConfig;
+import io.tensorfeed.job.config.RecipeYaml;
 import io.tensorfeed.job.control.ControlTopic;
 import io.tensorfeed.job.control.RecipeDifference;
 import io.tensorfeed.job.control.RecipeHistory;
 import io.tensorfeed.job.control.RecipeVersion;
+import io.tensorfeed.job.control.SlotAnswers;
+import io.tensorfeed.job.kafka.Clients;
 import io.tensorfeed.model.Model;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -49,6 +56,14 @@ final class ApplyCommand implements Callable<Integer> {
     @Nullable
     String bootstrap;
 
+    @Option(
+            names = "--models",
+            paramLabel = "DIR",
+            description =
+                    "The folder that holds the models on the TaskManagers, if they are not at the same paths as here.")
+    @Nullable
+    Path models;
+
     @Option(names = "--dry-run", description = "Show what would change, and publish nothing.")
     boolean dryRun;
 
@@ -57,6 +72,16 @@ final class ApplyCommand implements Callable<Integer> {
             description = "Return to the version before the newest. The file's recipes are not read.")
     boolean rollback;
 
+    @Option(
+            names = "--wait",
+            paramLabel = "TIME",
+            converter = DurationConverter.class,
+            description = "How long the slots may take to answer (1min).")
+    Duration patience = Duration.ofMinutes(1);
+
+    @Option(names = "--no-wait", description = "Publish, and do not wait for the slots.")
+    boolean noWait;
+
     @Override
     public Integer call() throws ConfigException, IOException {
         JobConfig config = rollback
@@ -64,37 +89,74 @@ final class ApplyCommand implements Callable<Integer> {
                 : ConfigLoader.load(file, System.getenv());
         Map<String, String> hashes = new HashMap<>();
         config.recipes().forEach(recipe -> hashes.put(recipe.name(), Model.check(recipe)));
-        PrintWriter out = spec.commandLine().getOut();
         try (ControlTopic topic = new ControlTopic(config, bootstrap)) {
             topic.catchUp();
-            RecipeHistory history = topic.history();
-            RecipeVersion newest = history.newest();
-            RecipeVersion next;
-            if (!rollback) {
-                next = history.next(config, hashes, newest);
-            } else if (newest == null || newest.number() == 0) {
-                throw new ConfigException(
-                        "there is nothing to roll back: " + config.name() + " has its starting recipes");
-            } else {
-                next = history.before(newest);
+            try (SlotAnswers slots = SlotAnswers.open(new Clients(config, bootstrap))) {
+                RecipeVersion next = choose(config, hashes, topic.history(), slots);
+                if (dryRun) {
+                    say("Dry run: nothing was published.");
+                    return ExitStatus.DONE;
+                }
+                topic.publish(next);
+                say("Published " + next.title() + ".");
+                return noWait || slots == null ? ExitStatus.DONE : await(slots, next);
             }
-            if (newest == null) {
-                out.println("The control topic has no word from a job named " + config.name()
-                        + ", so every recipe is shown as new.");
-            } else if (!rollback && next.hasRecipesOf(newest)) {
-                out.println("No change from " + newest.title() + ".");
-                next = newest;
-            } else {
-                out.println("Changes from " + newest.title() + ":");
-            }
-            RecipeDifference.between(newest, next).forEach(out::println);
-            if (dryRun) {
-                out.println("Dry run: nothing was published.");
-                return ExitStatus.DONE;
-            }
-            topic.publish(next);
-            out.println("Published " + next.title() + ".");
-            return ExitStatus.DONE;
         }
+    }
+
+    /** Returns the version to publish, and shows how it differs from the one that runs. */
+    private RecipeVersion choose(
+            JobConfig config, Map<String, String> hashes, RecipeHistory history, @Nullable SlotAnswers slots)
+            throws ConfigException {
+        String recipes = RecipeYaml.of(config, models == null ? null : models.toAbsolutePath());
+        RecipeVersion newest = history.newest();
+        if (rollback && (newest == null || newest.number() == 0)) {
+            throw new ConfigException("there is nothing to roll back: the control topic has no version for "
+                    + config.name() + " but its starting recipes");
+        }
+        if (newest == null) {
+            say("No job named " + config.name()
+                    + " has written to the control topic, so every recipe is shown as new.");
+            RecipeVersion first = history.next(recipes, hashes, null);
+            RecipeDifference.between(null, first).forEach(this::say);
+            return first;
+        }
+        Optional<Long> instead = slots == null ? Optional.empty() : slots.runningInPlaceOf(newest);
+        RecipeVersion running =
+                instead.map(number -> history.find(number, newest)).orElse(newest);
+        RecipeVersion next = rollback ? history.before(newest) : history.next(recipes, hashes, running);
+        if (next.hasRecipesOf(running)) {
+            say("No change from " + running.title() + ".");
+            // It is published again, so that a slot which could not load it tries once more.
+            return rollback ? next : running;
+        }
+        say("Changes from " + running.title() + ":");
+        RecipeDifference.between(running, next).forEach(this::say);
+        return next;
+    }
+
+    private int await(SlotAnswers slots, RecipeVersion version) throws IOException {
+        boolean answered = slots.await(version, patience);
+        List<String> refusals = slots.refusals(version);
+        if (!refusals.isEmpty()) {
+            refusals.forEach(this::say);
+            throw new IOException(refusals.size() + " slot(s) refused " + version.title()
+                    + ", and keep their recipes; mend the cause and apply again, or use --rollback");
+        } else if (!answered && !slots.isSilent()) {
+            throw new IOException("not every slot has taken " + version.title()
+                    + " yet; look for RECIPES_REFUSED among the events, and at Flink's log");
+        }
+        say(
+                answered
+                        ? "Every slot runs " + version.title() + "."
+                        : "No slot has answered. A job that starts again with the same recipes in its file will take it.");
+        return ExitStatus.DONE;
+    }
+
+    /** A line may hold text from a topic. */
+    private void say(String line) {
+        PrintWriter out = spec.commandLine().getOut();
+        out.println(line.replaceAll("\\p{Cc}", "?"));
+        out.flush();
     }
 }

@@ -116,24 +116,34 @@ class ApplyITCase extends DeploymentTestBase {
                     .isEqualTo("looks");
             deployment.send(new ProducerRecord<>(control, Deployment.utf8("key"), Deployment.utf8("recipes")));
             assertThat(news(5)).contains("keeps version 3", "not written by tensorfeed apply");
-            apply(withModel);
+            apply(withModel, "--models", directory.resolve("elsewhere").toString());
+            assertThat(news(6)).contains("keeps version 3", "elsewhere/model.onnx", "no such file");
+            apply(withModel, "--rollback");
             stop(job);
         }
         Files.copy(MODELS.resolve("colours.onnx"), model, StandardCopyOption.REPLACE_EXISTING);
         try (RunningJob job = start(wide(4) + limits)) {
             assertThat(nextWidth()).isEqualTo(5);
-            assertThat(news(6) + news(7)).contains("now runs version 1", "version 3 cannot run", "has other bytes");
+            assertThat(news(7) + news(8)).contains("now runs version 1", "version 3 cannot run", "has other bytes");
         }
     }
 
     @Test
-    void exactlyOnceRefusesATopicThatItCouldNotRecover() throws Exception {
+    void theCommandSaysWhatTheSlotsMadeOfAVersion() throws Exception {
         String own = deployment.name + "-own";
         deployment.createTopic(own, Map.of());
+        deployment.createTopic(deployment.status, Map.of());
         try (RunningJob job = start(wide(4) + "delivery: exactly-once\ncheckpointInterval: 200ms")) {
-            apply("recipes: {small: {width: 5, height: 2, topic: " + own + "}}");
-            assertThat(news(1)).contains("keeps the starting recipes", "open transactions");
+            assertThat(apply("recipes: {small: {width: 5, height: 2, topic: " + own + "}}"))
+                    .isOne();
+            assertThat(said).contains("slot 0: version 1 cannot run", "open transactions", "1 slot(s) refused");
             assertThat(nextWidth()).isEqualTo(4);
+
+            assertThat(apply(wide(6))).isZero();
+            assertThat(said).contains("Changes from the starting recipes", "4 -> 6", "Every slot runs version 2");
+            assertThat(nextWidth()).isEqualTo(6);
+            assertThat(apply(wide(6), "--rollback", "--dry-run")).isZero();
+            assertThat(said).contains("6 -> 4");
         }
     }
 

@@ -14,6 +14,7 @@ import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Decides which recipes want a picture. It must see each stream's pictures in display order. */
@@ -25,6 +26,10 @@ final class Choosers {
             .channels(Channels.GRAY)
             .dtype(Dtype.UINT8)
             .build();
+
+    // Saved state has these before a recipe's name.
+    private static final String FPS = "fps ";
+    private static final String MOTION = "motion ";
 
     private final List<Recipe> recipes;
     private final StreamTable table;
@@ -48,6 +53,17 @@ final class Choosers {
             }
         }
         return chosen;
+    }
+
+    /** Forgets the last pictures of the recipes that are gone from {@code next}, or that choose differently there. */
+    void forgetChangedIn(List<Recipe> next) {
+        for (Recipe old : recipes) {
+            if (next.stream()
+                    .noneMatch(recipe ->
+                            recipe.name().equals(old.name()) && recipe.choice().equals(old.choice()))) {
+                table.forgetChosen(Set.of(FPS + old.name(), MOTION + old.name()));
+            }
+        }
     }
 
     static boolean watchMotion(List<Recipe> recipes) {
@@ -82,7 +98,7 @@ final class Choosers {
                 .multiply(BigDecimal.valueOf(recipe.choice().fps()))
                 .setScale(0, RoundingMode.FLOOR)
                 .longValue();
-        String chooser = "fps " + recipe.name();
+        String chooser = FPS + recipe.name();
         if (interval.equals(last(chooser, passage).time())) {
             return false;
         }
@@ -95,7 +111,7 @@ final class Choosers {
         if (motion == null) {
             return true;
         }
-        String chooser = "motion " + recipe.name();
+        String chooser = MOTION + recipe.name();
         LastChosen last = last(chooser, passage);
         Long micros = passage.captureTime();
         boolean due = micros != null

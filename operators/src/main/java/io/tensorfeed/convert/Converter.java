@@ -195,8 +195,15 @@ public final class Converter implements AutoCloseable {
         RecipeStages changed = RecipeStages.of(settings, next, backend.engine(), policy, streams, publisher, monitor);
         queue.changeTo(changed);
         video.changeTo(next.recipes());
+        stages.pictures().choosers().forgetChangedIn(next.recipes());
         stages = changed;
         return old;
+    }
+
+    /** The hash that each running recipe's records carry, by its name. */
+    @Internal
+    public Map<String, String> recipeHashes() {
+        return stages.finishers().hashes();
     }
 
     /** Publishes news that is of no one stream. */

@@ -12,13 +12,10 @@ import io.tensorfeed.convert.RecordArchive;
 import io.tensorfeed.convert.Ticket;
 import io.tensorfeed.engine.BackendUnavailableException;
 import io.tensorfeed.engine.FatalDeviceException;
-import io.tensorfeed.finish.Finishers;
 import io.tensorfeed.health.StatusSink;
 import io.tensorfeed.layout.RejectedFrameException;
 import io.tensorfeed.output.TensorBuffers;
 import io.tensorfeed.plan.Plan;
-import io.tensorfeed.recipe.Recipe;
-import io.tensorfeed.schemas.Finding;
 import io.tensorfeed.schemas.Internal;
 import io.tensorfeed.schemas.Tensor;
 import io.tensorfeed.settings.InvalidSettingException;
@@ -26,8 +23,8 @@ import io.tensorfeed.settings.Slot;
 import java.io.Serializable;
 import java.time.Instant;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
+import java.util.concurrent.Executor;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.function.UnaryOperator;
 import org.apache.flink.api.common.TaskInfo;
@@ -35,7 +32,6 @@ import org.apache.flink.api.common.operators.MailboxExecutor;
 import org.apache.flink.api.common.state.ListState;
 import org.apache.flink.api.common.state.ListStateDescriptor;
 import org.apache.flink.api.common.typeutils.base.array.BytePrimitiveArraySerializer;
-import org.apache.flink.metrics.MetricGroup;
 import org.apache.flink.runtime.event.WatermarkEvent;
 import org.apache.flink.runtime.execution.SuppressRestartsException;
 import org.apache.flink.runtime.state.StateInitializationContext;
@@ -56,7 +52,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * Keeps several frames in flight, and yet looks to the rest of the job like a map. All of it runs on the task thread:
  * the converter publishes only inside our calls to it, and asks for such a call through Flink's mailbox. Its only state
- * is the streams' and the recipes', as nothing is in flight when a checkpoint barrier passes, but for video pictures that a decoder holds back.
+ * is the streams' and the recipes', as nothing is in flight when a checkpoint barrier passes, but for video pictures
+ * that a decoder holds back.
  */
 @Internal
 @SuppressWarnings("NullAway.Init") // Flink ships the operator serialized; open() makes the transient fields.
@@ -80,10 +77,10 @@ public final class ConvertOperator<T> extends AbstractStreamOperator<T>
     private final @Nullable RecordArchive archive;
 
     private RecipeControl.@Nullable Opener controls;
+    private StatusSink.@Nullable Opener statusSinks;
 
     private transient @Nullable RecipeControl control;
     private transient boolean ending;
-    private StatusSink.@Nullable Opener statusSinks;
     private transient @Nullable StatusReporter status;
     private transient InputOrder order;
     private transient Converter converter;
@@ -176,15 +173,24 @@ public final class ConvertOperator<T> extends AbstractStreamOperator<T>
             }
             scheduleTick();
         }
-        if (statusSinks != null) {
-            status = new StatusReporter(statusSinks.open(), converter, getRuntimeContext(), settings.recipes());
-            status.start(processingTimeService);
-        }
+
         counts = new ConvertMetrics(getMetricGroup(), converter::stats, converter.decoders());
         RecipeControl.Opener opener = controls;
         if (opener != null) {
             List<byte[]> saved = CollectionUtil.iterableToList(state(RECIPES).get());
-            guarded(() -> control = opener.open(new Controlled(publisher, mailbox), saved));
+            Executor betweenFrames = step -> post(mailbox, () -> {
+                if (!ending) {
+                    step.run();
+                }
+            });
+            int index = getRuntimeContext().getTaskInfo().getIndexOfThisSubtask();
+            ControlledTask task =
+                    new ControlledTask(index, getMetricGroup(), converter, publisher::replace, betweenFrames);
+            guarded(() -> control = opener.open(task, saved));
+        }
+        if (statusSinks != null) {
+            status = new StatusReporter(statusSinks.open(), converter, getRuntimeContext(), control);
+            status.start(processingTimeService);
         }
     }
 
@@ -311,53 +317,6 @@ public final class ConvertOperator<T> extends AbstractStreamOperator<T>
         }
     }
 
-    /** This task, as its control sees it. */
-    private final class Controlled implements RecipeControl.Task {
-        private final Tracked tracked;
-        private final MailboxExecutor mailbox;
-
-        Controlled(Tracked tracked, MailboxExecutor mailbox) {
-            this.tracked = tracked;
-            this.mailbox = mailbox;
-        }
-
-        @Override
-        public int index() {
-            return getRuntimeContext().getTaskInfo().getIndexOfThisSubtask();
-        }
-
-        @Override
-        public MetricGroup metrics() {
-            return getMetricGroup();
-        }
-
-        @Override
-        public Finishers load(List<Recipe> recipes) {
-            return converter.load(recipes);
-        }
-
-        @Override
-        public Finishers change(Finishers next, UnaryOperator<Publisher> publisher) {
-            Finishers old = converter.change(next);
-            tracked.publisher = publisher.apply(tracked.publisher);
-            return old;
-        }
-
-        @Override
-        public void announce(Finding news, Map<String, String> attributes) {
-            converter.announce(news, attributes);
-        }
-
-        @Override
-        public void execute(Runnable step) {
-            post(mailbox, () -> {
-                if (!ending) {
-                    step.run();
-                }
-            });
-        }
-    }
-
     /** Gives each result its input's timestamp, counts it, and lets go what waited behind it. */
     private final class Tracked implements Publisher {
         private final TimestampedCollector<T> out;
@@ -366,6 +325,10 @@ public final class ConvertOperator<T> extends AbstractStreamOperator<T>
         Tracked(Publisher publisher, TimestampedCollector<T> out) {
             this.publisher = publisher;
             this.out = out;
+        }
+
+        void replace(UnaryOperator<Publisher> successor) {
+            publisher = successor.apply(publisher);
         }
 
         @Override

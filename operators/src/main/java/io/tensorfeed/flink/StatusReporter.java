@@ -3,28 +3,25 @@ package io.tensorfeed.flink;
 import io.tensorfeed.convert.Converter;
 import io.tensorfeed.convert.Monitor;
 import io.tensorfeed.health.StatusSink;
-import io.tensorfeed.recipe.Recipe;
 import io.tensorfeed.schemas.status.SlotStatus;
 import io.tensorfeed.schemas.status.Status;
 import io.tensorfeed.video.VideoDecoderKind;
-import java.util.LinkedHashMap;
-import java.util.List;
-import java.util.Map;
 import org.apache.flink.api.common.functions.RuntimeContext;
 import org.apache.flink.streaming.runtime.tasks.ProcessingTimeService;
+import org.jspecify.annotations.Nullable;
 
 /** Tells a sink how a slot and its streams stand. For the task's thread. */
 final class StatusReporter implements AutoCloseable {
     private final StatusSink sink;
     private final Converter converter;
     private final RuntimeContext task;
-    private final Map<String, String> recipes = new LinkedHashMap<>();
+    private final @Nullable RecipeControl control;
 
-    StatusReporter(StatusSink sink, Converter converter, RuntimeContext task, List<Recipe> recipes) {
+    StatusReporter(StatusSink sink, Converter converter, RuntimeContext task, @Nullable RecipeControl control) {
         this.sink = sink;
         this.converter = converter;
         this.task = task;
-        recipes.forEach(recipe -> this.recipes.put(recipe.name(), recipe.hash()));
+        this.control = control;
     }
 
     /** The timer ends with the task. */
@@ -50,9 +47,9 @@ final class StatusReporter implements AutoCloseable {
                         report.load().lagSeconds(),
                         converter.decoders().openDecoders(VideoDecoderKind.NVDEC),
                         converter.decoders().openDecoders(VideoDecoderKind.SOFTWARE),
-                        recipes,
-                        null,
-                        null),
+                        converter.recipeHashes(),
+                        control == null || control.version() == 0 ? null : control.version(),
+                        control == null ? null : control.problem()),
                 report.streams());
     }
 

@@ -9,6 +9,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.function.BinaryOperator;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -77,6 +78,13 @@ public final class StreamTable {
             state.chosen.put(chooser, chosen);
             state.change();
         }
+    }
+
+    public void forgetChosen(Set<String> choosers) {
+        partitions
+                .values()
+                .forEach(streams ->
+                        streams.values().forEach(state -> state.chosen.keySet().removeAll(choosers)));
     }
 
     /** Keeps a stream that has just been counted or claimed, until {@link #forgetVideo}. */

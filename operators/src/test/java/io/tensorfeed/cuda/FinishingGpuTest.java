@@ -10,6 +10,8 @@ import io.tensorfeed.convert.Converter;
 import io.tensorfeed.convert.ConverterSettings;
 import io.tensorfeed.convert.FrameInput;
 import io.tensorfeed.convert.FrameResult;
+import io.tensorfeed.finish.Finishers;
+import io.tensorfeed.model.TinyModels;
 import io.tensorfeed.recipe.Channels;
 import io.tensorfeed.recipe.Dtype;
 import io.tensorfeed.recipe.Encoding;
@@ -30,6 +32,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -82,6 +85,45 @@ class FinishingGpuTest {
         });
         assertThat(expected.stream().flatMap(result -> result.predictions().stream()))
                 .hasSizeGreaterThan(400);
+    }
+
+    @Test
+    void modelsLoadedAndReleasedOnAnotherThreadTakeOverBetweenTwoFrames() {
+        List<Frame> frames = IntStream.range(0, 60)
+                .mapToObj(x -> ColouredScenes.frame("raw", x, x, 0xff).build())
+                .toList();
+        Recipe other = Recipe.builder(DETECTOR.name())
+                .size(16, 16)
+                .model(TinyModels.EMBEDDER)
+                .build();
+        List<Recipe[]> versions =
+                List.of(new Recipe[] {DETECTOR}, new Recipe[] {other}, new Recipe[] {DETECTOR, EMBEDDER, CROPS});
+        List<FrameResult> expected = new ArrayList<>();
+        List<FrameResult> actual = new ArrayList<>();
+        ConverterSettings settings = ConverterSettings.of()
+                .withBackend(Backend.CUDA)
+                .withGpu(GpuSettings.DEFAULT.withContext(TestEngines.CONTEXT));
+        try (Converter converter = Converter.open(settings, Slot.named("changing"), actual::add)) {
+            for (int version = 0; version < versions.size(); version++) {
+                Recipe[] recipes = versions.get(version);
+                List<Frame> part = frames.subList(20 * version, 20 * version + 20);
+                expected.addAll(run(Backend.CPU, "cpu", part, recipes));
+                Finishers old = converter.change(CompletableFuture.supplyAsync(() -> converter.load(List.of(recipes)))
+                        .join());
+                CompletableFuture<Void> released = CompletableFuture.runAsync(old::close);
+                part.forEach(frame -> converter.submit(FrameInput.of(frame)));
+                released.join();
+            }
+            converter.drain();
+        }
+
+        assertThat(actual).hasSize(frames.size());
+        for (int index = 0; index < frames.size(); index++) {
+            assertThat(actual.get(index).event().tensors())
+                    .isNotEmpty()
+                    .isEqualTo(expected.get(index).event().tensors());
+            assertThat(numbers(actual.get(index))).containsExactly(numbers(expected.get(index)), within(1e-3));
+        }
     }
 
     private static double[] numbers(FrameResult result) {

@@ -3,6 +3,13 @@ package io.tensorfeed.cuda;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.tensorfeed.convert.Converter;
+import io.tensorfeed.convert.ConverterHost;
+import io.tensorfeed.convert.ConverterSettings;
+import io.tensorfeed.convert.FrameInput;
+import io.tensorfeed.convert.FrameResult;
+import io.tensorfeed.convert.OpenEngine;
+import io.tensorfeed.convert.Publisher;
 import io.tensorfeed.cpu.CpuEngine;
 import io.tensorfeed.cuda.driver.Context;
 import io.tensorfeed.cuda.driver.DeviceBuffer;
@@ -10,26 +17,32 @@ import io.tensorfeed.cuda.driver.DriverException;
 import io.tensorfeed.cuda.driver.GpuStream;
 import io.tensorfeed.cuda.driver.HostBuffer;
 import io.tensorfeed.cuda.driver.Resources;
+import io.tensorfeed.engine.Engine;
 import io.tensorfeed.engine.EngineStats;
 import io.tensorfeed.engine.FatalDeviceException;
 import io.tensorfeed.engine.Outcome;
 import io.tensorfeed.engine.Work;
+import io.tensorfeed.output.TensorBuffers;
 import io.tensorfeed.recipe.Channels;
 import io.tensorfeed.recipe.Dtype;
 import io.tensorfeed.recipe.Each;
 import io.tensorfeed.recipe.Interpolation;
 import io.tensorfeed.recipe.Preset;
 import io.tensorfeed.recipe.Recipe;
+import io.tensorfeed.schemas.ByteSlice;
 import io.tensorfeed.schemas.Finding;
 import io.tensorfeed.schemas.Frame;
 import io.tensorfeed.schemas.Region;
+import io.tensorfeed.schemas.Tensor;
 import io.tensorfeed.settings.ContextKind;
 import io.tensorfeed.settings.GpuSettings;
 import io.tensorfeed.settings.Slot;
+import io.tensorfeed.testing.ColouredScenes;
 import io.tensorfeed.testing.QueuedEngine;
 import io.tensorfeed.testing.RandomFrames;
 import io.tensorfeed.testing.TestImages;
 import io.tensorfeed.testing.Works;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -313,6 +326,38 @@ class SchedulerTest {
                     contexts.acquire(Slot.named("slot"), TestEngines.CONTEXT, owner),
                     randomWorks(random, 1).get(0));
         }
+        driver.assertClean();
+    }
+
+    @Test
+    void aRecipeThatChangesUnderItsNameGetsSchedulesOfItsOwn() {
+        SimulatedDriver driver = new SimulatedDriver(5);
+        List<FrameResult> results = new ArrayList<>();
+        List<ByteSlice> expected = new ArrayList<>();
+        Engine engine = CudaStart.open(new SlotContexts(driver), GpuSettings.DEFAULT, Slot.named("slot"));
+        try (Converter converter = new Converter(
+                ConverterSettings.of(),
+                new OpenEngine(engine, null),
+                ConverterHost.of(Publisher.to(TensorBuffers.fresh(), (ticket, result) -> results.add(result))))) {
+            for (int version = 0; version < 6; version++) {
+                Recipe recipe = Recipe.builder("a")
+                        .size(8 + version / 2, 8)
+                        .divisor(1 + version)
+                        .build();
+                converter.change(converter.load(List.of(recipe))).close();
+                for (int x = 0; x < 3; x++) {
+                    Frame frame = ColouredScenes.frame("cam", 3 * version + x, x, 0xff)
+                            .build();
+                    converter.submit(FrameInput.of(frame));
+                    expected.add(ByteSlice.of(Works.tensor(frame, recipe)));
+                }
+            }
+            converter.drain();
+        }
+        assertThat(results)
+                .flatExtracting(FrameResult::tensors)
+                .extracting(Tensor::data)
+                .isEqualTo(expected);
         driver.assertClean();
     }
 }

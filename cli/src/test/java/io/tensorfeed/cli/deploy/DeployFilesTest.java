@@ -79,7 +79,9 @@ class DeployFilesTest {
                 .job();
 
         assertThat(ConfigLoader.load(Platform.DEPLOY.resolve(job), Map.of()))
-                .extracting(JobConfig::kafka, JobConfig::topics)
-                .containsExactly(ingest.kafka(), ingest.topics());
+                .usingRecursiveComparison()
+                .comparingOnlyFields("kafka", "topics")
+                .ignoringFields("topics.control")
+                .isEqualTo(ingest);
     }
 }

@@ -16,6 +16,7 @@ import io.tensorfeed.recipe.Values;
 import io.tensorfeed.schemas.Internal;
 import io.tensorfeed.schemas.Region;
 import io.tensorfeed.settings.Spelling;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -33,13 +34,23 @@ public final class RecipeYaml {
     /** A mapping of all of the configuration's recipes. */
     @Internal
     public static String of(JobConfig config) {
+        return of(config, null);
+    }
+
+    /** The same, for machines that keep every model in the folder {@code models}, if that is not null. */
+    @Internal
+    public static String of(JobConfig config, @Nullable Path models) {
         return config.recipes().stream()
-                .map(recipe -> of(recipe, config.recipeTopics().get(recipe.name())))
+                .map(recipe -> write(recipe, config.recipeTopics().get(recipe.name()), models))
                 .collect(Collectors.joining());
     }
 
     /** A mapping of one entry, whose key is the recipe's name. {@code topic} is null where it has none of its own. */
     public static String of(Recipe recipe, @Nullable String topic) {
+        return write(recipe, topic, null);
+    }
+
+    private static String write(Recipe recipe, @Nullable String topic, @Nullable Path models) {
         Keys keys = new Keys().put("streams", recipe.streams()).put("topic", topic);
         choice(keys, recipe);
         parts(keys, recipe);
@@ -53,7 +64,7 @@ public final class RecipeYaml {
                     .put("quality", recipe.output().quality());
         }
         ModelSettings model = recipe.output().model();
-        keys.put("model", model == null ? null : model(model));
+        keys.put("model", model == null ? null : model(model, models));
         return new Dump(DumpSettings.builder()
                         .setSchema(new CoreSchema())
                         .setSplitLines(false)
@@ -147,9 +158,14 @@ public final class RecipeYaml {
         keys.put("dtype", values.dtype()).put("layout", values.layout());
     }
 
-    private static Map<String, Object> model(ModelSettings model) {
+    private static Map<String, Object> model(ModelSettings model, @Nullable Path folder) {
+        Path file = Path.of(model.file());
         Keys keys = new Keys()
-                .put("file", model.file())
+                .put(
+                        "file",
+                        folder == null
+                                ? model.file()
+                                : folder.resolve(file.getFileName()).toString())
                 .put("outputs", model.outputs())
                 .put("batch", model.batch());
         DetectionSettings boxes = model.detections();

@@ -40,7 +40,7 @@ public final class RecipeDifference {
         if (!order.equals(before.keySet().stream().filter(after::containsKey).toList())) {
             lines.add("~ the order is now " + String.join(", ", after.keySet()));
         }
-        return lines.stream().map(line -> line.replaceAll("\\p{Cc}", "?")).toList();
+        return lines;
     }
 
     /** Text that is not a mapping of recipes has none, so that a bad version can still be replaced. */

@@ -1,6 +1,7 @@
 package io.tensorfeed.job.control;
 
 import io.tensorfeed.finish.Finishers;
+import io.tensorfeed.flink.ControlledTask;
 import io.tensorfeed.flink.RecipeControl;
 import io.tensorfeed.job.config.ConfigException;
 import io.tensorfeed.job.config.JobConfig;
@@ -40,7 +41,7 @@ public final class RecipeFollower implements RecipeControl {
     private static final Duration RETRY = Duration.ofSeconds(5);
 
     private final JobConfig config;
-    private final Task task;
+    private final ControlledTask task;
     private final VersionLoader loader;
     private final ControlTopic topic;
     private final Thread thread = new Thread(this::follow, "tensorfeed-recipes");
@@ -54,7 +55,7 @@ public final class RecipeFollower implements RecipeControl {
     /** Whether the topic has been read to its end, and acted on, since the last failure. */
     private boolean upToDate;
 
-    private RecipeFollower(JobConfig config, Task task, OutputCheck outputs) throws ConfigException {
+    private RecipeFollower(JobConfig config, ControlledTask task, OutputCheck outputs) throws ConfigException {
         this.config = config;
         this.task = task;
         loader = new VersionLoader(config, task, outputs);
@@ -73,6 +74,16 @@ public final class RecipeFollower implements RecipeControl {
             }
             return follower;
         };
+    }
+
+    @Override
+    public long version() {
+        return running.number();
+    }
+
+    @Override
+    public @Nullable String problem() {
+        return problem;
     }
 
     @Override
@@ -121,7 +132,7 @@ public final class RecipeFollower implements RecipeControl {
             Optional.ofNullable(topic.history().unreadable()).ifPresent(this::report);
         }
         MetricGroup metrics = task.metrics().addGroup("tensorfeed");
-        metrics.gauge("recipeVersion", () -> running.number());
+        metrics.gauge("recipeVersion", this::version);
         metrics.gauge("recipesRefused", () -> problem == null ? 0 : 1);
         thread.setDaemon(true);
         thread.start();
@@ -263,13 +274,14 @@ public final class RecipeFollower implements RecipeControl {
     }
 
     private void refuse(RecipeVersion version, ConfigException cause) {
-        report(version.title() + " cannot run: " + cause.getMessage());
+        report(version.refusal() + cause.getMessage());
     }
 
-    private void report(String cause) {
+    private void report(String whole) {
         if (closed) {
             return;
         }
+        String cause = StringUtils.abbreviate(whole, LONGEST_MESSAGE);
         problem = cause;
         LOG.error("Slot {} keeps its recipes, because {}", task.index(), cause);
         task.execute(() -> announce(

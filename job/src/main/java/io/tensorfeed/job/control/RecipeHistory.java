@@ -1,7 +1,6 @@
 package io.tensorfeed.job.control;
 
 import io.tensorfeed.job.config.ConfigException;
-import io.tensorfeed.job.config.JobConfig;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Objects;
@@ -46,26 +45,35 @@ public final class RecipeHistory {
         return unreadable;
     }
 
-    public @Nullable RecipeVersion find(long number) {
-        return versions.get(number);
+    /** The version with this number for the same job as another: the starting recipes, if the topic has lost it. */
+    public RecipeVersion find(long number, RecipeVersion other) {
+        RecipeVersion found = versions.get(number);
+        return found != null && (number > 0 || Objects.equals(found.start(), other.start()))
+                ? found.withStart(other.start())
+                : new RecipeVersion(
+                        RecipeVersion.FORMAT,
+                        job,
+                        0,
+                        0,
+                        Objects.requireNonNullElse(other.start(), ""),
+                        Map.of(),
+                        other.start());
     }
 
-    /** What a rollback from this version returns to: the starting recipes, if the topic has lost the one before. */
+    /** What a rollback from this version returns to. */
     public RecipeVersion before(RecipeVersion version) {
-        RecipeVersion earlier = versions.get(version.previous());
-        return earlier != null && (earlier.number() > 0 || Objects.equals(earlier.start(), version.start()))
-                ? earlier.withStart(version.start())
-                : version.sibling(0, 0, Objects.requireNonNullElse(version.start(), ""), Map.of());
+        return find(version.previous(), version);
     }
 
-    /** The configuration's recipes as a new version, whose rollback returns to {@code running}. */
-    public RecipeVersion next(JobConfig config, Map<String, String> hashes, @Nullable RecipeVersion running) {
-        RecipeVersion own = RecipeVersion.starting(config, hashes);
-        return own.withStart(newest == null ? null : newest.start())
-                .sibling(
-                        versions.isEmpty() ? 1 : versions.lastKey() + 1,
-                        running == null ? 0 : running.number(),
-                        own.recipes(),
-                        hashes);
+    /** These recipes as a new version, whose rollback returns to {@code running}. */
+    public RecipeVersion next(String recipes, Map<String, String> hashes, @Nullable RecipeVersion running) {
+        return new RecipeVersion(
+                RecipeVersion.FORMAT,
+                job,
+                versions.isEmpty() ? 1 : versions.lastKey() + 1,
+                running == null ? 0 : running.number(),
+                recipes,
+                hashes,
+                newest == null ? null : newest.start());
     }
 }

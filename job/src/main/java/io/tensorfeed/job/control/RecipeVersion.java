@@ -33,7 +33,7 @@ public record RecipeVersion(
         String recipes,
         Map<String, String> hashes,
         @Nullable String start) {
-    private static final int FORMAT = 1;
+    static final int FORMAT = 1;
     private static final ObjectMapper JSON = JsonMapper.builder()
             .disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)
             .enable(DeserializationFeature.FAIL_ON_NULL_FOR_PRIMITIVES)
@@ -53,11 +53,6 @@ public record RecipeVersion(
     static RecipeVersion starting(JobConfig config, Map<String, String> hashes) {
         String recipes = RecipeYaml.of(config);
         return new RecipeVersion(FORMAT, config.name(), 0, 0, recipes, hashes, recipes);
-    }
-
-    /** Another version for the same job. */
-    RecipeVersion sibling(long number, long previous, String recipes, Map<String, String> hashes) {
-        return new RecipeVersion(FORMAT, job, number, previous, recipes, hashes, start);
     }
 
     RecipeVersion withStart(@Nullable String start) {
@@ -89,6 +84,11 @@ public record RecipeVersion(
     /** Whether a slot would do the same under both. */
     public boolean hasRecipesOf(RecipeVersion other) {
         return recipes.equals(other.recipes) && hashes.equals(other.hashes);
+    }
+
+    /** How a slot's problem begins if it is with this version. */
+    String refusal() {
+        return title() + " cannot run: ";
     }
 
     /** Its name in a sentence. */

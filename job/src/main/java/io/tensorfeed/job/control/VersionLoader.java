@@ -3,7 +3,7 @@ package io.tensorfeed.job.control;
 import io.tensorfeed.convert.Publisher;
 import io.tensorfeed.engine.FatalDeviceException;
 import io.tensorfeed.finish.Finishers;
-import io.tensorfeed.flink.RecipeControl;
+import io.tensorfeed.flink.ControlledTask;
 import io.tensorfeed.job.config.ConfigException;
 import io.tensorfeed.job.config.ConfigLoader;
 import io.tensorfeed.job.config.Delivery;
@@ -31,10 +31,10 @@ final class VersionLoader {
     record Ready(RecipeVersion version, Finishers finishers, UnaryOperator<Publisher> publisher) {}
 
     private final JobConfig config;
-    private final RecipeControl.Task task;
+    private final ControlledTask task;
     private final OutputCheck outputs;
 
-    VersionLoader(JobConfig config, RecipeControl.Task task, OutputCheck outputs) {
+    VersionLoader(JobConfig config, ControlledTask task, OutputCheck outputs) {
         this.config = config;
         this.task = task;
         this.outputs = outputs;
