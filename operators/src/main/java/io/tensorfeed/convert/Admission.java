@@ -91,7 +91,7 @@ final class Admission {
     private void inspect(Passage passage, ValidFrame valid) {
         long start = System.nanoTime();
         passage.warnings.addAll(comparison.compare(passage.frame(), valid, passage.envelope.source()));
-        if (policy.wantsPixels()) {
+        if (policy.wantsPixels(passage)) {
             passage.warnings.addAll(0, inspector.inspect(passage.frame(), valid));
         }
         passage.timings.put("inspect", Micros.since(start));

@@ -38,7 +38,7 @@ final class ConversionQueue {
     /**
      * Chooses and starts a picture's tensors, waiting for older frames while the engine is full.
      *
-     * @param surface gives the pixels if they are wanted, or rejects the frame and gives null
+     * @param surface gives the pixels if they are wanted, or null if there are none, having rejected a frame that needs them
      */
     void convert(Passage passage, View picture, Supplier<@Nullable Surface> surface) {
         passage.view = picture;

@@ -302,11 +302,12 @@ public final class Converter implements AutoCloseable {
         }
     }
 
+    /** Video comes here only if no recipe matches it. It is not decoded, and so has no pixels. */
     private void convert(Passage passage, @Nullable ValidFrame frame) {
         if (frame == null) {
             queue.add(passage);
         } else {
-            queue.convert(passage, frame.picture(), () -> Surface.of(frame));
+            queue.convert(passage, frame.picture(), () -> frame instanceof VideoFrame ? null : Surface.of(frame));
         }
     }
 

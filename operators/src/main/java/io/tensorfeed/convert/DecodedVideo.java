@@ -5,6 +5,7 @@ import io.tensorfeed.engine.Surface;
 import io.tensorfeed.layout.RejectedFrameException;
 import io.tensorfeed.schemas.Finding;
 import io.tensorfeed.schemas.FrameEvent;
+import io.tensorfeed.settings.WarningAction;
 import io.tensorfeed.video.VideoDecoderKind;
 import io.tensorfeed.video.VideoListener;
 import io.tensorfeed.video.VideoPicture;
@@ -31,7 +32,7 @@ final class DecodedVideo implements VideoListener<Passage> {
         passage.warnings.addAll(warnings);
         // Said once, a rejection would let all of the generation's other pictures through.
         picture.colorWarning()
-                .filter(color -> !warnings.contains(color) && policy.rejects(List.of(color)))
+                .filter(color -> !warnings.contains(color) && policy.action(passage, color) == WarningAction.REJECT)
                 .ifPresent(passage.warnings::add);
         passage.entryPoint = picture.isEntryPoint();
         passage.picture = picture;
@@ -44,7 +45,7 @@ final class DecodedVideo implements VideoListener<Passage> {
 
     @Override
     public void noPicture(Passage passage) {
-        if (passage.isAccepted() && policy.rejects(passage.warnings)) {
+        if (passage.isAccepted() && policy.rejects(passage)) {
             passage.reject(null);
         }
         queue.add(passage);

@@ -16,6 +16,7 @@ import io.tensorfeed.settings.Spelling;
 import io.tensorfeed.stream.HealthWatch;
 import io.tensorfeed.stream.Partition;
 import io.tensorfeed.stream.StreamNews;
+import io.tensorfeed.video.VideoDecoderKind;
 import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -53,9 +54,10 @@ public final class Monitor {
         clock = host.clock();
     }
 
-    /** From now on it takes looks at pictures, and shows them to the sink. */
+    /** From now on it judges rates and pictures too, and shows its looks to the sink. */
     public void start(StatusSink sink) {
         status = sink;
+        watch.watchRates();
         reportedMillis = clock.millis();
     }
 
@@ -98,12 +100,18 @@ public final class Monitor {
         }
         long now = clock.millis();
         vitals.count(result.event(), now);
+        if (passage.entryPoint && passage.view != null) {
+            vitals.pictures.passEntryPoint();
+        }
         Look look = passage.look;
         if (look != null) {
             int width = passage.view().width();
             int height = passage.view().height();
             List<Preview.RecipeView> views = viewsOf(result);
             status.show(passage.frame().streamId(), () -> new Preview(now, width, height, look.preview(), views));
+            boolean isVideo = passage.decoder instanceof VideoDecoderKind;
+            watch.judge(Partition.of(passage.envelope.source()), passage.frame().streamId(), look, isVideo)
+                    .forEach(this::publish);
         }
     }
 

@@ -76,7 +76,7 @@ final class Planning {
     private List<PlannedTensor> plan(Passage passage, Selection selection, boolean isAll) {
         long start = System.nanoTime();
         passage.warnings.addAll(selection.warnings());
-        if (policy.rejects(passage.warnings)) {
+        if (policy.rejects(passage)) {
             passage.reject(null);
             return List.of();
         }

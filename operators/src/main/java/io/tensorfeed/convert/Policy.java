@@ -14,37 +14,36 @@ import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What the configuration, and not the frame itself, decides about a frame. */
 final class Policy {
+    private static final List<FindingCode> FROM_PIXELS = List.of(
+            FindingCode.PITCH_SUSPECT,
+            FindingCode.CHROMA_OFFSET_SUSPECT,
+            FindingCode.FORMAT_SUSPECT,
+            FindingCode.BLANK);
+
     private final Checks checks;
     private final InstantSource clock;
-    private final boolean wantsPixels;
 
     Policy(Checks checks, InstantSource clock) {
         this.checks = checks;
         this.clock = clock;
-        this.wantsPixels = Stream.of(
-                        FindingCode.PITCH_SUSPECT,
-                        FindingCode.CHROMA_OFFSET_SUSPECT,
-                        FindingCode.FORMAT_SUSPECT,
-                        FindingCode.BLANK)
-                .anyMatch(code -> checks.action(code) != WarningAction.OFF);
     }
 
     /** Whether any warning is on that comes from looking at one frame's pixels. */
-    boolean wantsPixels() {
-        return wantsPixels;
+    boolean wantsPixels(Passage passage) {
+        return FROM_PIXELS.stream()
+                .anyMatch(code -> checks.action(code, passage.frame().streamId()) != WarningAction.OFF);
     }
 
-    /** The warnings without those that are off, and with those that reject first, as errors. */
-    List<Finding> apply(List<Finding> warnings) {
+    /** A frame's warnings without those that are off, and with those that reject first, as errors. */
+    List<Finding> apply(Passage passage) {
         List<Finding> findings = new ArrayList<>();
         int errors = 0;
-        for (Finding warning : warnings) {
-            WarningAction action = checks.action(FindingCode.valueOf(warning.code()));
+        for (Finding warning : passage.warnings) {
+            WarningAction action = action(passage, warning);
             if (action == WarningAction.REJECT) {
                 findings.add(errors++, warning.asError());
             } else if (action == WarningAction.WARN) {
@@ -54,10 +53,14 @@ final class Policy {
         return findings;
     }
 
-    /** Whether one of the warnings is set to reject its frame. */
-    boolean rejects(List<Finding> warnings) {
-        return warnings.stream()
-                .anyMatch(warning -> checks.action(FindingCode.valueOf(warning.code())) == WarningAction.REJECT);
+    /** Whether one of the frame's warnings is set to reject it. */
+    boolean rejects(Passage passage) {
+        return passage.warnings.stream().anyMatch(warning -> action(passage, warning) == WarningAction.REJECT);
+    }
+
+    WarningAction action(Passage passage, Finding warning) {
+        return checks.action(
+                FindingCode.valueOf(warning.code()), passage.frame().streamId());
     }
 
     void requireNotQuarantined(@Nullable Source source) throws RejectedFrameException {

@@ -57,7 +57,7 @@ final class ResultWriter {
     }
 
     FrameResult result(Passage passage) {
-        List<Finding> findings = policy.apply(passage.warnings);
+        List<Finding> findings = policy.apply(passage);
         if (passage.cause != null) {
             findings.add(0, passage.cause);
         }
@@ -140,10 +140,8 @@ final class ResultWriter {
         Values values = recipe.values();
         Span x = target.geometry().across();
         Span y = target.geometry().down();
-        List<String> warnings = policy.apply(passage.warnings).stream()
-                .map(Finding::code)
-                .distinct()
-                .toList();
+        List<String> warnings =
+                policy.apply(passage).stream().map(Finding::code).distinct().toList();
         return new Tensor(
                 frame.streamId(),
                 frame.sequence(),

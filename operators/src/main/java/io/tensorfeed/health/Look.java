@@ -33,9 +33,13 @@ public record Look(int width, int height, ByteSlice rgb) {
 
     /** A JPEG file, halved if that brings its long side nearer to 320 pixels. Any thread may ask. */
     public byte[] preview() {
-        Look small = Math.max(width, height) > PREVIEW_SIDE * 3 / 2 && Math.min(width, height) > 1 ? halved() : this;
+        Look small = isLarge() && Math.min(width, height) > 1 ? halved() : this;
         return HostJpegEncoder.encode(small.rgb, List.of(small.height, small.width, 3), PREVIEW_QUALITY)
                 .toArray();
+    }
+
+    boolean isLarge() {
+        return Math.max(width, height) > PREVIEW_SIDE * 3 / 2;
     }
 
     private Look halved() {

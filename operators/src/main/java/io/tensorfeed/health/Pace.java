@@ -3,6 +3,7 @@ package io.tensorfeed.health;
 import java.io.DataInputStream;
 import java.io.DataOutputStream;
 import java.io.IOException;
+import java.util.Optional;
 
 /** How often a stream sends. It goes by the records' own times, so a backlog has the pace at which it was written. */
 public final class Pace {
@@ -21,13 +22,16 @@ public final class Pace {
 
     private static final long LEAST_MILLIS_TO_HALVE = 300_000;
 
+    private final UsualRate rate = new UsualRate();
     private long records;
     private long lastMillis;
 
     /** The longest recent time between two records. */
     private double gapMillis;
 
-    void count(long millis) {
+    /** Now and then a record brings a verdict on the stream's rate. */
+    Optional<Verdict> count(long millis) {
+        boolean afterOutage = millis - lastMillis >= patienceMillis();
         if (records > 0) {
             double gap = Math.max(0, (double) millis - lastMillis);
             double halving = Math.max(LEAST_MILLIS_TO_HALVE, GAPS_TO_HALVE * gapMillis);
@@ -36,6 +40,11 @@ public final class Pace {
         }
         records++;
         lastMillis = millis;
+        if (afterOutage) {
+            rate.restartAt(millis);
+            return Optional.empty();
+        }
+        return rate.count(millis);
     }
 
     /** For how long the stream may send nothing and still be thought alive. */
@@ -49,11 +58,13 @@ public final class Pace {
         out.writeLong(records);
         out.writeLong(lastMillis);
         out.writeDouble(gapMillis);
+        rate.save(out);
     }
 
     void restore(DataInputStream in) throws IOException {
         records = in.readLong();
         lastMillis = in.readLong();
         gapMillis = in.readDouble();
+        rate.restore(in);
     }
 }

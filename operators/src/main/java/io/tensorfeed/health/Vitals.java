@@ -14,6 +14,7 @@ import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** What is known of one stream's health. Times are by the job's clock, unless they are said to be a record's. */
@@ -29,6 +30,7 @@ public final class Vitals {
     private static final int MOST_MESSAGE_BYTES = 1024;
 
     public final Pace pace = new Pace();
+    public final PictureJudge pictures = new PictureJudge();
     public final LookSchedule.Turn turn = new LookSchedule.Turn();
 
     private final Map<FindingCode, Reason> faults = new EnumMap<>(FindingCode.class);
@@ -39,12 +41,12 @@ public final class Vitals {
     private long lastFrameMillis;
     private @Nullable Reason lastReason;
 
-    /** Counts a record as it arrives. */
-    public void hear(long nowMillis, long recordMillis) {
+    /** Counts a record as it arrives, which may bring a verdict on the rate. */
+    public Optional<Verdict> hear(long nowMillis, long recordMillis) {
         assumeHeard(nowMillis);
         lastFrameMillis = nowMillis;
         tally.records++;
-        pace.count(recordMillis);
+        return pace.count(recordMillis);
     }
 
     /** Gives a stream with no known past one that starts now. */

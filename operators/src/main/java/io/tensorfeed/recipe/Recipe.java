@@ -2,6 +2,7 @@ package io.tensorfeed.recipe;
 
 import io.tensorfeed.schemas.Internal;
 import io.tensorfeed.schemas.Region;
+import io.tensorfeed.settings.Glob;
 import io.tensorfeed.settings.InvalidSettingException;
 import java.io.Serializable;
 import java.util.Arrays;

@@ -4,11 +4,14 @@ import static io.tensorfeed.settings.InvalidSettingException.requireRange;
 
 import io.tensorfeed.schemas.Finding;
 import io.tensorfeed.schemas.FindingCode;
+import io.tensorfeed.schemas.Internal;
 import java.io.Serializable;
 import java.time.Duration;
+import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,6 +22,7 @@ import org.jspecify.annotations.Nullable;
  * @param silence how long a stream may send nothing before {@code STREAM_SILENT}; null for any time
  * @param maxAge older frames are dropped; null for none
  * @param quarantine records that are rejected without reaching a backend
+ * @param byStream overrides {@code warnings} and {@code silence} for some streams
  */
 public record Checks(
         Map<FindingCode, WarningAction> warnings,
@@ -26,10 +30,19 @@ public record Checks(
         @Nullable Duration silence,
         @Nullable Duration maxAge,
         AgeClock maxAgeClock,
-        List<OffsetRange> quarantine)
+        List<OffsetRange> quarantine,
+        StreamChecks byStream)
         implements Serializable {
 
     private static final Duration LONGEST = Duration.ofDays(365);
+
+    private static final Set<FindingCode> WITHOUT_FRAME = EnumSet.of(
+            FindingCode.STREAM_SILENT,
+            FindingCode.DARK,
+            FindingCode.OUT_OF_FOCUS,
+            FindingCode.FROZEN_SCENE,
+            FindingCode.RATE_LOW,
+            FindingCode.STREAM_RECOVERED);
 
     public static final Checks DEFAULT = new Checks(Map.of(), 0, null, null, AgeClock.BROKER, List.of());
 
@@ -38,42 +51,87 @@ public record Checks(
         quarantine = List.copyOf(quarantine);
         warnings.forEach(Checks::requireAllowed);
         requireRange("audit", audit, 0, Integer.MAX_VALUE);
-        requireTime("silence", silence, Duration.ofSeconds(1), "1s");
+        requireSilence(silence);
         requireTime("maxAge", maxAge, Duration.ofMillis(1), "1ms");
     }
 
-    /** What follows from a warning. */
+    /** The same for all streams. */
+    public Checks(
+            Map<FindingCode, WarningAction> warnings,
+            int audit,
+            @Nullable Duration silence,
+            @Nullable Duration maxAge,
+            AgeClock maxAgeClock,
+            List<OffsetRange> quarantine) {
+        this(warnings, audit, silence, maxAge, maxAgeClock, quarantine, StreamChecks.NONE);
+    }
+
+    /** What follows from a warning, unless the stream has a setting of its own. */
     public WarningAction action(FindingCode warning) {
         return warnings.getOrDefault(warning, WarningAction.WARN);
+    }
+
+    /** What follows from a warning of this stream. */
+    @Internal
+    public WarningAction action(FindingCode warning, String streamId) {
+        for (StreamChecks.Warning rule : byStream.warnings()) {
+            if (rule.code() == warning && Glob.matches(rule.glob(), streamId)) {
+                return rule.action();
+            }
+        }
+        return action(warning);
+    }
+
+    /** How long this stream may send nothing before {@code STREAM_SILENT}; null for any time. */
+    @Internal
+    public @Nullable Duration silence(String streamId) {
+        if (action(FindingCode.STREAM_SILENT, streamId) == WarningAction.OFF) {
+            return null;
+        }
+        for (StreamChecks.Silence rule : byStream.silences()) {
+            if (Glob.matches(rule.glob(), streamId)) {
+                return rule.time();
+            }
+        }
+        return silence;
+    }
+
+    @Internal
+    public Checks withByStream(StreamChecks byStream) {
+        return new Checks(warnings, audit, silence, maxAge, maxAgeClock, quarantine, byStream);
     }
 
     public Checks withWarning(FindingCode warning, WarningAction action) {
         Map<FindingCode, WarningAction> changed = new HashMap<>(warnings);
         changed.put(warning, action);
-        return new Checks(changed, audit, silence, maxAge, maxAgeClock, quarantine);
+        return new Checks(changed, audit, silence, maxAge, maxAgeClock, quarantine, byStream);
     }
 
     public Checks withAudit(int audit) {
-        return new Checks(warnings, audit, silence, maxAge, maxAgeClock, quarantine);
+        return new Checks(warnings, audit, silence, maxAge, maxAgeClock, quarantine, byStream);
     }
 
     public Checks withSilence(@Nullable Duration silence) {
-        return new Checks(warnings, audit, silence, maxAge, maxAgeClock, quarantine);
+        return new Checks(warnings, audit, silence, maxAge, maxAgeClock, quarantine, byStream);
     }
 
     public Checks withMaxAge(@Nullable Duration maxAge, AgeClock maxAgeClock) {
-        return new Checks(warnings, audit, silence, maxAge, maxAgeClock, quarantine);
+        return new Checks(warnings, audit, silence, maxAge, maxAgeClock, quarantine, byStream);
     }
 
     public Checks withQuarantine(List<OffsetRange> quarantine) {
-        return new Checks(warnings, audit, silence, maxAge, maxAgeClock, quarantine);
+        return new Checks(warnings, audit, silence, maxAge, maxAgeClock, quarantine, byStream);
     }
 
-    private static void requireAllowed(FindingCode code, WarningAction action) {
+    static void requireSilence(@Nullable Duration silence) {
+        requireTime("silence", silence, Duration.ofSeconds(1), "1s");
+    }
+
+    static void requireAllowed(FindingCode code, WarningAction action) {
         if (!code.severity().equals(Finding.WARNING)) {
             throw new InvalidSettingException("warnings", code + " is an error, and only warnings can be changed");
         }
-        if (code == FindingCode.STREAM_SILENT && action == WarningAction.REJECT) {
+        if (WITHOUT_FRAME.contains(code) && action == WarningAction.REJECT) {
             throw new InvalidSettingException("warnings", code + " has no frame to reject; use warn or off");
         }
     }

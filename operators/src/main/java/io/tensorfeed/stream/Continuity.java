@@ -13,6 +13,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Follows each stream's generations and sequence numbers, and warns of gaps and repeats. For one thread. */
 public final class Continuity {
+    /** After this many frames of an older generation with none of the present one, the older one is taken up. */
+    private static final int MOST_STALE = 100;
+
     private final StreamTable table;
     private final int maxStreamIdBytes;
 
@@ -30,9 +33,11 @@ public final class Continuity {
         StreamState known = table.streams(partition).get(frame.streamId());
         StreamState state = known == null ? new StreamState() : known;
         hear(partition, frame.streamId(), state, source);
-        if (known != null && frame.generation() < state.generation) {
+        if (known != null && frame.generation() < state.generation && state.staleInARow < MOST_STALE) {
+            state.staleInARow++;
             return List.of(staleGeneration(frame, state));
         }
+        state.staleInARow = 0;
         List<Finding> warnings = List.of();
         if (known != null && frame.generation() == state.generation) {
             warnings = sequenceWarnings(frame, state);

@@ -34,13 +34,15 @@ public final class FrameComparison {
         boolean assumed = assumesColor(frame, valid);
         StreamState state = table.streams(Partition.of(source)).get(frame.streamId());
         // Said once, a rejection would let all of the generation's other frames through.
-        boolean sayColor = assumed && checks.action(FindingCode.COLOR_ASSUMED) == WarningAction.REJECT;
+        boolean sayColor =
+                assumed && checks.action(FindingCode.COLOR_ASSUMED, frame.streamId()) == WarningAction.REJECT;
         if (state != null && frame.generation() == state.generation) {
             StreamLayout layout = StreamLayout.of(frame, valid);
-            if (checks.action(FindingCode.FROZEN) == WarningAction.OFF) {
+            boolean watched = checks.action(FindingCode.FROZEN, frame.streamId()) != WarningAction.OFF;
+            if (!watched) {
                 state.fingerprint = null;
             }
-            boolean frozen = checks.action(FindingCode.FROZEN) != WarningAction.OFF && freezes.repeats(state, valid);
+            boolean frozen = watched && freezes.repeats(state, valid);
             if (state.layout != null && !state.layout.equals(layout)) {
                 warnings.add(layoutChanged(frame, state.layout, layout));
             } else if (frozen) {

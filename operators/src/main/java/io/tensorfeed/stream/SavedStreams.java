@@ -74,6 +74,7 @@ record SavedStreams(Partition partition, Map<String, StreamState> streams) {
         }
         out.writeLong(state.highest);
         out.writeBoolean(state.changed);
+        out.writeByte(state.staleInARow);
         state.vitals.save(out);
         writeOptional(state.video, out);
         out.writeInt(state.chosen.size());
@@ -99,6 +100,7 @@ record SavedStreams(Partition partition, Map<String, StreamState> streams) {
         if (version > SECOND_VERSION) {
             state.highest = in.readLong();
             state.savedByReader = in.readBoolean();
+            state.staleInARow = in.readUnsignedByte();
             state.vitals.restore(in);
             state.video = readOptional(in);
             for (int left = in.readInt(); left > 0; left--) {

@@ -28,6 +28,9 @@ public final class StreamState {
     /** Records since the last frame that may have been this stream's, but could not be read. */
     long unread;
 
+    /** Frames of an older generation since the last of this one. */
+    int staleInARow;
+
     @Nullable
     StreamLayout layout;
 
@@ -82,5 +85,10 @@ public final class StreamState {
                             "the stream was silent when its state was saved; check the camera and its producer"),
                     nowMillis);
         }
+    }
+
+    /** Whether it was saved in the middle of its video. */
+    boolean awaitsDecoder() {
+        return video != null && video.length() > 0;
     }
 }

@@ -2,6 +2,7 @@ package io.tensorfeed.stream;
 
 import io.tensorfeed.schemas.ByteSlice;
 import java.io.IOException;
+import java.time.Duration;
 import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -23,6 +24,9 @@ import org.jspecify.annotations.Nullable;
  */
 public final class StreamTable {
     static final int MAX_STREAMS_OF_A_PARTITION = 10_000;
+
+    /** A stream is forgotten once it has been gone for this long, beyond its {@code silence}. */
+    static final Duration MEMORY = Duration.ofDays(7);
 
     /** Every converter must choose the same copy, to agree on its keeper. */
     private static final BinaryOperator<StreamState> LATER =
@@ -64,6 +68,11 @@ public final class StreamTable {
                 streams.put(oldest, forgotten);
             }
         }
+    }
+
+    void forget(Partition partition, String streamId) {
+        Objects.requireNonNull(partitions.get(partition)).remove(streamId);
+        unclaimed.getOrDefault(partition, new HashMap<>()).remove(streamId);
     }
 
     public @Nullable LastChosen lastChosen(Partition partition, String streamId, String chooser) {
@@ -148,7 +157,9 @@ public final class StreamTable {
         for (Map.Entry<Partition, Map<String, StreamState>> entry : partitions.entrySet()) {
             Partition partition = entry.getKey();
             Map<String, StreamState> streams = new LinkedHashMap<>(entry.getValue());
-            streams.values().removeIf(state -> !state.changed && state.saver.keeper(partition, count) != index);
+            streams.values()
+                    .removeIf(state ->
+                            !state.changed && (state.saver.keeper(partition, count) != index || isObsolete(state)));
             streams.values()
                     .removeIf(
                             state -> partition.equals(Partition.NONE) && state.video == null && state.chosen.isEmpty());
@@ -157,6 +168,11 @@ public final class StreamTable {
             }
         }
         return saved;
+    }
+
+    /** Its reader has forgotten such a stream, or saves it itself. A kept copy would only bring it back. */
+    private boolean isObsolete(StreamState state) {
+        return clock.millis() - state.vitals.lastFrameMillis() >= MEMORY.toMillis() && !state.awaitsDecoder();
     }
 
     public void restore(Iterable<byte[]> saved) throws IOException {
@@ -172,8 +188,8 @@ public final class StreamTable {
                 .forEachOrdered(stream -> {
                     stream.getValue().resume(clock.millis());
                     put(partition, stream.getKey(), stream.getValue());
-                    ByteSlice video = stream.getValue().video;
-                    if (video != null && video.length() > 0) {
+
+                    if (stream.getValue().awaitsDecoder()) {
                         unclaimed
                                 .computeIfAbsent(partition, absent -> new HashMap<>())
                                 .put(stream.getKey(), stream.getValue());

@@ -10,6 +10,7 @@ import io.tensorfeed.schemas.ByteSlice;
 import io.tensorfeed.schemas.Finding;
 import io.tensorfeed.schemas.FindingCode;
 import io.tensorfeed.schemas.Frame;
+import io.tensorfeed.schemas.FrameEvent;
 import io.tensorfeed.schemas.Source;
 import io.tensorfeed.settings.Checks;
 import io.tensorfeed.testing.RandomFrames;
@@ -72,7 +73,12 @@ final class Rig {
     FrameResult submit(FrameInput input) {
         converter.submit(input);
         converter.drain();
-        return results.get(results.size() - 1);
+        // A look at the frame may bring news of its stream, which comes after its result.
+        int last = results.size() - 1;
+        while (results.get(last).event().kind().equals(FrameEvent.KIND_STREAM)) {
+            last--;
+        }
+        return results.get(last);
     }
 
     FrameResult send(Frame.Builder builder) {

@@ -7,11 +7,13 @@ import io.tensorfeed.settings.AgeClock;
 import io.tensorfeed.settings.Checks;
 import io.tensorfeed.settings.InvalidSettingException;
 import io.tensorfeed.settings.OffsetRange;
+import io.tensorfeed.settings.StreamChecks;
 import io.tensorfeed.settings.WarningAction;
 import io.tensorfeed.text.Words;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -46,21 +48,18 @@ final class ChecksSection {
 
     static Checks read(Section job) throws ConfigException {
         Checks checks = job.get("warnings", ChecksSection::warnings, Checks.DEFAULT);
-        Setting audit = enabled(job, "audit");
-        Setting quarantine = enabled(job, "quarantine");
+        checks = withSilence(checks, job.find("silence"));
+        Setting audit = enabled(job.find("audit"));
+        Setting quarantine = enabled(job.find("quarantine"));
         try {
             checks = checks.withAudit(audit == null ? 0 : audit.integer())
-                    .withSilence(time(job, "silence"))
                     .withMaxAge(
-                            time(job, "maxAge"),
+                            time(job.find("maxAge")),
                             job.get("maxAgeClock", clock -> clock.choice(AgeClock.class), AgeClock.BROKER));
         } catch (InvalidSettingException invalid) {
             throw job.error(invalid);
         }
-        if (checks.silence() != null && checks.action(FindingCode.STREAM_SILENT) == WarningAction.OFF) {
-            // Nothing then needs to ask the brokers how far the job is behind.
-            checks = checks.withSilence(null);
-        }
+
         if (quarantine == null) {
             return checks;
         }
@@ -73,31 +72,71 @@ final class ChecksSection {
         return checks.withQuarantine(ranges);
     }
 
-    /** The key's value, unless it is absent or says that there is none. */
-    private static @Nullable Setting enabled(Section job, String key) throws ConfigException {
-        Setting setting = job.find(key);
+    /** The setting, unless it is absent or says that there is none. */
+    private static @Nullable Setting enabled(@Nullable Setting setting) throws ConfigException {
         if (setting == null || setting.isNone()) {
             return null;
         }
         return !setting.isList() && OFF.contains(Words.fold(setting.text())) ? null : setting;
     }
 
-    private static @Nullable Duration time(Section job, String key) throws ConfigException {
-        Setting setting = enabled(job, key);
-        return setting == null ? null : setting.duration();
+    private static @Nullable Duration time(@Nullable Setting setting) throws ConfigException {
+        Setting given = enabled(setting);
+        return given == null ? null : given.duration();
+    }
+
+    private static Checks withSilence(Checks checks, @Nullable Setting setting) throws ConfigException {
+        if (setting == null) {
+            return checks;
+        }
+        if (!setting.isMapping()) {
+            return checked(setting, silence -> checks.withSilence(time(silence)));
+        }
+        List<StreamChecks.Silence> rules = new ArrayList<>();
+        for (var entry : byGlob(setting)) {
+            rules.add(checked(entry.getValue(), silence -> new StreamChecks.Silence(entry.getKey(), time(silence))));
+        }
+        return checks.withByStream(new StreamChecks(checks.byStream().warnings(), rules));
     }
 
     private static Checks warnings(Setting setting) throws ConfigException {
         Checks checks = Checks.DEFAULT;
-        for (var entry : Section.of(setting, ChecksSection::code).entries().entrySet()) {
-            WarningAction action = entry.getValue().choice(WarningAction.class, ACTIONS);
-            try {
-                checks = checks.withWarning(FindingCode.valueOf(entry.getKey()), action);
-            } catch (InvalidSettingException invalid) {
-                throw entry.getValue().error(String.valueOf(invalid.getMessage()));
+        List<StreamChecks.Warning> rules = new ArrayList<>();
+        for (var warning : Section.of(setting, ChecksSection::code).entries().entrySet()) {
+            FindingCode code = FindingCode.valueOf(warning.getKey());
+            if (warning.getValue().isMapping()) {
+                for (var entry : byGlob(warning.getValue())) {
+                    rules.add(checked(
+                            entry.getValue(), value -> new StreamChecks.Warning(entry.getKey(), code, action(value))));
+                }
+            } else {
+                Checks before = checks;
+                checks = checked(warning.getValue(), value -> before.withWarning(code, action(value)));
             }
         }
-        return checks;
+        return checks.withByStream(new StreamChecks(rules, List.of()));
+    }
+
+    private static WarningAction action(Setting setting) throws ConfigException {
+        return setting.choice(WarningAction.class, ACTIONS);
+    }
+
+    /** Tools that rewrite a file may sort its keys, so the order of globs cannot matter: the longest comes first. */
+    private static List<Map.Entry<String, Setting>> byGlob(Setting setting) throws ConfigException {
+        return Section.of(setting, (glob, entry) -> glob).entries().entrySet().stream()
+                .sorted(Map.Entry.comparingByKey(Comparator.comparingInt(
+                                (String glob) -> -glob.replace("*", "").length())
+                        .thenComparing(Comparator.reverseOrder())))
+                .toList();
+    }
+
+    /** Has a value that the checks refuse reported at its place in the file. */
+    private static <T> T checked(Setting setting, Setting.Reader<T> reader) throws ConfigException {
+        try {
+            return reader.read(setting);
+        } catch (InvalidSettingException invalid) {
+            throw setting.error(String.valueOf(invalid.getMessage()));
+        }
     }
 
     /** Accepts errors' codes too, so that they are refused later for being errors, and not here as typos. */
@@ -106,6 +145,9 @@ final class ChecksSection {
             if (Words.fold(code.name()).equals(Words.fold(typed))) {
                 return code.name();
             }
+        }
+        if (entry.isMapping() && Words.nearest(typed, WARNINGS).isEmpty()) {
+            throw entry.error("name the warning first and then the streams, as in FROZEN: {\"screen-*\": off}");
         }
         return Section.known(typed, entry, WARNINGS);
     }

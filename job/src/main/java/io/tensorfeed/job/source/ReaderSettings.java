@@ -4,12 +4,13 @@ import io.tensorfeed.job.config.JobConfig;
 import io.tensorfeed.job.config.SegmentSettings;
 import io.tensorfeed.schemas.client.segments.Reassembler;
 import io.tensorfeed.schemas.registry.RegistrySettings;
+import io.tensorfeed.settings.Checks;
 import java.io.Serializable;
 import java.time.Duration;
-import java.util.Arrays;
-import java.util.Collections;
-import java.util.Objects;
+import java.util.Comparator;
 import java.util.Properties;
+import java.util.function.BinaryOperator;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What a slot's reader needs of the configuration. */
@@ -22,7 +23,7 @@ record ReaderSettings(
     /** Room for a frame's other fields, at the highest limits that can be configured. */
     private static final int BESIDE_DATA = 4 << 20;
 
-    /** The reader always tells when it has caught up, since that is how a stream with no {@code silence} is found down. */
+    /** With no {@code silence} the reader still tells when it has caught up, so that streams can be found down. */
     private static final Duration LONGEST_SILENCE = Duration.ofSeconds(16);
 
     static ReaderSettings of(JobConfig config, Properties consumer) {
@@ -32,9 +33,14 @@ record ReaderSettings(
                 consumer,
                 new Reassembler.Bounds(largest, segments.maxPendingBytes(), segments.timeout()),
                 config.registry(),
-                Collections.min(Arrays.asList(
-                        LONGEST_SILENCE,
-                        Objects.requireNonNullElse(config.checks().silence(), LONGEST_SILENCE))));
+                shortestSilence(config.checks()));
+    }
+
+    private static Duration shortestSilence(Checks checks) {
+        return Stream.concat(
+                        Stream.ofNullable(checks.silence()),
+                        checks.byStream().silences().stream().flatMap(rule -> Stream.ofNullable(rule.time())))
+                .reduce(LONGEST_SILENCE, BinaryOperator.minBy(Comparator.naturalOrder()));
     }
 
     /** The consumer's properties may hold secrets. */

@@ -11,6 +11,7 @@ import io.tensorfeed.settings.WarningAction;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -68,8 +69,22 @@ class ChecksSectionTest {
 
     @Test
     void silenceIsNotWatchedWhenItsWarningIsOff() throws ConfigException {
-        assertThat(checks("silence: 5s\nwarnings: {STREAM_SILENT: off}").silence())
+        assertThat(checks("silence: 5s\nwarnings: {STREAM_SILENT: off}").silence("cam"))
                 .isNull();
+    }
+
+    @Test
+    void theLongestGlobThatMatchesDecides() throws ConfigException {
+        Checks checks = checks("""
+            silence: {"*": 1min, "dock-*": 10s, dock-7: off}
+            warnings: {BLANK: reject, FROZEN: {"*": reject, "screen-?": off}, STREAM_SILENT: {dock-9: off}}
+            """);
+        assertThat(Stream.of("gate", "dock-1", "dock-7", "dock-9").map(checks::silence))
+                .containsExactly(Duration.ofMinutes(1), Duration.ofSeconds(10), null, null);
+        assertThat(checks.action(FindingCode.FROZEN, "screen-1")).isEqualTo(WarningAction.OFF);
+        assertThat(checks.action(FindingCode.FROZEN, "gate")).isEqualTo(WarningAction.REJECT);
+        assertThat(checks.action(FindingCode.BLANK, "screen-1")).isEqualTo(WarningAction.REJECT);
+        assertThat(checks.action(FindingCode.DARK, "gate")).isEqualTo(WarningAction.WARN);
     }
 
     @ParameterizedTest
@@ -79,6 +94,9 @@ class ChecksSectionTest {
             warnings: {FROZEN: off, frozen: warn}  | duplicate key
             warnings: {TOO_LARGE: off}             | is an error
             warnings: {STREAM_SILENT: reject}      | no frame to reject
+            warnings: {DARK: {a: reject}}          | no frame to reject
+            warnings: {"cam-*": {DARK: off}}       | name the warning first
+            silence: {"cam-*": 10ms}               | from 1s
             audit: -1                              | audit must be from 0
             audit: true                            | not a number
             silence: 30                            | with a unit

@@ -1,12 +1,14 @@
-package io.tensorfeed.recipe;
+package io.tensorfeed.settings;
 
+import io.tensorfeed.schemas.Internal;
 import java.util.List;
 
 /** Matches stream ids against patterns in which only {@code *} and {@code ?} are special. */
-final class Glob {
+@Internal
+public final class Glob {
     private Glob() {}
 
-    static boolean anyMatches(List<String> globs, String text) {
+    public static boolean anyMatches(List<String> globs, String text) {
         for (String glob : globs) {
             if (matches(glob, text)) {
                 return true;
@@ -16,7 +18,7 @@ final class Glob {
     }
 
     /** Takes at most the product of the two lengths in steps, where a regular expression may take far longer. */
-    private static boolean matches(String glob, String text) {
+    static boolean matches(String glob, String text) {
         int g = 0;
         int t = 0;
         int afterStar = -1;
