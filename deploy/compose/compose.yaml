@@ -122,6 +122,16 @@ services:
       resources:
         limits: {memory: 1g}
 
+  console:
+    image: tensorfeed-ingest:0.1.0
+    pull_policy: never
+    restart: unless-stopped
+    depends_on: [ingest]
+    ports: ["127.0.0.1:9280:9280"]
+    volumes: ["./ingest:/etc/tensorfeed/config:ro"]
+    entrypoint: [java, -Xmx512m, -XX:+ExitOnOutOfMemoryError, -cp, /opt/tensorfeed/lib/*, io.tensorfeed.cli.Main, console]
+    command: [--config=/etc/tensorfeed/config/cameras.yaml, --host=0.0.0.0]
+
   prometheus:
     image: prom/prometheus:v3.5.0
     restart: unless-stopped

@@ -26,7 +26,7 @@ DRAWN = "return [...document.querySelectorAll('canvas')].filter(c => c.width).le
 TOO_WIDE = "return document.body.scrollWidth > document.documentElement.clientWidth"
 
 
-def test_a_thousand_cameras(page, topic, console):
+def test_a_thousand_cameras(topic, console, page):
     picture = preview()
     fleet = [stream(f"cam-{n}", preview=picture) for n in range(1000)]
     fleet[700] = stream("cam-700", "WARNING", "BLANK", "one colour", preview=picture)
@@ -72,7 +72,7 @@ def test_a_thousand_cameras(page, topic, console):
     page.click("#theme")
 
 
-def test_names_and_messages_are_only_text(page, topic, console):
+def test_names_and_messages_are_only_text(topic, console, page):
     markup = ODD_NAMES[0]
     picture = preview(recipe=markup, label=markup)
     fleet = [stream(n, "WARNING", n, markup, preview=picture) for n in ODD_NAMES]
@@ -93,7 +93,7 @@ def test_names_and_messages_are_only_text(page, topic, console):
         assert not page.script(TOO_WIDE), view
 
 
-def test_each_trouble_says_what_to_do(page, demo, topic, console):
+def test_each_trouble_says_what_to_do(demo, topic, console, page):
     server = console()
     page.open(server.url)
     page.shows("#notice", "status topic does not exist", "create it")

@@ -59,7 +59,8 @@ public record Notice(Kind kind, String title, String advice) {
             return new Notice(
                     Kind.KAFKA_DOWN,
                     "Kafka does not answer",
-                    cause + "Start the brokers, or name the right ones with `--bootstrap` or `--config`.");
+                    (failure instanceof IOException ? cause : "The brokers have stopped answering. ")
+ + "Start the brokers, or name the right ones with `--bootstrap` or `--config`.");
         }
         return new Notice(
                 Kind.REFUSED,

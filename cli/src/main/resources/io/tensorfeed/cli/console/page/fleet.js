@@ -153,7 +153,7 @@ export function startFleet(render) {
     byId("states").append(chip);
   }
   search.oninput = () => choose({ q: search.value });
-  search.onkeydown = (event) => event.key === "Enter" && list.firstChild?.click();
+  search.addEventListener("keydown", (event) => event.key === "Enter" && list.firstChild?.click());
   byId("as-wall").onclick = () => choose({ view: null });
   byId("as-table").onclick = () => choose({ view: "table" });
   const atEnd = new IntersectionObserver(
