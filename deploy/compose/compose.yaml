@@ -68,6 +68,7 @@ services:
         create --topic predictions "$${large[@]}"
         create --topic frame-events --config retention.bytes=1073741824 --config segment.bytes=268435456
         create --topic stream-status --config retention.ms=3600000 --config segment.ms=600000
+        create --topic recipe-control --config cleanup.policy=compact
 
   jobmanager:
     <<: *flink
@@ -120,6 +121,16 @@ services:
     deploy:
       resources:
         limits: {memory: 1g}
+
+  console:
+    image: tensorfeed-ingest:0.1.0
+    pull_policy: never
+    restart: unless-stopped
+    depends_on: [ingest]
+    ports: ["127.0.0.1:9280:9280"]
+    volumes: ["./ingest:/etc/tensorfeed/config:ro"]
+    entrypoint: [java, -Xmx512m, -XX:+ExitOnOutOfMemoryError, -cp, /opt/tensorfeed/lib/*, io.tensorfeed.cli.Main, console]
+    command: [--config=/etc/tensorfeed/config/cameras.yaml, --host=0.0.0.0]
 
   prometheus:
     image: prom/prometheus:v3.5.0

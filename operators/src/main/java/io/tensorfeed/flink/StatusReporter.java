@@ -3,33 +3,58 @@ package io.tensorfeed.flink;
 import io.tensorfeed.convert.Converter;
 import io.tensorfeed.convert.Monitor;
 import io.tensorfeed.health.StatusSink;
-import io.tensorfeed.recipe.Recipe;
+import io.tensorfeed.health.Vitals;
+import io.tensorfeed.schemas.FindingCode;
 import io.tensorfeed.schemas.status.SlotStatus;
 import io.tensorfeed.schemas.status.Status;
+import io.tensorfeed.schemas.status.StreamStatus;
+import io.tensorfeed.settings.Spelling;
 import io.tensorfeed.video.VideoDecoderKind;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import org.apache.flink.api.common.functions.RuntimeContext;
+import org.apache.flink.metrics.MetricGroup;
 import org.apache.flink.streaming.runtime.tasks.ProcessingTimeService;
+import org.jspecify.annotations.Nullable;
 
 /** Tells a sink how a slot and its streams stand. For the task's thread. */
 final class StatusReporter implements AutoCloseable {
     private final StatusSink sink;
     private final Converter converter;
     private final RuntimeContext task;
-    private final Map<String, String> recipes = new LinkedHashMap<>();
+    private final @Nullable RecipeControl control;
 
-    StatusReporter(StatusSink sink, Converter converter, RuntimeContext task, List<Recipe> recipes) {
+    /** Of the last report. Metric reporters read it on threads of their own. */
+    private volatile List<StreamStatus> streams = List.of();
+
+
+    StatusReporter(StatusSink sink, Converter converter, RuntimeContext task, @Nullable RecipeControl control) {
         this.sink = sink;
         this.converter = converter;
         this.task = task;
-        recipes.forEach(recipe -> this.recipes.put(recipe.name(), recipe.hash()));
+        this.control = control;
     }
 
     /** The timer ends with the task. */
     @SuppressWarnings("FutureReturnValueIgnored")
     void start(ProcessingTimeService timers) {
+        MetricGroup group = task.getMetricGroup().addGroup("tensorfeed");
+        for (StreamStatus.State state : StreamStatus.State.values()) {
+            group.addGroup("state", Spelling.of(state))
+                    .gauge(
+                            "streams",
+                            () -> streams.stream()
+                                    .filter(stream -> stream.state() == state)
+                                    .count());
+        }
+        for (FindingCode fault : Vitals.FAULTS) {
+            group.addGroup("code", fault.name())
+                    .gauge(
+                            "openFaults",
+                            () -> streams.stream()
+                                    .flatMap(stream -> stream.faults().stream())
+                                    .filter(open -> open.code().equals(fault.name()))
+                                    .count());
+        }
         converter.monitor().start(sink);
         long period = Status.PERIOD.toMillis();
         timers.scheduleWithFixedDelay(time -> report(), period, period);
@@ -37,6 +62,7 @@ final class StatusReporter implements AutoCloseable {
 
     private void report() {
         Monitor.Report report = converter.monitor().report();
+        streams = report.streams();
         sink.report(
                 new SlotStatus(
                         report.timeMillis(),
@@ -50,9 +76,9 @@ final class StatusReporter implements AutoCloseable {
                         report.load().lagSeconds(),
                         converter.decoders().openDecoders(VideoDecoderKind.NVDEC),
                         converter.decoders().openDecoders(VideoDecoderKind.SOFTWARE),
-                        recipes,
-                        null,
-                        null),
+                        converter.recipeHashes(),
+                        control == null || control.version() == 0 ? null : control.version(),
+                        control == null ? null : control.problem()),
                 report.streams());
     }
 
