@@ -16,14 +16,23 @@ public final class ReadPrediction extends ScalarFunction {
     private static final long serialVersionUID = 1;
 
     @DataTypeHint("ROW<camera STRING, captured TIMESTAMP_LTZ(3), boxes ARRAY<ROW<label STRING, score FLOAT>>>")
-    public Row eval(byte[] record) throws UnreadableRecordException {
-        Prediction prediction = PredictionCodec.decode(record);
+    public Row eval(byte[] record) {
+        Prediction prediction = decode(record);
         // Flink refuses a row with no time. In 1970, such a row is late, and holds back no other.
         long micros = Objects.requireNonNullElse(prediction.captureTimeMicros(), 0L);
         return Row.of(
                 prediction.streamId(),
                 Instant.EPOCH.plus(micros, ChronoUnit.MICROS).truncatedTo(ChronoUnit.MILLIS),
                 prediction.detections().stream().map(ReadPrediction::box).toArray(Row[]::new));
+    }
+
+    /** The code that Flink generates for a source's watermarks cannot call a function with checked exceptions. */
+    private static Prediction decode(byte[] record) {
+        try {
+            return PredictionCodec.decode(record);
+        } catch (UnreadableRecordException e) {
+            throw new IllegalArgumentException(e);
+        }
     }
 
     private static Row box(Detection found) {
