@@ -22,6 +22,11 @@ enum CameraKind {
     LOBBY("h264", 1280, 720, 0, "a keyframe, then P-frames", ProducerFault.LENGTH_FOR_START_CODE),
     STREET("hevc", 960, 540, 0, "a keyframe, then P-frames", ProducerFault.BIT_FLIPPED);
 
+    /** The scenes that the clips show. */
+    private static final int LOBBY_SCENE = 6;
+
+    private static final int STREET_SCENE = 7;
+
     /** The value of padding bytes, chosen so that a tensor made from them is visibly wrong. */
     private static final byte PADDING = (byte) 0xEE;
 
@@ -56,7 +61,7 @@ enum CameraKind {
     /** The upright picture. All video cameras of a kind play the same clip. */
     Scene scene(int camera, long sequence) {
         if (isVideo()) {
-            return Scene.of(ordinal(), sequence % Clip.PICTURES, width, height, false);
+            return Scene.of(this == LOBBY ? LOBBY_SCENE : STREET_SCENE, sequence % Clip.PICTURES, width, height, false);
         }
         return this == PHONE
                 ? Scene.of(camera, sequence, height, width, false)

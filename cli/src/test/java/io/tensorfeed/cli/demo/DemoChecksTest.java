@@ -87,7 +87,7 @@ class DemoChecksTest {
     @ParameterizedTest
     @EnumSource(CameraKind.class)
     void aCamerasTensorMatchesItsOwnMomentAndNotTheNext(CameraKind sensor) {
-        DemoCamera camera = new DemoCamera(sensor.ordinal(), "cam", sensor);
+        DemoCamera camera = new DemoCamera(KINDS.indexOf(sensor), "cam", sensor);
         DemoRecord shot = new DemoRecord(camera, 0, null);
         DemoRecord next = new DemoRecord(camera, 1, null);
         Tensor tensor = tensorOf(shot.frame());
@@ -112,7 +112,7 @@ class DemoChecksTest {
     @EnumSource(CameraKind.class)
     void theModelsBoxIsOnTheBallOfItsOwnMomentAndNotTheNext(CameraKind sensor, @TempDir Path folder)
             throws IOException {
-        DemoCamera camera = new DemoCamera(sensor.ordinal(), "cam", sensor);
+        DemoCamera camera = new DemoCamera(KINDS.indexOf(sensor), "cam", sensor);
         DemoRecord shot = new DemoRecord(camera, 0, null);
         Prediction found =
                 convert(shot.frame(), withDetector(folder)).predictions().get(0);

@@ -13,7 +13,7 @@ final class SceneFilm {
         CameraKind kind = CameraKind.valueOf(arguments[0]);
         OutputStream out = new BufferedOutputStream(System.out);
         for (int sequence = 0; sequence < Clip.PICTURES; sequence++) {
-            Scene scene = kind.scene(kind.ordinal(), sequence);
+            Scene scene = kind.scene(0, sequence);
             out.write(("P6 " + scene.width() + " " + scene.height() + " 255\n").getBytes(StandardCharsets.US_ASCII));
             for (int y = 0; y < scene.height(); y++) {
                 for (int x = 0; x < scene.width(); x++) {
