@@ -98,7 +98,7 @@ final class ApplyCommand implements Callable<Integer> {
                     return ExitStatus.DONE;
                 }
                 topic.publish(next);
-                say("Published " + next.title() + ".");
+                say("Published " + next.title() + (next.equals(topic.history().newest()) ? " again." : "."));
                 return noWait || slots == null ? ExitStatus.DONE : await(slots, next);
             }
         }
@@ -149,7 +149,7 @@ final class ApplyCommand implements Callable<Integer> {
         say(
                 answered
                         ? "Every slot runs " + version.title() + "."
-                        : "No slot has answered. A job that starts again with the same recipes in its file will take it.");
+                        : "No slot has answered. The job will take it, unless it starts with other recipes.");
         return ExitStatus.DONE;
     }
 

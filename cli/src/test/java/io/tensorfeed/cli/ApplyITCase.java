@@ -1,5 +1,6 @@
 package io.tensorfeed.cli;
 
+import static io.tensorfeed.cli.StartupChecksITCase.allow;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.tensorfeed.cli.embedded.EmbeddedFlink;
@@ -22,7 +23,12 @@ import java.util.stream.Stream;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.configuration.StateRecoveryOptions;
 import org.apache.flink.core.execution.SavepointFormatType;
+import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.acl.AclBinding;
+import org.apache.kafka.common.acl.AclOperation;
+import org.apache.kafka.common.resource.ResourceType;
+import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -44,6 +50,15 @@ class ApplyITCase extends DeploymentTestBase {
         control = deployment.name + "-control";
         deployment.createTopics(2);
         deployment.createTopic(control, Map.of("cleanup.policy", "compact"));
+    }
+
+    @AfterEach
+    void noSlotStillFollowsTheTopic() throws Exception {
+        for (Thread thread : Thread.getAllStackTraces().keySet()) {
+            if (thread.getName().equals("tensorfeed-recipes")) {
+                thread.join();
+            }
+        }
     }
 
     @Test
@@ -95,7 +110,17 @@ class ApplyITCase extends DeploymentTestBase {
         String withModel =
                 "recipes: {small: {width: 6, height: 2}, looks: {width: 8, height: 8, model: model.onnx, topic: %s}}\n"
                         .formatted(own);
-        String limits = "limits: {maxTensorBytes: 4096}\n";
+        String limits = "limits: {maxTensorBytes: 4096}\n" + servers.login("guest", Servers.PASSWORD);
+        String forbidden = deployment.name + "-forbidden";
+        try (Admin admin = Admin.create(servers.broker.clientProperties())) {
+            Stream<AclBinding> reads = Stream.of(deployment.frames, control, forbidden)
+                    .map(topic -> allow(ResourceType.TOPIC, topic, AclOperation.READ));
+            Stream<AclBinding> writes = Stream.of(deployment.tensors, deployment.events, control, own)
+                    .map(topic -> allow(ResourceType.TOPIC, topic, AclOperation.WRITE));
+            admin.createAcls(List.of(allow(ResourceType.GROUP, deployment.name, AclOperation.READ)));
+            admin.createAcls(Stream.concat(reads, writes).toList()).all().get();
+        }
+        deployment.createTopic(forbidden, Map.of());
         try (RunningJob job = start(wide(4) + limits)) {
             apply(wide(5));
             assertThat(news(1)).contains("now runs version 1");
@@ -125,6 +150,8 @@ class ApplyITCase extends DeploymentTestBase {
         try (RunningJob job = start(wide(4) + limits)) {
             assertThat(nextWidth()).isEqualTo(5);
             assertThat(news(7) + news(8)).contains("now runs version 1", "version 3 cannot run", "has other bytes");
+            apply("recipes: {small: {width: 7, height: 2, topic: " + forbidden + "}}");
+            assertThat(news(9)).contains("keeps version 1", "may not write to the topic " + forbidden);
         }
     }
 
@@ -139,11 +166,11 @@ class ApplyITCase extends DeploymentTestBase {
             assertThat(said).contains("slot 0: version 1 cannot run", "open transactions", "1 slot(s) refused");
             assertThat(nextWidth()).isEqualTo(4);
 
-            assertThat(apply(wide(6))).isZero();
-            assertThat(said).contains("Changes from the starting recipes", "4 -> 6", "Every slot runs version 2");
+            assertThat(apply(wide(4))).isZero();
+            assertThat(said).contains("No change from the starting recipes", "Every slot runs the starting recipes");
+            assertThat(apply(wide(6), "--no-wait")).isZero();
+            assertThat(news(2)).contains("now runs version 2");
             assertThat(nextWidth()).isEqualTo(6);
-            assertThat(apply(wide(6), "--rollback", "--dry-run")).isZero();
-            assertThat(said).contains("6 -> 4");
         }
     }
 

@@ -148,7 +148,7 @@ class StartupChecksITCase extends DeploymentTestBase {
         assertThat(check(YOLO + "maxAge: 2s", 1)).anyMatch(warning -> warning.contains("LogAppendTime"));
     }
 
-    private static AclBinding allow(ResourceType type, String name, AclOperation operation) {
+    static AclBinding allow(ResourceType type, String name, AclOperation operation) {
         return new AclBinding(
                 new ResourcePattern(type, name, PatternType.LITERAL),
                 new AccessControlEntry("User:guest", "*", operation, AclPermissionType.ALLOW));

@@ -66,7 +66,7 @@ public final class VideoStream<T> implements AutoCloseable {
         allAreWanted = false;
     }
 
-    /** Undoes {@link #decodeOnlyEntryPoints}: at the next entry point, if a record has been passed over since the last. */
+    /** Undoes {@link #decodeOnlyEntryPoints}: at once, or at the next entry point if a record was passed over. */
     public void decodeAll() {
         allAreWanted = true;
     }

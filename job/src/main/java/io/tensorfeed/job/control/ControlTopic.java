@@ -28,7 +28,7 @@ import org.apache.kafka.common.errors.TimeoutException;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
 import org.jspecify.annotations.Nullable;
 
-/** Reads and writes one job's versions, in partition 0 of a topic on the cluster that holds the frames. For one thread. */
+/** One job's versions, in partition 0 of a topic on the cluster that holds the frames. For one thread. */
 public final class ControlTopic implements AutoCloseable {
     private static final Duration PATIENCE = Duration.ofSeconds(10);
     private static final Duration POLL = Duration.ofMillis(100);
@@ -42,8 +42,7 @@ public final class ControlTopic implements AutoCloseable {
     public ControlTopic(JobConfig config, @Nullable String bootstrap) throws ConfigException {
         String topic = config.topics().control();
         if (topic == null) {
-            throw new ConfigException(
-                    "topics.control is not set; name a topic there, create it, and start the job with that configuration");
+            throw new ConfigException("topics.control is not set; name a topic there, create it, and restart the job");
         }
         partition = new TopicPartition(topic, 0);
         history = new RecipeHistory(config.name());

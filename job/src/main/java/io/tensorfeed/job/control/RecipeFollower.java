@@ -31,8 +31,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Keeps one slot on the newest version that it can load. Each slot reads the control topic for itself, on a thread of its own, which
- * also loads and releases the models. The task only finishes the frames in hand, and changes over.
+ * Keeps one slot on the newest version that it can load. Each slot reads the control topic for itself, on a thread of
+ * its own, which also loads and releases the models. The task only finishes the frames in hand, and changes over.
  */
 public final class RecipeFollower implements RecipeControl {
     private static final Logger LOG = LoggerFactory.getLogger(RecipeFollower.class);

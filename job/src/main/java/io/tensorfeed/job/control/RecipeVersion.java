@@ -15,7 +15,7 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A record of the control topic: the recipes that a job is to run from now on. It is JSON, and later releases must read it.
+ * A record of the control topic: the recipes that a job is to run from now on. Later releases must read its JSON.
  *
  * @param format rises only when an earlier release would misread the record
  * @param job the deployment's name
