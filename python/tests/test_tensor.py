@@ -65,7 +65,16 @@ def test_an_array_gives_a_frame_its_size_and_packed_little_endian_bytes():
         Frame.from_array("a", "gray8", np.zeros((2, 2)))
 
 
-@pytest.mark.parametrize("name", ["yuv420p", "YU12", "p010le"])
+def test_an_array_is_stored_in_the_order_that_its_format_names():
+    planar = Frame.from_array("a", "RGB888p", np.zeros((3, 4, 5), np.uint8))
+    big = Frame.from_array("a", "GRAY16_BE", np.array([[1]], "<u2"))
+
+    assert (planar.width, planar.height, big.data) == (5, 4, b"\0\1")
+    with pytest.raises(ValueError, match="shape"):
+        Frame.from_array("a", "rgb-planar", np.zeros((4, 5, 3), np.uint8))
+
+
+@pytest.mark.parametrize("name", ["IYUV", "yuv420p", "YU12", "p010le"])
 def test_stacked_planes_are_known_by_their_other_names(name):
     assert Frame.from_array("a", name, np.zeros((6, 8), np.uint16)).height == 4
 

@@ -2,15 +2,22 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple, Self
+from typing import Any, Literal, NamedTuple, Self
 
 from numpy.typing import NDArray
 
 # OpenCV keeps these as one plane of one and a half times the height.
 _STACKED = (
-    *("i420", "yuv420p", "yu12", "yv12", "nv12", "nv21"),
+    *("i420", "yuv420p", "yu12", "iyuv", "yuv420"),
+    *("yv12", "yvu420", "nv12", "nv21"),
     *("i010", "yuv420p10le", "i420_10le", "p010", "p010le", "p010_10le"),
 )
+
+_PLANAR_RGB = (
+    *("rgb-planar", "rgb888p", "rgb8planar", "rgb8_planar"),
+    *("bgr-planar", "bgr888p", "bgrp"),
+)
+_BIG_ENDIAN = ("gray16be", "gray16_be", "y16_be", "rgb565be", "rgbr", "rgb565x")
 
 _CODECS = {"h264": "h264", "avc": "h264", "hevc": "hevc", "h265": "hevc"}
 _PLANE_KEYS = ("offset", "pitch", "pixelStride", "extent")
@@ -74,16 +81,24 @@ class Frame:
     def from_array(
         cls, stream_id: str, format: str, pixels: NDArray[Any], **fields: Any
     ) -> Self:
-        """Copies an image that is shaped as OpenCV shapes it."""
+        """Copies an image that is shaped as OpenCV shapes it; planar RGB is CHW."""
         if pixels.ndim not in (2, 3) or pixels.dtype.str[1:] not in ("u1", "u2"):
             raise ValueError(
                 "pixels must be uint8 or uint16, with two or three axes, "
                 f"not {pixels.dtype} {pixels.shape}"
             )
         height, width = pixels.shape[:2]
-        if format.strip().lower() in _STACKED:
+        name = format.strip().lower()
+        if name in _STACKED:
             height = height * 2 // 3
-        data = pixels.astype(pixels.dtype.newbyteorder("<"), copy=False).tobytes()
+        elif name in _PLANAR_RGB:
+            if pixels.ndim != 3 or len(pixels) != 3:
+                raise ValueError(
+                    f"{format} needs the shape (3, height, width), not {pixels.shape}"
+                )
+            height, width = pixels.shape[1:]
+        order: Literal[">", "<"] = ">" if name in _BIG_ENDIAN else "<"
+        data = pixels.astype(pixels.dtype.newbyteorder(order), copy=False).tobytes()
         return cls(stream_id, format, data, width, height, **fields)
 
 

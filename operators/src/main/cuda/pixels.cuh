@@ -34,6 +34,11 @@ template <bool DEEP> __device__ __forceinline__ int sample(const Frame& f, const
         case PACKED_12:
             row += (x >> 1) * 3;
             return row[2 * (x & 1)] << 4 | (row[1] >> (4 * (x & 1)) & 15);
+        case MIPI_12:
+            row += (x >> 1) * 3;
+            return row[x & 1] << 4 | (row[2] >> (4 * (x & 1)) & 15);
+        case BIG_ENDIAN_WORD:
+            return own[0] << 8 | own[1];
         default:
             row += (x >> 2) * 5;
             return row[x & 3] << 2 | (row[4] >> (2 * (x & 3)) & 3);
@@ -96,6 +101,9 @@ __device__ __forceinline__ int3 levels(const Frame& f, const TensorTask& task, i
     if (f.h.family == FAMILY_YUV || f.h.family == FAMILY_JPEG_PLANES) {
         p = yuvToRgb(f.h, p, 1 << 19);
         p = make_int3(clampTo(p.x >> 20, 0, 255), clampTo(p.y >> 20, 0, 255), clampTo(p.z >> 20, 0, 255));
+    } else if (f.h.packing == RGB_565) {
+        // The first two components are the pixel's high byte, and the third is its low one.
+        p = make_int3(p.x & 0xf8, (p.y << 5 | p.z >> 3) & 0xfc, p.z << 3 & 0xf8);
     }
     if (task.channels == GRAY) p.x = p.y = p.z = (9798 * p.x + 19235 * p.y + 3735 * p.z + (1 << 14)) >> 15;
     return task.channels == BGR ? make_int3(p.z, p.y, p.x) : p;

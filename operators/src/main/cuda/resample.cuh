@@ -128,7 +128,8 @@ extern "C" __global__ void fused(unsigned char* buffer, int tiles) {
 }
 
 // The first pass of a wide filter, into scratch. A tile's y counts source rows here.
-extern "C" __global__ void across(unsigned char* buffer, int tiles) {
+// The bounds keep its registers few enough for three blocks on a multiprocessor.
+extern "C" __global__ void __launch_bounds__(256, 3) across(unsigned char* buffer, int tiles) {
     const Pixel pixel(buffer, tiles);
     if (pixel.outside()) return;
     const Frame f = {buffer, *at<Header>(buffer, 0)};

@@ -275,6 +275,12 @@ public final class Converter implements AutoCloseable {
         return stats().decoderFallbacks();
     }
 
+    /** Whether a frame waits for GPU memory that something else holds. Any thread may ask. */
+    @Internal
+    public boolean isWaitingForMemory() {
+        return backend.engine().isWaitingForMemory();
+    }
+
     /** What the backend has moved, and what it holds. Any thread may ask. */
     public EngineStats stats() {
         return backend.engine().stats();

@@ -14,6 +14,7 @@ import io.tensorfeed.model.Inference;
 import io.tensorfeed.model.ModelInput;
 import io.tensorfeed.plan.TensorTask;
 import io.tensorfeed.recipe.Recipe;
+import io.tensorfeed.schemas.Finding;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -153,6 +154,10 @@ final class PictureRun {
     }
 
     private Step startFinishers(EngineRun converted) {
+        Finding warning = converted.warning();
+        if (warning != null) {
+            stages.planning().warnLate(passage, warning);
+        }
         Outcome outcome = converted.finish(planned().map(tensor -> tensor.claim).toList());
         if (look != null && outcome instanceof Outcome.Converted) {
             List<Integer> shape = look.task.plan().shape();

@@ -15,7 +15,7 @@ final class PlannedTensor {
     final Target target;
     final TensorTask task;
     /** Where it is written, unless it stays on the device. */
-    final TensorBuffers.Claim claim;
+    TensorBuffers.Claim claim;
 
     /** Null for a tensor that is published as it is, and until its finisher is done. */
     @Nullable

@@ -11,6 +11,7 @@ import io.tensorfeed.plan.Selection;
 import io.tensorfeed.plan.Target;
 import io.tensorfeed.plan.TensorTask;
 import io.tensorfeed.recipe.Recipe;
+import io.tensorfeed.schemas.Finding;
 import io.tensorfeed.schemas.Region;
 import io.tensorfeed.schemas.Tensor;
 import java.util.ArrayList;
@@ -70,6 +71,25 @@ final class Planning {
                 .map(Detections::region)
                 .toList();
         return plan(passage, Selection.ofRegions(recipe, boxes, passage.view()), false);
+    }
+
+    /**
+     * Adds a warning that shows only once the tensors are planned, and before they are written. The records that were
+     * claimed for them do not list it, so they go to other buffers.
+     */
+    void warnLate(Passage passage, Finding warning) {
+        if (passage.warnings.contains(warning)) {
+            return;
+        }
+        passage.warnings.add(warning);
+        for (PlannedTensor tensor : passage.tensors) {
+            if (!Finishers.isNeededBy(tensor.recipe())) {
+                tensor.claim = TensorBuffers.fresh().claim(tensor.task.plan());
+            }
+        }
+        if (policy.rejects(passage)) {
+            passage.reject(null);
+        }
     }
 
     /** A record says how many the frame has, so it can be converted in place only if no more are to come. */

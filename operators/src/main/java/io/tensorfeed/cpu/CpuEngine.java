@@ -8,6 +8,7 @@ import io.tensorfeed.engine.ImageDecoder;
 import io.tensorfeed.engine.Micros;
 import io.tensorfeed.engine.Surface;
 import io.tensorfeed.engine.Work;
+import io.tensorfeed.layout.ImageFrame;
 import io.tensorfeed.layout.RawFrame;
 import io.tensorfeed.settings.Backend;
 import java.util.Map;
@@ -30,8 +31,9 @@ public final class CpuEngine implements Engine {
     public ImageDecoder images() {
         return (image, work) -> new ImageDecoder.Decoding(CompletableFuture.completedFuture(image), () -> {
             long start = System.nanoTime();
+            ImageFrame.Pixels pixels = image.decodeOnHost();
             return new ImageDecoder.Decoded(
-                    new Surface.OnHost(image.decodeOnHost()), DecoderKind.HOST, Micros.since(start));
+                    new Surface.OnHost(pixels.frame()), DecoderKind.HOST, Micros.since(start), pixels.warning());
         });
     }
 

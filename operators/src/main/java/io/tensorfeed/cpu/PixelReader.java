@@ -121,6 +121,14 @@ public final class PixelReader {
         }
     }
 
+    /** Writes a pixel's three components as they are stored, with no matrix and no scale. Bayer is demosaiced. */
+    public void readStored(int x, int y, int[] out) {
+        load(x, y);
+        out[0] = a;
+        out[1] = b;
+        out[2] = c;
+    }
+
     boolean isYuv() {
         return family == Family.YUV;
     }
@@ -176,6 +184,11 @@ public final class PixelReader {
             a = sample(first, x, y);
             b = sample(second, x, y);
             c = sample(third, x, y);
+            if (packing == Packing.RGB_565) {
+                b = (b << 5 | c >> 3) & 0xfc;
+                a &= 0xf8;
+                c = c << 3 & 0xf8;
+            }
         }
     }
 
@@ -214,13 +227,18 @@ public final class PixelReader {
     private int deepSample(int row, int at, int x) {
         int mask = (1 << bits) - 1;
         return switch (packing) {
-            case BYTE -> byteAt(at);
+            case BYTE, RGB_565 -> byteAt(at);
+            case BIG_ENDIAN_WORD -> byteAt(at) << 8 | byteAt(at + 1);
             case LOW_BITS -> wordAt(at) & mask;
             case HIGH_BITS -> wordAt(at) >> (16 - bits);
             case BIT_STREAM -> (wordAt(row + ((x * bits) >> 3)) >> ((x * bits) & 7)) & mask;
             case PACKED_12 -> {
                 int group = row + (x >> 1) * 3;
                 yield byteAt(group + 2 * (x & 1)) << 4 | (byteAt(group + 1) >> (4 * (x & 1)) & 15);
+            }
+            case MIPI_12 -> {
+                int group = row + (x >> 1) * 3;
+                yield byteAt(group + (x & 1)) << 4 | (byteAt(group + 2) >> (4 * (x & 1)) & 15);
             }
             case MIPI_10 -> {
                 int group = row + (x >> 2) * 5;

@@ -130,6 +130,11 @@ public final class CudaEngine implements Engine {
     }
 
     @Override
+    public boolean isWaitingForMemory() {
+        return pool.isWaiting();
+    }
+
+    @Override
     public EngineStats stats() {
         BufferPool.Usage usage = pool.usage();
         return new EngineStats(

@@ -34,6 +34,11 @@ public interface Engine extends AutoCloseable {
     /** Throws {@link FatalDeviceException} if the device has failed. */
     default void requireAlive() {}
 
+    /** Whether a frame waits for memory that something else holds. Any thread may ask. */
+    default boolean isWaitingForMemory() {
+        return false;
+    }
+
     /** Any thread may ask. */
     EngineStats stats();
 

@@ -1,5 +1,6 @@
 package io.tensorfeed.engine;
 
+import io.tensorfeed.layout.HeapShortage;
 import io.tensorfeed.layout.RejectedFrameException;
 import io.tensorfeed.output.TensorBuffers;
 import io.tensorfeed.schemas.ByteSlice;
@@ -22,6 +23,7 @@ public final class EngineRun {
     private final Work work;
     private final Map<String, Long> timings = new LinkedHashMap<>();
     private @Nullable DecoderKind decoder;
+    private @Nullable Finding warning;
     private Surface surface;
     private Step step;
 
@@ -51,6 +53,7 @@ public final class EngineRun {
             try {
                 ImageDecoder.Decoded image = decoding.finisher().finish();
                 decoder = image.decoder();
+                warning = image.warning();
                 timings.put("decode", image.micros());
                 surface = image.surface() instanceof Surface.OnHost ? image.surface() : surface;
                 step = Objects.requireNonNull(engine.start(image.surface(), work));
@@ -70,20 +73,31 @@ public final class EngineRun {
         return !(step instanceof ImageDecoder.Decoding) && step.isDone();
     }
 
+    /** Once it is done, what decoding found amiss in an image that it could still decode. */
+    public @Nullable Finding warning() {
+        return warning;
+    }
+
     /** Writes each tensor that goes to the host to the buffer that was claimed for it. */
     public Outcome finish(List<TensorBuffers.Claim> claims) {
         if (step instanceof Failed failed) {
             return new Outcome.Rejected(failed.error());
         }
+        long bytes = work.tasks().stream()
+                .mapToLong(task -> task.plan().tensorBytes())
+                .sum();
         try {
-            timings.putAll(((Conversion) step).finish(task -> claims.get(task).buffer()));
+            timings.putAll(HeapShortage.outlast(
+                    bytes,
+                    "of tensors",
+                    () -> ((Conversion) step).finish(task -> claims.get(task).buffer())));
             List<ByteSlice> onHost = IntStream.range(0, claims.size())
                     .filter(task -> !work.tasks().get(task).onDevice())
                     .mapToObj(task -> claims.get(task).buffer())
                     .toList();
             return new Outcome.Converted(onHost, decoder, timings);
-        } catch (OutOfMemoryError e) {
-            return Outcome.noHeapFor(work, e);
+        } catch (RejectedFrameException e) {
+            return new Outcome.Rejected(e.finding());
         }
     }
 

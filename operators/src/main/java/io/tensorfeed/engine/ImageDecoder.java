@@ -2,6 +2,7 @@ package io.tensorfeed.engine;
 
 import io.tensorfeed.layout.ImageFrame;
 import io.tensorfeed.layout.RejectedFrameException;
+import io.tensorfeed.schemas.Finding;
 import io.tensorfeed.schemas.Internal;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
@@ -33,8 +34,12 @@ public interface ImageDecoder {
         Decoded finish() throws RejectedFrameException;
     }
 
-    /** A surface, with what made it and how long that took. */
-    record Decoded(Surface surface, DecoderKind decoder, long micros) {}
+    /** A surface, with what made it, how long that took, and any warning about its file. */
+    record Decoded(
+            Surface surface,
+            DecoderKind decoder,
+            long micros,
+            @Nullable Finding warning) {}
 
     /**
      * Starts to decode, and reserves what the work will need. Returns null if an earlier frame must be finished first.

@@ -174,6 +174,9 @@ public final class ConvertOperator<T> extends AbstractStreamOperator<T>
             scheduleTick();
         }
 
+        getMetricGroup()
+                .addGroup("tensorfeed")
+                .gauge("waitingForGpuMemory", () -> converter.isWaitingForMemory() ? 1 : 0);
         counts = new ConvertMetrics(getMetricGroup(), converter::stats, converter.decoders());
         RecipeControl.Opener opener = controls;
         if (opener != null) {

@@ -12,6 +12,12 @@ import java.util.Arrays;
  * and gamma that libjpeg, and so training code, does not.
  */
 final class HostJpegDecoder {
+    // libjpeg's weights, in units of 2^-16.
+    private static final int RED_V = 91_881;
+    private static final int GREEN_U = -22_554;
+    private static final int GREEN_V = -46_802;
+    private static final int BLUE_U = 116_130;
+
     private HostJpegDecoder() {}
 
     static DecodedImage decode(JpegFile jpeg) throws CorruptImageException {
@@ -25,10 +31,11 @@ final class HostJpegDecoder {
             }
         }
         return switch (jpeg.color()) {
-            case GRAY -> new DecodedImage(Samples.GRAY8, ByteSlice.of(samples));
-            case YCBCR -> new DecodedImage(Samples.YCBCR, ByteSlice.of(samples));
-            case RGB -> new DecodedImage(Samples.RGB, ByteSlice.of(samples));
-            case CMYK, YCCK -> new DecodedImage(Samples.RGB, inksToRgb(samples, jpeg.color() == JpegColor.YCCK));
+            case GRAY -> new DecodedImage(Samples.GRAY8, ByteSlice.of(samples), jpeg.irregularity());
+            case YCBCR -> new DecodedImage(Samples.YCBCR, ByteSlice.of(samples), jpeg.irregularity());
+            case RGB -> new DecodedImage(Samples.RGB, ByteSlice.of(samples), jpeg.irregularity());
+            case CMYK, YCCK ->
+                new DecodedImage(Samples.RGB, inksToRgb(samples, jpeg.color() == JpegColor.YCCK), jpeg.irregularity());
         };
     }
 
@@ -62,23 +69,27 @@ final class HostJpegDecoder {
     }
 
     /** In place. Inks are stored inverted, as Adobe's files have them and Pillow assumes. */
-    private static ByteSlice inksToRgb(byte[] samples, boolean ycck) {
+    static ByteSlice inksToRgb(byte[] samples, boolean ycck) {
         int to = 0;
         for (int from = 0; from < samples.length; from += 4) {
-            double first = samples[from] & 0xff;
-            double second = samples[from + 1] & 0xff;
-            double third = samples[from + 2] & 0xff;
+            int first = samples[from] & 0xff;
+            int second = samples[from + 1] & 0xff;
+            int third = samples[from + 2] & 0xff;
             int black = samples[from + 3] & 0xff;
-            double cb = second - 128;
-            double cr = third - 128;
-            samples[to++] = darken(ycck ? 255 - (first + 1.402 * cr) : first, black);
-            samples[to++] = darken(ycck ? 255 - (first - 0.34414 * cb - 0.71414 * cr) : second, black);
-            samples[to++] = darken(ycck ? 255 - (first + 1.772 * cb) : third, black);
+            samples[to++] = darken(ycck ? ink(first, 0, RED_V * (third - 128)) : first, black);
+            samples[to++] =
+                    darken(ycck ? ink(first, GREEN_U * (second - 128), GREEN_V * (third - 128)) : second, black);
+            samples[to++] = darken(ycck ? ink(first, BLUE_U * (second - 128), 0) : third, black);
         }
         return ByteSlice.of(samples, 0, to);
     }
 
-    private static byte darken(double level, int black) {
-        return (byte) Math.round(Math.max(0, Math.min(255, Math.round(level))) * black / 255.0);
+    /** Rounds before it inverts, as libjpeg does. */
+    private static int ink(int luma, int ofU, int ofV) {
+        return Math.max(0, Math.min(255, 255 - luma - ((ofU + ofV + (1 << 15)) >> 16)));
+    }
+
+    private static byte darken(int level, int black) {
+        return (byte) ((level * black + 127) / 255);
     }
 }

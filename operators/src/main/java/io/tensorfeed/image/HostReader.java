@@ -3,9 +3,9 @@ package io.tensorfeed.image;
 import io.tensorfeed.schemas.ByteSlice;
 import io.tensorfeed.schemas.Text;
 import java.io.ByteArrayInputStream;
+import java.io.EOFException;
 import java.io.IOException;
 import java.util.Iterator;
-import java.util.Objects;
 import javax.imageio.ImageIO;
 import javax.imageio.ImageReader;
 import javax.imageio.stream.ImageInputStream;
@@ -28,16 +28,26 @@ final class HostReader {
             reader.setInput(input, true, true);
             return request.of(reader);
         } catch (IOException | RuntimeException e) {
-            if (e.getCause() instanceof OutOfMemoryError wrapped) {
-                throw wrapped;
-            }
             // The readers answer some malformed files with unchecked exceptions.
-            Throwable cause = Objects.requireNonNullElse(e.getCause(), e);
-            throw new CorruptImageException(
-                    "the " + format + " cannot be decoded: " + Text.quote(String.valueOf(cause.getMessage())));
+            throw new CorruptImageException("the " + format + " cannot be decoded: " + reason(e));
         } finally {
             reader.dispose();
         }
+    }
+
+    /** The deepest cause that says anything, since ImageIO wraps each in a vaguer one. */
+    private static String reason(Exception failure) {
+        String reason = "it is malformed";
+        for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
+            if (cause instanceof OutOfMemoryError wrapped) {
+                throw wrapped;
+            } else if (cause instanceof EOFException) {
+                return "its compressed pixels stop before the last row; check the encoder, and send the whole image";
+            } else if (cause instanceof IOException && cause.getMessage() != null) {
+                reason = Text.quote(cause.getMessage());
+            }
+        }
+        return reason + "; check the encoder";
     }
 
     /** A plugin elsewhere on the class path may come first, and decode differently. */

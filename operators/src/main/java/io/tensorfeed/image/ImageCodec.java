@@ -1,6 +1,7 @@
 package io.tensorfeed.image;
 
 import io.tensorfeed.schemas.ByteSlice;
+import java.util.Locale;
 import java.util.Optional;
 
 /** The compressed formats. */
@@ -19,6 +20,14 @@ public enum ImageCodec {
 
     /** Reads the image's structure to its end, without decoding a pixel. */
     public ImageFile read(ByteSlice data) throws CorruptImageException {
-        return this == JPEG ? new JpegParser(data).readFile() : PngFile.read(data);
+        try {
+            return this == JPEG ? new JpegParser(data).readFile() : PngFile.read(data);
+        } catch (CorruptImageException e) {
+            ImageCodec other = this == JPEG ? PNG : JPEG;
+            throw other.size(data).isEmpty()
+                    ? e
+                    : new CorruptImageException("the data is a " + other + ", not a " + this + "; give the format as "
+                            + other.name().toLowerCase(Locale.ROOT));
+        }
     }
 }

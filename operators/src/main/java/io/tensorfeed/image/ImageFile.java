@@ -6,6 +6,10 @@ public sealed interface ImageFile permits JpegFile, PngFile {
 
     int height();
 
+    ImageSize size();
+
+    Exif exif();
+
     /** Whether it decodes to more than 8 bits a sample. */
     boolean isDeep();
 

@@ -2,14 +2,17 @@ package io.tensorfeed.image;
 
 import io.tensorfeed.schemas.ByteSlice;
 import java.nio.ByteBuffer;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.ToIntFunction;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A JPEG's structure.
  *
  * @param pieces the file as decoders get it: with no metadata, plain headers, nothing after the end marker, and the
  *     standard Huffman tables where its own are missing
+ * @param irregularity what is amiss without harm to a pixel; only {@link #checkScans} finds stray bytes in coded data
  */
 public record JpegFile(
         int width,
@@ -18,7 +21,9 @@ public record JpegFile(
         JpegColor color,
         List<JpegComponent> components,
         List<JpegScan> scans,
-        List<ByteSlice> pieces)
+        List<ByteSlice> pieces,
+        Exif exif,
+        @Nullable String irregularity)
         implements ImageFile {
 
     /** How many pixels across share a sample of this component; 0 where that is no whole number. */
@@ -52,9 +57,30 @@ public record JpegFile(
         }
     }
 
-    /** Walks every Huffman code. Decoders fill in what is missing without a word, so this is what finds it. */
-    public void checkScans() throws CorruptImageException {
-        ScanCheck.check(this);
+    /**
+     * Walks every Huffman code. Decoders fill in what is missing without a word, so this is what finds it.
+     *
+     * @return this file, or a copy whose pieces have no stray bytes, on which decoders might disagree
+     */
+    public JpegFile checkScans() throws CorruptImageException {
+        List<ByteSlice> trimmed = ScanCheck.check(this);
+        List<ByteSlice> clean = new ArrayList<>(pieces);
+        int stray = 0;
+        for (int index = 0; index < scans.size(); index++) {
+            JpegScan scan = scans.get(index);
+            clean.set(scan.piece(), trimmed.get(index));
+            stray += scan.data().length() - trimmed.get(index).length();
+        }
+        if (stray == 0) {
+            return this;
+        }
+        String found = irregularity == null ? "has " + stray + " stray byte(s) in its coded data" : irregularity;
+        return new JpegFile(width, height, progressive, color, components, scans, List.copyOf(clean), exif, found);
+    }
+
+    @Override
+    public ImageSize size() {
+        return new ImageSize(width, height, components.size());
     }
 
     @Override
@@ -64,7 +90,6 @@ public record JpegFile(
 
     @Override
     public DecodedImage decode() throws CorruptImageException {
-        checkScans();
-        return HostJpegDecoder.decode(this);
+        return HostJpegDecoder.decode(checkScans());
     }
 }

@@ -4,6 +4,7 @@ import io.tensorfeed.schemas.ByteSlice;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Collections;
 import java.util.List;
@@ -18,6 +19,7 @@ final class JpegParser {
     private static final int QUANTISATION = 0xdb;
     private static final int RESTART_INTERVAL = 0xdd;
     private static final int JFIF = 0xe0;
+    private static final int EXIF = 0xe1;
     private static final int ADOBE = 0xee;
     private static final int COMMENT = 0xfe;
 
@@ -27,12 +29,19 @@ final class JpegParser {
     private static final int MAX_PIECES = 1024;
     private static final int MAX_BLOCKS_IN_UNIT = 10;
 
+    private static final ByteSlice END = ByteSlice.of(new byte[] {-1, (byte) JpegSegments.END});
+
     private final JpegSegments segments;
     private final JpegTables tables = new JpegTables();
     private final List<JpegComponent> components = new ArrayList<>();
     private final List<JpegScan> scans = new ArrayList<>();
     private final List<ByteSlice> pieces = new ArrayList<>();
     private final BitSet componentsSent = new BitSet();
+
+    /** For each component, a mask of the coefficients whose last bit has been sent. */
+    private final long[] finished = new long[4];
+
+    private Exif exif = Exif.UPRIGHT;
     private int width;
     private int height;
     private boolean progressive;
@@ -59,10 +68,14 @@ final class JpegParser {
     JpegFile readFile() throws CorruptImageException {
         segments.open();
         pieces.add(segments.whole());
-        for (int marker = segments.advance(); marker != JpegSegments.END; marker = segments.advance()) {
-            if (marker == SCAN) {
+        boolean ended = false;
+        while (!ended && !isComplete()) {
+            int marker = segments.advance();
+            if (marker == JpegSegments.END) {
+                ended = true;
+            } else if (marker == SCAN) {
                 readScan(segments.body());
-            } else if ((marker & 0xf0) == JFIF || marker == COMMENT) {
+            } else if (isMetadata(marker)) {
                 readMetadata(marker, segments.body());
             } else {
                 readDefinition(marker);
@@ -72,12 +85,48 @@ final class JpegParser {
                 throw malformed("has more than " + MAX_SCANS + " scans or " + MAX_PIECES + " segments");
             }
         }
-        pieces.add(segments.whole());
+        pieces.add(END);
         if (components.isEmpty() || componentsSent.cardinality() < components.size()) {
             throw malformed("ends before every component has had a scan");
         }
+        String irregularity = null;
+        if (!ended && !reachesEnd()) {
+            irregularity = "has no end marker after its last scan";
+        } else if (segments.strayBytes() > 0) {
+            irregularity = "has " + segments.strayBytes() + " stray byte(s) between its segments";
+        }
         return new JpegFile(
-                width, height, progressive, color(), List.copyOf(components), List.copyOf(scans), List.copyOf(pieces));
+                width,
+                height,
+                progressive,
+                color(),
+                List.copyOf(components),
+                List.copyOf(scans),
+                List.copyOf(pieces),
+                exif,
+                irregularity);
+    }
+
+    /** Whether the scans so far hold every bit of every coefficient, so that nothing after them can change a pixel. */
+    private boolean isComplete() {
+        return !components.isEmpty()
+                && Arrays.stream(finished, 0, components.size()).allMatch(mask -> mask == -1);
+    }
+
+    private boolean reachesEnd() {
+        try {
+            int marker = segments.advance();
+            while (isMetadata(marker)) {
+                marker = segments.advance();
+            }
+            return marker == JpegSegments.END;
+        } catch (CorruptImageException e) {
+            return false;
+        }
+    }
+
+    private static boolean isMetadata(int marker) {
+        return (marker & 0xf0) == JFIF || marker == COMMENT;
     }
 
     private static boolean isFrameHeader(int marker) {
@@ -131,6 +180,8 @@ final class JpegParser {
     private void readMetadata(int marker, ByteSlice body) {
         if (marker == JFIF && startsWith(body, "JFIF\0")) {
             jfif = true;
+        } else if (marker == EXIF && exif.equals(Exif.UPRIGHT) && startsWith(body, "Exif\0\0")) {
+            exif = Exif.of(body.slice(6, body.length() - 6));
         } else if (marker == ADOBE && body.length() >= 12 && startsWith(body, "Adobe")) {
             adobeTransform = at(body, 11);
         }
@@ -164,17 +215,30 @@ final class JpegParser {
             if (first == 0 && !refines) {
                 componentsSent.set(index);
             }
+            if ((bits & 15) == 0) {
+                finished[index] |= (-1L << first) & (-1L >>> (63 - last));
+            }
         }
         if (blocks.size() > MAX_BLOCKS_IN_UNIT) {
             throw malformed("has " + blocks.size() + " blocks in a unit");
         }
         pieces.add(plainScanHeader(blocks));
-        ByteSlice data = segments.codedData();
-        pieces.add(data);
+
         JpegComponent only = components.get(index);
         int units = count == 1 ? units(only.blocksAcross(), only.blocksDown()) : units(1, 1);
         int interval = restartInterval == 0 ? units : restartInterval;
-        scans.add(new JpegScan(List.copyOf(blocks), units, interval, first, last, refines, data));
+        ByteSlice data = segments.codedData((units - 1) / interval);
+        scans.add(new JpegScan(
+                List.copyOf(blocks),
+                units,
+                interval,
+                first,
+                last,
+                refines,
+                data,
+                pieces.size(),
+                segments.isExhausted()));
+        pieces.add(data);
     }
 
     /** A scan lists its components in the frame's order, which also tells apart those that share an id. */

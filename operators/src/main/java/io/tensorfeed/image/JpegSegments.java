@@ -8,11 +8,15 @@ final class JpegSegments {
     static final int START = 0xd8;
     static final int END = 0xd9;
 
+    /** Coded data may end in a zero or two. More before the data's end are a buffer's padding, though they would decode. */
+    private static final int MOST_FINAL_ZEROS = 2;
+
     private final ByteSlice data;
     private final byte[] bytes;
     private final int end;
     private int start;
     private int next;
+    private int stray;
 
     JpegSegments(ByteSlice data) {
         this.data = data;
@@ -36,7 +40,11 @@ final class JpegSegments {
 
     /** Moves to the next segment, past any stray bytes as libjpeg does, and returns its marker. */
     int advance() throws CorruptImageException {
-        start = findMarker();
+        start = findMarker(Integer.MAX_VALUE);
+        if (start == end) {
+            throw truncated();
+        }
+        stray += withoutFill(next, start) - next;
         int marker = bytes[start + 1] & 0xff;
         next = start + 2;
         if (marker != START && marker != END) {
@@ -62,25 +70,49 @@ final class JpegSegments {
         return ByteSlice.of(bytes, start + 4, next - start - 4);
     }
 
-    /** Moves past the coded data that follows a scan's header, restart markers included, and returns it. */
-    ByteSlice codedData() throws CorruptImageException {
+    /** Moves past the coded data that follows a scan's header, with up to this many restart markers, and returns it. */
+    ByteSlice codedData(int restarts) {
         int from = next;
-        next = findMarker();
+        next = findMarker(restarts);
         int to = next;
+        if (isExhausted()) {
+            while (to > from && bytes[to - 1] == 0) {
+                to--;
+            }
+            to = Math.min(end, to + MOST_FINAL_ZEROS);
+        } else if (Markers.isRestart(bytes[next + 1] & 0xff)) {
+            // Some encoders also put a marker after the last interval.
+            next += 2;
+        }
+        return ByteSlice.of(bytes, from, withoutFill(from, to) - from);
+    }
+
+    boolean isExhausted() {
+        return next == end;
+    }
+
+    /** How many bytes so far have been in no segment and no scan. */
+    int strayBytes() {
+        return stray;
+    }
+
+    /** Any marker may have 0xFF bytes before it. */
+    private int withoutFill(int from, int to) {
         while (to > from && bytes[to - 1] == -1) {
             to--;
         }
-        return ByteSlice.of(bytes, from, to - from);
+        return to;
     }
 
-    private int findMarker() throws CorruptImageException {
+    /** The index of the next marker after this many restart markers, or of any other before; or else the end. */
+    private int findMarker(int restarts) {
         for (int at = Markers.nextPrefix(bytes, next, end); at + 1 < end; at = Markers.nextPrefix(bytes, at + 1, end)) {
             int marker = bytes[at + 1] & 0xff;
-            if (marker != 0 && marker != 0xff && !Markers.isRestart(marker)) {
+            if (Markers.isRestart(marker) ? restarts-- == 0 : marker != 0 && marker != 0xff) {
                 return at;
             }
         }
-        throw truncated();
+        return end;
     }
 
     private CorruptImageException truncated() {

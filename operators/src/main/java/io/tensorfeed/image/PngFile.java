@@ -17,6 +17,7 @@ public record PngFile(ImageSize size, ByteSlice data) implements ImageFile {
     private static final int END = 0x49454e44;
     private static final int PIXELS = 0x49444154;
     private static final int PALETTE = 0x504c5445;
+    private static final int EXIF = 0x65584966;
     private static final int DEPTH = 24;
     private static final int COLOR_TYPE = 25;
     private static final int INTERLACE = 28;
@@ -82,6 +83,11 @@ public record PngFile(ImageSize size, ByteSlice data) implements ImageFile {
     @Override
     public int height() {
         return size.height();
+    }
+
+    @Override
+    public Exif exif() {
+        return chunks(EXIF).stream().findFirst().map(Exif::of).orElse(Exif.UPRIGHT);
     }
 
     @Override
@@ -161,6 +167,6 @@ public record PngFile(ImageSize size, ByteSlice data) implements ImageFile {
             }
         }
         DecodedImage.Samples grayKind = bits == 16 ? DecodedImage.Samples.GRAY16 : DecodedImage.Samples.GRAY8;
-        return new DecodedImage(gray ? grayKind : DecodedImage.Samples.RGB, ByteSlice.of(out.array()));
+        return new DecodedImage(gray ? grayKind : DecodedImage.Samples.RGB, ByteSlice.of(out.array()), null);
     }
 }

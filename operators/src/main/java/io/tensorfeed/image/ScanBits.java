@@ -1,5 +1,7 @@
 package io.tensorfeed.image;
 
+import io.tensorfeed.schemas.ByteSlice;
+import java.io.ByteArrayOutputStream;
 import java.util.Arrays;
 
 /**
@@ -36,21 +38,20 @@ public record ScanBits(byte[] bytes, int[] ends) {
                 if (marker == 0) {
                     bytes[length++] = -1;
                 } else if (marker != Markers.FIRST_RESTART + markers % 8) {
-                    throw damaged("restart marker " + markers + " is out of order");
-                } else if (markers++ < intervals - 1) {
-                    ends[markers - 1] = length;
+                    throw scan.damaged("restart marker " + markers + " is out of order");
+                } else {
+                    ends[markers++] = length;
                 }
             }
         }
-        // Some encoders also put a marker after the last interval.
-        if (markers != intervals - 1 && markers != intervals) {
-            throw damaged("it has " + markers + " restart markers for " + intervals + " intervals");
+        if (markers != intervals - 1) {
+            throw scan.damaged("it has " + markers + " restart markers for " + intervals + " intervals");
         }
         Arrays.fill(bytes, length, length + PADDING, (byte) 0);
         ends[intervals - 1] = length;
         for (int interval = 0; interval < intervals; interval++) {
             if (ends[interval] == (interval == 0 ? 0 : ends[interval - 1])) {
-                throw damaged("interval " + interval + " of " + intervals + " is empty");
+                throw scan.damaged("interval " + interval + " of " + intervals + " is empty");
             }
         }
         return new ScanBits(bytes, ends);
@@ -61,9 +62,24 @@ public record ScanBits(byte[] bytes, int[] ends) {
         return Math.min(scan.intervals(), scan.data().length() / 2 + 1);
     }
 
-    static CorruptImageException damaged(String problem) {
-        return new CorruptImageException("the JPEG's coded data is damaged: " + problem
-                + "; bytes were lost or changed between the encoder and here");
+    /** The scan's data as an encoder would write it if each interval stopped at these indexes of the bytes. */
+    ByteSlice upTo(int[] stops) {
+        ByteArrayOutputStream out = new ByteArrayOutputStream(length());
+        for (int interval = 0; interval < ends.length; interval++) {
+            if (interval > 0) {
+                out.write(0xff);
+                out.write(Markers.FIRST_RESTART + (interval - 1) % 8);
+            }
+            for (int at = interval == 0 ? 0 : ends[interval - 1]; at < stops[interval]; ) {
+                int next = Math.min(stops[interval], Markers.nextPrefix(bytes, at, stops[interval]) + 1);
+                out.write(bytes, at, next - at);
+                if (bytes[next - 1] == -1) {
+                    out.write(0);
+                }
+                at = next;
+            }
+        }
+        return ByteSlice.of(out.toByteArray());
     }
 
     public int intervals() {

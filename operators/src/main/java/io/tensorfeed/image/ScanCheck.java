@@ -1,18 +1,22 @@
 package io.tensorfeed.image;
 
+import io.tensorfeed.schemas.ByteSlice;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Decides whether a JPEG's coded data is whole, by walking its Huffman codes without making a pixel: every code must
- * exist, and each restart interval must hold exactly its blocks. Both backends go by this verdict.
+ * exist, and each restart interval must hold all of its blocks. Both backends go by this verdict.
  */
 final class ScanCheck {
-    /** Webcams leave a few spare bytes before a marker, with the picture intact. More of them mean damaged data. */
+    /** Webcams leave spare bytes before a marker. More than these are taken for damage, unless padding precedes them. */
     private static final int STRAY_BEFORE_RESTART = 8;
 
     private static final int STRAY_AT_END = 64;
@@ -35,17 +39,22 @@ final class ScanCheck {
         this.bytes = bits.bytes();
     }
 
-    static void check(JpegFile jpeg) throws CorruptImageException {
+    /** Returns each scan's data without its stray bytes. */
+    static List<ByteSlice> check(JpegFile jpeg) throws CorruptImageException {
+        List<ByteSlice> trimmed = new ArrayList<>();
         // For each block of each component, a mask of its non-zero coefficients. Refinement scans need it.
         Map<Integer, long[]> nonZero = new HashMap<>();
         for (JpegScan scan : jpeg.scans()) {
             int component = scan.blocks().get(0).component();
             boolean hasDc = scan.firstCoefficient() == 0;
-            new ScanCheck(scan).walk(hasDc ? null : nonZero.computeIfAbsent(component, key -> new long[scan.units()]));
+            trimmed.add(new ScanCheck(scan)
+                    .walk(hasDc ? null : nonZero.computeIfAbsent(component, key -> new long[scan.units()])));
         }
+        return trimmed;
     }
 
-    private void walk(long @Nullable [] nonZero) throws CorruptImageException {
+    private ByteSlice walk(long @Nullable [] nonZero) throws CorruptImageException {
+        int[] stops = new int[bits.intervals()];
         for (int interval = 0; interval < bits.intervals(); interval++) {
             intervalEnd = 8L * bits.end(interval);
             emptyBlocks = 0;
@@ -60,16 +69,26 @@ final class ScanCheck {
                 }
             }
             checkStray(interval == bits.intervals() - 1 ? STRAY_AT_END : STRAY_BEFORE_RESTART);
+            stops[interval] = (int) ((position + 7) / 8);
             position = intervalEnd;
         }
+        return Arrays.equals(stops, bits.ends()) ? scan.data() : bits.upTo(stops);
     }
 
+    /** An encoder fills its last byte with ones. Data that damage has put out of step mostly stops elsewhere. */
     private void checkStray(int allowed) throws CorruptImageException {
+        int padding = (1 << (int) (-position & 7)) - 1;
+        if ((bytes[(int) (position >>> 3)] & padding) == padding) {
+            return;
+        }
+        if (scan.unended() && bytes[(int) (position >>> 3)] == 0) {
+            throw scan.damaged("its last codes are only zeros");
+        }
         int from = (int) ((position + 7) / 8);
         int to = (int) (intervalEnd / 8);
         for (int at = from + allowed; at < to; at++) {
             if (bytes[at] != 0) {
-                throw ScanBits.damaged((to - from) + " bytes are left over after unit " + unit + " of " + scan.units());
+                throw scan.damaged((to - from) + " bytes are left over after unit " + unit + " of " + scan.units());
             }
         }
     }
@@ -170,11 +189,11 @@ final class ScanCheck {
     private void skip(int count) throws CorruptImageException {
         position += count;
         if (position > intervalEnd) {
-            throw ScanBits.damaged("it runs out in unit " + unit + " of " + scan.units());
+            throw scan.damaged("it runs out in unit " + unit + " of " + scan.units());
         }
     }
 
     private CorruptImageException impossibleCode() {
-        return ScanBits.damaged("unit " + unit + " of " + scan.units() + " has an impossible code");
+        return scan.damaged("unit " + unit + " of " + scan.units() + " has an impossible code");
     }
 }

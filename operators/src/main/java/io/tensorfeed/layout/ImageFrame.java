@@ -4,8 +4,11 @@ import io.tensorfeed.image.CorruptImageException;
 import io.tensorfeed.image.DecodedImage;
 import io.tensorfeed.image.ImageFile;
 import io.tensorfeed.schemas.ByteSlice;
+import io.tensorfeed.schemas.Finding;
 import io.tensorfeed.schemas.FindingCode;
+import io.tensorfeed.schemas.Plane;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** A compressed image whose structure is whole and whose size is within the limits. Its pixels may yet be corrupt. */
 public final class ImageFrame implements ValidFrame {
@@ -33,19 +36,31 @@ public final class ImageFrame implements ValidFrame {
         return entry;
     }
 
+    /** A decoded image, with a warning if its file was irregular. */
+    public record Pixels(RawFrame frame, @Nullable Finding warning) {}
+
+    /** The warning for what {@link JpegFile#irregularity} says. */
+    public static @Nullable Finding warningOf(@Nullable String irregularity) {
+        return irregularity == null
+                ? null
+                : Finding.of(
+                        FindingCode.IMAGE_IRREGULAR,
+                        "the JPEG has all of its blocks, but it " + irregularity
+                                + "; some cameras always do this, but if the picture is wrong, check the camera's link");
+    }
+
     /** Decodes the image on the calling thread. */
-    public RawFrame decodeOnHost() throws RejectedFrameException {
+    public Pixels decodeOnHost() throws RejectedFrameException {
+        // ImageIO's copy of the pixels, and ours.
+        return HeapShortage.outlast(2 * file.size().decodedBytes(), "to decode the image", this::decode);
+    }
+
+    private Pixels decode() throws RejectedFrameException {
         DecodedImage image;
         try {
             image = file.decode();
         } catch (CorruptImageException e) {
             throw RejectedFrameException.corrupt(e);
-        } catch (OutOfMemoryError e) {
-            // A small file can ask for one huge array. Failing the task would only bring the same file back.
-            throw new RejectedFrameException(
-                    FindingCode.TOO_LARGE,
-                    "the heap has no room to decode an image of " + file.width() + "x" + file.height()
-                            + "; give the process more heap, or send smaller images");
         }
         Sampling sampling =
                 switch (image.samples()) {
@@ -55,10 +70,7 @@ public final class ImageFrame implements ValidFrame {
                     case YCBCR -> Sampling.interleaved(Family.YUV, 3, 0, 1, 2);
                 };
         Raster raster = new Raster(sampling, YuvMatrix.JPEG, file.width(), file.height());
-        return new RawFrame(
-                raster,
-                picture,
-                image.data(),
-                PlaneProof.prove(raster, List.of(), image.data().length()));
+        List<Plane> planes = PlaneProof.prove(raster, List.of(), image.data().length());
+        return new Pixels(new RawFrame(raster, picture, image.data(), planes), warningOf(image.irregularity()));
     }
 }

@@ -11,5 +11,11 @@ public enum Packing {
     /** Two samples in three bytes, with their low nibbles in the middle one. */
     PACKED_12,
     /** Four samples in five bytes, with their low bits in the last. */
-    MIPI_10
+    MIPI_10,
+    /** Two samples in three bytes, with their low bits in the last. */
+    MIPI_12,
+    /** Sixteen bits, the high byte first. */
+    BIG_ENDIAN_WORD,
+    /** Red, green and blue in 5, 6 and 5 bits of two bytes. A component lies at the byte that has its highest bit. */
+    RGB_565
 }

@@ -5,10 +5,12 @@ import io.tensorfeed.schemas.FindingCode;
 import io.tensorfeed.schemas.Plane;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Proves that every row of every plane lies inside the batch entry, and that luma and chroma share no byte.
+ * Proves that every row of every plane lies inside the batch entry, and that planes share no byte, but for U and V.
  *
  * <p>Sides are below 2^16 and pitches at most 2^31, so a span is below 2^48 and fits a {@code long}. Only offsets and
  * extents can be anything at all, and they are compared before they are added to.
@@ -29,7 +31,10 @@ final class PlaneProof {
             rows.add(checkBounds(raster, plane, declared.get(plane), entryBytes));
         }
         for (int plane = 1; plane < declared.size(); plane++) {
-            checkApart(rows.get(0), rows.get(plane), plane);
+            checkApart(rows, 0, plane);
+        }
+        if (raster.sampling().family() == Family.RGB && declared.size() == 3) {
+            checkApart(rows, 1, 2);
         }
         return declared;
     }
@@ -99,8 +104,11 @@ final class PlaneProof {
                     index,
                     null,
                     entryBytes,
-                    "starts before the data" + shape + "; the offset is that of the top row" + " and must be at least "
-                            + below);
+                    "starts before the data" + shape + "; the offset is that of the top row and must be at least "
+                            + below
+                            + tightHint(raster, entryBytes)
+                                    .map(hint -> "; " + hint)
+                                    .orElse(""));
         }
         long lowest = plane.offset() - below;
         if (lowest > entryBytes - span) {
@@ -109,8 +117,9 @@ final class PlaneProof {
                     index,
                     needed < 0 ? null : needed,
                     entryBytes,
-                    "needs " + Long.toUnsignedString(needed) + " bytes" + shape + ", but there are " + entryBytes
-                            + "; check the offset and the pitch, and send the whole buffer");
+                    "needs " + Long.toUnsignedString(needed) + " bytes" + shape + ", but there are " + entryBytes + "; "
+                            + tightHint(raster, entryBytes)
+                                    .orElse("check the offset and the pitch, and send the whole buffer"));
         }
         Long extent = plane.extent();
         if (extent != null && extent < span) {
@@ -124,6 +133,17 @@ final class PlaneProof {
         return new Rows(lowest, stride, count, raster.rowBytes(index));
     }
 
+    /** Data of exactly a tight frame's length is whole, so it is the planes that are wrong. */
+    private static Optional<String> tightHint(Raster raster, int entryBytes) {
+        long tight = IntStream.range(0, raster.planeCount())
+                .mapToLong(plane -> (long) raster.rowBytes(plane) * raster.rows(plane))
+                .sum();
+        return tight != entryBytes
+                ? Optional.empty()
+                : Optional.of("the data is exactly a tight frame, which means a pitch of " + raster.rowBytes(0)
+                        + ": leave the planes out, or give that pitch and the offsets that follow from it");
+    }
+
     private static RejectedFrameException outOfBounds(
             int plane, @Nullable Long needed, long available, String problem) {
         return new RejectedFrameException(Finding.of(FindingCode.PLANE_OUT_OF_BOUNDS, "plane " + plane + " " + problem)
@@ -131,22 +151,23 @@ final class PlaneProof {
                 .withNumbers(needed, available));
     }
 
-    private static void checkApart(Rows luma, Rows chroma, int plane) throws RejectedFrameException {
-        if (chroma.lowest >= luma.end() || luma.lowest >= chroma.end()) {
+    private static void checkApart(List<Rows> planes, int earlier, int plane) throws RejectedFrameException {
+        Rows first = planes.get(earlier);
+        Rows second = planes.get(plane);
+        if (second.lowest >= first.end() || first.lowest >= second.end()) {
             return;
         }
-        for (int row = 0; row < chroma.count; row++) {
-            long start = chroma.start(row);
-            // Only the first luma row that ends after this row starts can be the first to touch it.
-            long lumaRow = Math.max(0, Math.floorDiv(start - luma.lowest - luma.bytes, luma.stride) + 1);
-            if (lumaRow < luma.count && luma.start(lumaRow) < start + chroma.bytes) {
+        for (int row = 0; row < second.count; row++) {
+            long start = second.start(row);
+            // Of the other plane's rows, only the first that ends after this row starts can be the first to touch it.
+            long other = Math.max(0, Math.floorDiv(start - first.lowest - first.bytes, first.stride) + 1);
+            if (other < first.count && first.start(other) < start + second.bytes) {
                 throw new RejectedFrameException(Finding.of(
                                 FindingCode.PLANES_OVERLAP,
-                                "byte " + Math.max(start, luma.start(lumaRow)) + " is in both the luma plane (bytes "
-                                        + luma.lowest
-                                        + " to " + (luma.end() - 1) + ") and plane " + plane + " (bytes "
-                                        + chroma.lowest + " to "
-                                        + (chroma.end() - 1) + "); check that plane's offset")
+                                "byte " + Math.max(start, first.start(other)) + " is in both plane " + earlier
+                                        + " (bytes " + first.lowest + " to " + (first.end() - 1) + ") and plane "
+                                        + plane + " (bytes " + second.lowest + " to " + (second.end() - 1)
+                                        + "); check that plane's offset")
                         .withPlane(plane));
             }
         }

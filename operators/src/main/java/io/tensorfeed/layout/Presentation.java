@@ -3,7 +3,6 @@ package io.tensorfeed.layout;
 import io.tensorfeed.schemas.Rect;
 import io.tensorfeed.video.bitstream.StreamFormat;
 import io.tensorfeed.video.bitstream.StreamFormat.Chroma;
-import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -74,14 +73,10 @@ public record Presentation(
             return Sampling.gray(packing, bits);
         }
         if (semiPlanar) {
-            return Sampling.semiPlanar(packing, bits, chroma.shiftY(), true);
+            return Sampling.semiPlanar(packing, bits, 1, chroma.shiftY(), true);
         }
-        Sampling planar = Sampling.planar(packing, bits, chroma.shiftX(), chroma.shiftY(), true);
-        if (!isRgb(format)) {
-            return planar;
-        }
-        List<Component> stored = planar.components();
-        return new Sampling(
-                Family.RGB, packing, bits, planar.planes(), List.of(stored.get(2), stored.get(0), stored.get(1)), 0);
+        return isRgb(format)
+                ? Sampling.planarRgb(packing, bits, 2, 0, 1)
+                : Sampling.planar(packing, bits, chroma.shiftX(), chroma.shiftY(), true);
     }
 }

@@ -29,9 +29,9 @@ public record Sampling(
         PlaneShape plane =
                 switch (packing) {
                     case BYTE -> new PlaneShape(1, 1, 0);
-                    case LOW_BITS, HIGH_BITS -> new PlaneShape(1, 2, 0);
+                    case LOW_BITS, HIGH_BITS, BIG_ENDIAN_WORD, RGB_565 -> new PlaneShape(1, 2, 0);
                     case BIT_STREAM -> new PlaneShape(4, bits / 2, 0, PlaneShape.Ending.LAST_BIT);
-                    case PACKED_12 -> new PlaneShape(2, 3, 0);
+                    case PACKED_12, MIPI_12 -> new PlaneShape(2, 3, 0);
                     case MIPI_10 -> new PlaneShape(4, 5, 0);
                 };
         return new Sampling(
@@ -51,6 +51,26 @@ public record Sampling(
         return new Sampling(family, Packing.BYTE, 8, List.of(new PlaneShape(1, pixelBytes, 0)), components, 0);
     }
 
+    /** One plane of whole pixels, with the three components at these 16-bit words of each. */
+    static Sampling rgb48(int... words) {
+        Sampling bytes = interleaved(
+                Family.RGB, 6, Arrays.stream(words).map(word -> 2 * word).toArray());
+        return new Sampling(Family.RGB, Packing.LOW_BITS, 16, bytes.planes, bytes.components, 0);
+    }
+
+    static Sampling rgb565(int highByte) {
+        Sampling bytes = interleaved(Family.RGB, 2, highByte, highByte, 1 - highByte);
+        return new Sampling(Family.RGB, Packing.RGB_565, 8, bytes.planes, bytes.components, 0);
+    }
+
+    /** Three planes of full size, with red, green and blue in these. */
+    static Sampling planarRgb(Packing packing, int bits, int... planes) {
+        Sampling stored = planar(packing, bits, 0, 0, true);
+        List<Component> components =
+                Arrays.stream(planes).mapToObj(stored.components::get).toList();
+        return new Sampling(Family.RGB, packing, bits, stored.planes, components, 0);
+    }
+
     /** One plane, in which four bytes hold two pixels. */
     static Sampling packed422(int y, int u, int v) {
         return new Sampling(
@@ -62,17 +82,17 @@ public record Sampling(
                 0);
     }
 
-    static Sampling semiPlanar(Packing packing, int bits, int shiftY, boolean uFirst) {
+    static Sampling semiPlanar(Packing packing, int bits, int shiftX, int shiftY, boolean uFirst) {
         int size = packing == Packing.BYTE ? 1 : 2;
         return new Sampling(
                 Family.YUV,
                 packing,
                 bits,
-                List.of(new PlaneShape(1, size, 0), new PlaneShape(2, 2 * size, shiftY)),
+                List.of(new PlaneShape(1, size, 0), new PlaneShape(1 << shiftX, 2 * size, shiftY)),
                 List.of(
                         new Component(0, 0, size, 0, 0),
-                        new Component(1, uFirst ? 0 : size, 2 * size, 1, shiftY),
-                        new Component(1, uFirst ? size : 0, 2 * size, 1, shiftY)),
+                        new Component(1, uFirst ? 0 : size, 2 * size, shiftX, shiftY),
+                        new Component(1, uFirst ? size : 0, 2 * size, shiftX, shiftY)),
                 0);
     }
 

@@ -16,8 +16,9 @@ record Vocabulary(PixelFormat format, YuvMatrix.Standard standard, YuvMatrix.Ran
         PixelFormat format = Formats.find(frame.format())
                 .orElseThrow(() -> new RejectedFrameException(
                         FindingCode.UNKNOWN_FORMAT,
-                        "format " + Text.quote(frame.format())
-                                + " is not known; `tensorfeed formats` lists the names"));
+                        "format " + Text.quote(frame.format()) + " "
+                                + Formats.ambiguity(frame.format())
+                                        .orElse("is not known; `tensorfeed formats` lists the names")));
         YuvMatrix.Standard standard = constant("colorMatrix", frame.colorMatrix(), YuvMatrix.Standard.BT601);
         YuvMatrix.Range range = constant("colorRange", frame.colorRange(), YuvMatrix.Range.LIMITED);
         if (frame.rotation() < 0 || frame.rotation() > 270 || frame.rotation() % 90 != 0) {

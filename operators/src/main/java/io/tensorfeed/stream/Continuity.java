@@ -47,6 +47,7 @@ public final class Continuity {
             state.highest = frame.sequence();
             state.layout = null;
             state.colorAssumed = false;
+            state.orientationIgnored = false;
         }
         state.sequence = frame.sequence();
         state.unread = 0;

@@ -1,7 +1,9 @@
 package io.tensorfeed.stream;
 
+import io.tensorfeed.image.Exif;
 import io.tensorfeed.inspect.content.Fingerprint;
 import io.tensorfeed.layout.Family;
+import io.tensorfeed.layout.ImageFrame;
 import io.tensorfeed.layout.RawFrame;
 import io.tensorfeed.layout.ValidFrame;
 import io.tensorfeed.schemas.Finding;
@@ -14,7 +16,7 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Warns of a layout that changes, a picture that freezes, and a colour standard that is assumed. For one thread. */
+/** Warns of a layout that changes, a picture that freezes, an assumed colour standard and an ignored turn. */
 public final class FrameComparison {
     /** From here up, cameras mostly use BT.709. */
     private static final int HD_ROWS = 720;
@@ -36,6 +38,8 @@ public final class FrameComparison {
         // Said once, a rejection would let all of the generation's other frames through.
         boolean sayColor =
                 assumed && checks.action(FindingCode.COLOR_ASSUMED, frame.streamId()) == WarningAction.REJECT;
+        Exif turn = ignoredTurn(frame, valid);
+        boolean sayTurn = checks.action(FindingCode.ORIENTATION_IGNORED, frame.streamId()) == WarningAction.REJECT;
         if (state != null && frame.generation() == state.generation) {
             StreamLayout layout = StreamLayout.of(frame, valid);
             boolean watched = checks.action(FindingCode.FROZEN, frame.streamId()) != WarningAction.OFF;
@@ -53,6 +57,8 @@ public final class FrameComparison {
             }
             sayColor |= assumed && !state.colorAssumed;
             state.colorAssumed |= assumed;
+            sayTurn |= !state.orientationIgnored;
+            state.orientationIgnored |= turn != null;
             state.layout = layout;
         }
         if (sayColor) {
@@ -61,7 +67,20 @@ public final class FrameComparison {
                     "the frame is YUV of " + frame.height() + " rows with no colorMatrix, which means bt601, but"
                             + " cameras of this size mostly use bt709; set colorMatrix"));
         }
+        if (turn != null && sayTurn) {
+            warnings.add(Finding.of(
+                            FindingCode.ORIENTATION_IGNORED,
+                            "the image's EXIF asks for a turn that the frame does not; to have it, set rotation to "
+                                    + turn.rotation()
+                                    + (turn.mirror() || frame.mirror() ? " and mirror to " + turn.mirror() : ""))
+                    .withNumbers((long) turn.rotation(), (long) frame.rotation()));
+        }
         return warnings;
+    }
+
+    private static @Nullable Exif ignoredTurn(Frame frame, ValidFrame valid) {
+        Exif asked = valid instanceof ImageFrame image ? image.file().exif() : Exif.UPRIGHT;
+        return asked.equals(Exif.UPRIGHT) || asked.equals(new Exif(frame.rotation(), frame.mirror())) ? null : asked;
     }
 
     private static Finding layoutChanged(Frame frame, StreamLayout before, StreamLayout now) {

@@ -38,6 +38,7 @@ public final class StreamState {
     Long fingerprint;
 
     boolean colorAssumed;
+    boolean orientationIgnored;
 
     /** Whether an event has said that it is silent, and none yet that it is back. */
     boolean silent;

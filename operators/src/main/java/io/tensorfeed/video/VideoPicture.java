@@ -1,5 +1,6 @@
 package io.tensorfeed.video;
 
+import io.tensorfeed.layout.HeapShortage;
 import io.tensorfeed.layout.PlaneShape;
 import io.tensorfeed.layout.Presentation;
 import io.tensorfeed.layout.Raster;
@@ -12,6 +13,7 @@ import io.tensorfeed.schemas.Rect;
 import io.tensorfeed.video.bitstream.StreamFormat;
 import java.nio.ByteBuffer;
 import java.util.Optional;
+import java.util.stream.IntStream;
 
 /**
  * A decoded picture, cut to its stream's window, that still lies where the decoder left it. It may be read and closed on
@@ -129,19 +131,10 @@ public final class VideoPicture implements AutoCloseable {
     }
 
     private byte[] allocate() throws RejectedFrameException {
-        int size = 0;
-        for (int plane = 0; plane < raster.planeCount(); plane++) {
-            size += raster.rowBytes(plane) * raster.rows(plane);
-        }
-        try {
-            return new byte[size];
-        } catch (OutOfMemoryError e) {
-            // A small packet can ask for one huge array. Failing the task would only bring the same packet back.
-            throw new RejectedFrameException(
-                    FindingCode.TOO_LARGE,
-                    "the heap has no room for a picture of " + raster.width() + "x" + raster.height()
-                            + "; give the process more heap, or send smaller pictures");
-        }
+        int size = IntStream.range(0, raster.planeCount())
+                .map(plane -> raster.rowBytes(plane) * raster.rows(plane))
+                .sum();
+        return HeapShortage.outlast(size, "of a decoded picture", () -> new byte[size]);
     }
 
     private int start(DecodedPlanes in, int plane) {

@@ -42,6 +42,9 @@ class PixelReaderTest {
         "gray10, 10, 23fd ff03 0100, 123 3ff 001",
         "Mono12, 12, 23f1 ff0f 0100, 123 fff 001",
         "Y16, 16, 23f1 ffff 0100, f123 ffff 0001",
+        "Mono14, 14, 23f1 ff3f 0100, 3123 3fff 0001",
+        "GRAY16_BE, 16, f123 ffff 0001, f123 ffff 0001",
+        "Y12P, 12, 12abc3 00fff1, 123 abc 001",
         "mono10p, 10, 23fd1fc0, 123 3ff 001",
         "mono12p, 12, 23c1ab01f0, 123 abc 001",
         "mono12packed, 12, 12c3ab 00f1ff, 123 abc 001",
@@ -60,6 +63,10 @@ class PixelReaderTest {
 
     @ParameterizedTest
     @CsvSource({
+        "yvyu, 10a02090 30c040b0 50e060d0 700180f0",
+        "vyuy, a0109020 c030b040 e050d060 0170f080",
+        "nv24, 10203040 50607080 90a090a0 b0c0b0c0 d0e0d0e0 f001f001",
+        "nv42, 10203040 50607080 a090a090 c0b0c0b0 e0d0e0d0 01f001f0",
         "nv16, 10203040 50607080 90a0b0c0 d0e0f001",
         "i422, 10203040 50607080 90b0d0f0 a0c0e001",
         "i444, 10203040 50607080 9090b0b0 d0d0f0f0 a0a0c0c0 e0e00101"
@@ -112,6 +119,27 @@ class PixelReaderTest {
                         .isCloseTo(255 * Math.max(0, Math.min(1, rgb[channel])), within(unit == 1 ? 1 : 0.002));
             }
         }
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "argb, 01f86408 0210fca0",
+        "abgr, 010864f8 02a0fc10",
+        "XRGB8888, 0864f801 a0fc1002",
+        "XBGR8888, f8640801 10fca002",
+        "RGB888p, f810 64fc 08a0",
+        "BGR888p, 08a0 64fc f810",
+        "rgb565be, fb21 17f4",
+        "rgb565le, 21fb f417",
+        "rgb16, f8f864640808 1010fcfca0a0",
+        "bgr16, 08086464f8f8 a0a0fcfc1010"
+    })
+    void everyOrderOfRgbGivesTheSameTwoPixels(String format, String stored) {
+        assertThat(levels(
+                        Frame.builder("camera", 0, format, 2, 1)
+                                .data(HexFormat.of().parseHex(stored.replace(" ", ""))),
+                        LEVELS))
+                .containsExactly(0xf8, 0x64, 0x08, 0x10, 0xfc, 0xa0);
     }
 
     @Test

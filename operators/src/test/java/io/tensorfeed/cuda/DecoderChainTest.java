@@ -4,7 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.tensorfeed.cuda.driver.JpegDecoder;
+import io.tensorfeed.cuda.driver.OutOfGpuMemoryException;
 import io.tensorfeed.engine.DecoderKind;
+import io.tensorfeed.engine.Engine;
 import io.tensorfeed.engine.FatalDeviceException;
 import io.tensorfeed.engine.Outcome;
 import io.tensorfeed.engine.Work;
@@ -17,6 +19,7 @@ import io.tensorfeed.testing.Works;
 import java.util.List;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
@@ -87,6 +90,28 @@ class DecoderChainTest {
     }
 
     @Test
+    void strayBytesReachNoDecoderAndAreReportedAsOnTheCpu() {
+        byte[] regular = jpeg(30);
+        hardware.failsOn = jpeg -> jpeg.irregularity() != null || jpeg.cleanLength() > regular.length;
+        List<Work> works = List.of(
+                work(TestImages.splice(regular, regular.length - 2, 0, new byte[900])),
+                work(TestImages.splice(regular, regular.length - 2, 2)),
+                work(regular));
+        try (QueuedEngine engine = open(hardware)) {
+            List<Outcome> outcomes = Works.run(engine, works);
+            assertThat(decoders(outcomes)).containsOnly("NVJPEG_HARDWARE");
+            assertThat(Works.contents(outcomes)).isEqualTo(Works.contents(Works.onCpu(works)));
+        }
+        try (Engine engine = CudaStart.open(new SlotContexts(driver), GpuSettings.DEFAULT, Slot.named("slot"))) {
+            assertThat(works.stream().map(work -> Works.warning(engine, work)))
+                    .satisfiesExactly(
+                            warning -> assertThat(warning.message()).contains("900 stray"),
+                            warning -> assertThat(warning.message()).contains("no end marker"),
+                            warning -> assertThat(warning).isNull());
+        }
+    }
+
+    @Test
     void withoutNvjpegTheHostDecodesAndEachFrameCountsAsAFallback() {
         List<Work> works = List.of(work(jpeg(30)), work(TestImages.withGap(jpeg(34))), work(jpeg(31)));
         try (QueuedEngine engine = open()) {
@@ -94,6 +119,24 @@ class DecoderChainTest {
             assertThat(decoders(outcomes)).containsExactly("HOST", "CORRUPT_IMAGE", "HOST");
             assertThat(Works.contents(outcomes)).isEqualTo(Works.contents(Works.onCpu(works)));
             assertThat(engine.stats().decoderFallbacks()).isEqualTo(2);
+        }
+    }
+
+    @Test
+    void nvjpegThatFailsToStartIsTriedAgain() {
+        AtomicInteger starts = new AtomicInteger();
+        try (QueuedEngine engine = open()) {
+            driver.decoders = () -> {
+                if (starts.incrementAndGet() < 3) {
+                    throw new OutOfGpuMemoryException("no room");
+                }
+                return List.of(general);
+            };
+
+            assertThat(IntStream.range(30, 35)
+                            .mapToObj(width -> decoders(Works.run(engine, List.of(work(jpeg(width)))))
+                                    .get(0)))
+                    .containsExactly("HOST", "HOST", "HOST", "NVJPEG", "NVJPEG");
         }
     }
 

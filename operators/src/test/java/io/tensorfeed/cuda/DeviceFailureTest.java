@@ -130,14 +130,14 @@ class DeviceFailureTest {
     }
 
     @Test
-    void aGpuWithNoRoomRejectsTheFrameAndSaysWhatRanOut() {
+    void aGpuThatIsTooSmallRejectsTheFrameAndSaysItsSize() {
         SimulatedDriver driver = new SimulatedDriver(1);
         driver.deviceRoom = 100;
         try (QueuedEngine engine = open(new SlotContexts(driver), USUAL, "a")) {
             assertThat(((Outcome.Rejected) Works.run(engine, List.of(gray(1))).get(0))
                             .error()
                             .message())
-                    .endsWith(": no room");
+                    .contains("a GPU that has 100 in all");
         }
         driver.assertClean();
     }

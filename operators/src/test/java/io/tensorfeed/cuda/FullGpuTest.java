@@ -16,6 +16,8 @@ import io.tensorfeed.testing.Works;
 import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import org.apache.kafka.common.errors.TimeoutException;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.api.extension.ExtendWith;
@@ -30,7 +32,8 @@ class FullGpuTest {
     private final List<Object> expected = Works.contents(Works.onCpu(usual));
 
     @Test
-    void slotsShareWhatIsLeftAndWhatCannotFitIsToldTheCure() {
+    void slotsShareWhatIsLeftAndWhatDoesNotFitWaits() {
+        CompletableFuture<List<Outcome>> waiting;
         Work large = Works.gray(6000);
         try (Resources own = new Resources();
                 QueuedEngine early = open("early");
@@ -49,16 +52,11 @@ class FullGpuTest {
                         .isInstanceOf(BackendUnavailableException.class)
                         .hasMessageContainingAll("no room for another slot's context", CURE);
 
-                assertThat(Works.run(late, List.of(large)))
-                        .singleElement()
-                        .isInstanceOfSatisfying(
-                                Outcome.Rejected.class,
-                                rejected ->
-                                        assertThat(rejected.error().message()).contains(CURE));
-                requireRight(late);
+                waiting = CompletableFuture.supplyAsync(() -> Works.run(late, List.of(large)));
+                assertThatThrownBy(() -> waiting.get(2, TimeUnit.SECONDS)).isInstanceOf(TimeoutException.class);
                 hog.makeCurrent();
             }
-            assertThat(Works.run(late, List.of(large))).singleElement().isInstanceOf(Outcome.Converted.class);
+            assertThat(waiting.join()).singleElement().isInstanceOf(Outcome.Converted.class);
         }
     }
 

@@ -2,6 +2,7 @@ package io.tensorfeed.cuda;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.tensorfeed.cpu.CpuEngine;
 import io.tensorfeed.cuda.driver.Context;
 import io.tensorfeed.cuda.driver.GpuStream;
 import io.tensorfeed.cuda.driver.Resources;
@@ -9,6 +10,7 @@ import io.tensorfeed.cuda.jpeg.ImageRoom;
 import io.tensorfeed.cuda.jpeg.ScanFilter;
 import io.tensorfeed.cuda.memory.FrameBuffers;
 import io.tensorfeed.engine.DecoderKind;
+import io.tensorfeed.engine.Engine;
 import io.tensorfeed.engine.Outcome;
 import io.tensorfeed.engine.Surface;
 import io.tensorfeed.engine.Work;
@@ -135,7 +137,14 @@ class JpegGpuTest {
                         TestImages.picture(1280, 720, 3))
                 .map(picture -> Works.of(TestImages.frame(quirk.encode(picture)).build(), Works.AS_IS))
                 .toList();
-        assertFollowsLibjpeg(quirk.name(), works);
+        Map<DecoderKind, Long> decoders = assertFollowsLibjpeg(quirk.name(), works);
+
+        if (quirk.isIrregular()) {
+            assertThat(decoders).doesNotContainKey(DecoderKind.HOST);
+        }
+        try (Engine engine = CudaEngine.open(GpuSettings.DEFAULT, SLOT)) {
+            assertThat(Works.warning(engine, works.get(1))).isEqualTo(Works.warning(new CpuEngine(), works.get(1)));
+        }
     }
 
     @Test
@@ -235,9 +244,13 @@ class JpegGpuTest {
         assertThat(damaged).isGreaterThan(100);
     }
 
-    private static boolean proves(JpegFile jpeg, FrameBuffers buffers, GpuStream stream) throws CorruptImageException {
+    private static boolean proves(JpegFile jpeg, FrameBuffers buffers, GpuStream stream) {
         ImageRoom room = new ImageRoom(jpeg, 0, 0, ScanFilter.bytesFor(jpeg), 0, 0);
-        ScanFilter.start(room, buffers, FILTER.prepare(room, buffers), stream);
+        int size = FILTER.prepare(room, buffers);
+        if (size == 0) {
+            return false;
+        }
+        ScanFilter.start(room, buffers, size, stream);
         stream.synchronize();
         return ScanFilter.proved(room, buffers);
     }

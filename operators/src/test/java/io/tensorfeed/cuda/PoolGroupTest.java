@@ -111,6 +111,38 @@ class PoolGroupTest {
     }
 
     @Test
+    void aFrameWaitsWhileAnotherProgramFillsTheGpu() throws Exception {
+        driver.othersBytes = 900;
+        try (TestSlot slot = new TestSlot()) {
+            Future<FrameBuffers> frame = threads.submit(() -> slot.acquire(500));
+            while (!slot.pool.isWaiting() && !frame.isDone()) {
+                Thread.sleep(1);
+            }
+            assertThat(frame).isNotDone();
+
+            driver.othersBytes = 0;
+
+            assertThat(frame.get().device().size()).isGreaterThanOrEqualTo(500);
+            assertThat(slot.pool.isWaiting()).isFalse();
+        }
+    }
+
+    @Test
+    void cancellingEndsTheWaitForAnotherProgram() throws Exception {
+        driver.othersBytes = 900;
+        try (TestSlot slot = new TestSlot()) {
+            Future<FrameBuffers> frame = threads.submit(() -> slot.acquire(500));
+            while (!slot.pool.isWaiting() && !frame.isDone()) {
+                Thread.sleep(1);
+            }
+
+            threads.shutdownNow();
+
+            assertThatThrownBy(frame::get).hasCauseInstanceOf(CancellationException.class);
+        }
+    }
+
+    @Test
     void lanesThatAStuckTaskKeepsFailTheTaskAndRejectNoFrame() throws Exception {
         pools = new PoolGroup(Duration.ofMillis(20));
         try (TestSlot stuck = new TestSlot();
@@ -125,12 +157,13 @@ class PoolGroupTest {
     }
 
     @Test
-    void aThreadDoesNotWaitForItsOwnBuffers() throws Exception {
+    void buffersThatTheSameThreadHoldsRejectNoFrameEither() throws Exception {
+        pools = new PoolGroup(Duration.ofMillis(20));
         try (TestSlot chained = new TestSlot();
                 TestSlot late = new TestSlot()) {
             chained.takeAll();
 
-            assertThatThrownBy(() -> late.acquire(500)).isInstanceOf(RejectedFrameException.class);
+            assertThatThrownBy(() -> late.acquire(500)).isInstanceOf(OutOfGpuMemoryException.class);
         }
     }
 
@@ -162,7 +195,7 @@ class PoolGroupTest {
         try (QueuedEngine first = open(contexts, "first");
                 QueuedEngine second = open(contexts, "second")) {
             Works.run(first, List.of(Works.gray(64)));
-            driver.deviceRoom = driver.deviceBytes;
+            driver.deviceRoom = 1;
 
             assertThat(Works.run(second, List.of(Works.gray(64)))).hasOnlyElementsOfType(Outcome.Rejected.class);
             assertThat(first.stats().buffers()).isOne();

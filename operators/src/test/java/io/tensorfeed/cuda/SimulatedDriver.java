@@ -48,6 +48,9 @@ final class SimulatedDriver implements Driver {
     int gpus = 1;
     long deviceRoom = Long.MAX_VALUE;
 
+    /** What other programs hold of the room. */
+    volatile long othersBytes;
+
     /** The room that must be free for a context to be made. */
     long contextBytes;
 
@@ -368,9 +371,14 @@ final class SimulatedDriver implements Driver {
         }
 
         @Override
+        public long totalBytes() {
+            return deviceRoom;
+        }
+
+        @Override
         public DeviceBuffer allocateDevice(int bytes) {
             return call(this, () -> {
-                if (deviceBytes + bytes > deviceRoom) {
+                if (deviceBytes + othersBytes + bytes > deviceRoom) {
                     throw new OutOfGpuMemoryException("no room");
                 }
                 return new Memory(this, bytes, true);

@@ -20,6 +20,7 @@ import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
+import java.util.zip.CRC32;
 import javax.imageio.ImageIO;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -109,12 +110,59 @@ class ImageFilesTest {
                 .isLessThan(9);
     }
 
+    @ParameterizedTest
+    @EnumSource(JpegQuirk.class)
+    void decodersAreGivenAnIrregularFileAsItsEncoderWroteIt(JpegQuirk quirk) throws CorruptImageException {
+        JpegFile checked = checked(quirk.encode(PICTURE));
+        assertThat(checked.irregularity() != null).isEqualTo(quirk.isIrregular());
+        if (quirk.isIrregular()) {
+            byte[] regular =
+                    TestImages.jpeg(PICTURE, 2, 2, quirk.name().contains("RESTART") ? 3 : 0, checked.progressive());
+            assertThat(clean(checked)).isEqualTo(clean(checked(regular)));
+        }
+    }
+
+    private static JpegFile checked(byte[] file) throws CorruptImageException {
+        return ((JpegFile) ImageCodec.JPEG.read(ByteSlice.of(file))).checkScans();
+    }
+
+    private static byte[] clean(JpegFile file) {
+        byte[] clean = new byte[file.cleanLength()];
+        file.writeClean(ByteBuffer.wrap(clean), 0);
+        return clean;
+    }
+
+    @ParameterizedTest
+    @CsvSource({"0,false", "2,false", "0,true"})
+    void zerosDoNotStandInForUnitsThatWereCutOff(int restartInterval, boolean progressive) {
+        byte[] file = TestImages.jpeg(PICTURE, 2, 2, restartInterval, progressive);
+        for (int length = TestImages.find(file, 0xda) + 14; length < file.length - (progressive ? 4 : 40); length++) {
+            assertCorrupt(ImageCodec.JPEG, Arrays.copyOf(Arrays.copyOf(file, length), 4 * file.length), "JPEG");
+        }
+    }
+
+    @Test
+    void ycckIsRoundedAsLibjpegRoundsIt() {
+        // Blue's share of this Cb is 221.5, which libjpeg rounds up before it inverts.
+        byte[] samples = {0, (byte) 253, (byte) 128, (byte) 255};
+
+        assertThat(HostJpegDecoder.inksToRgb(samples, true).toArray()).containsExactly(255, 255, 33);
+    }
+
+    @Test
+    void aPngWithTooFewRowsSaysSo() {
+        byte[] png = TestImages.png(PICTURE);
+        CRC32 sum = new CRC32();
+        sum.update(ByteBuffer.wrap(png).putInt(20, 90).slice(12, 17));
+        ByteBuffer.wrap(png).putInt(29, (int) sum.getValue());
+        assertCorrupt(ImageCodec.PNG, png, "stop before the last row");
+    }
+
     @Test
     void decodersAreGivenGrayAsSampledOneByOne() throws CorruptImageException {
         JpegFile file = (JpegFile)
                 ImageCodec.JPEG.read(ByteSlice.of(TestImages.jpeg(TestImages.gray(PICTURE), 2, 2, 0, false)));
-        byte[] clean = new byte[file.cleanLength()];
-        file.writeClean(ByteBuffer.wrap(clean), 0);
+        byte[] clean = clean(file);
         assertThat(clean[TestImages.find(clean, 0xc0) + 11]).isEqualTo((byte) 0x11);
     }
 
@@ -171,7 +219,7 @@ class ImageFilesTest {
     @Test
     void aFileCutAnywhereIsCorrupt() {
         byte[] jpeg = TestImages.withThumbnail(JPEG);
-        IntStream.range(2, jpeg.length)
+        IntStream.range(2, jpeg.length - 2)
                 .forEach(length -> assertCorrupt(ImageCodec.JPEG, Arrays.copyOf(jpeg, length), "truncated"));
         byte[] png = TestImages.png(TestImages.picture(9, 7, 1));
         IntStream.range(33, png.length)
@@ -199,7 +247,9 @@ class ImageFilesTest {
         arithmetic[TestImages.find(JPEG, 0xc0) + 1] = (byte) 0xc9;
         assertCorrupt(ImageCodec.JPEG, arithmetic, "SOF9");
         byte[] png = TestImages.png(PICTURE);
-        assertCorrupt(ImageCodec.JPEG, png, "89 50 4E 47");
+        assertCorrupt(ImageCodec.JPEG, png, "give the format as png");
+        assertCorrupt(ImageCodec.PNG, JPEG, "give the format as jpeg");
+        assertCorrupt(ImageCodec.JPEG, new byte[] {71, 73, 70, 56}, "47 49 46 38");
         png[png.length / 2] ^= 1;
         assertCorrupt(ImageCodec.PNG, png, "checksum");
     }

@@ -9,9 +9,12 @@ import java.awt.image.BufferedImage;
 import java.io.File;
 import java.io.IOException;
 import java.util.EnumMap;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.SplittableRandom;
+import java.util.stream.Stream;
 import javax.imageio.ImageIO;
 
 /**
@@ -38,6 +41,27 @@ public final class InspectionRates {
             "bayer_grbg12",
             "bayer_bggr10p");
 
+    /** Each is tried both ways round, but for a depth that is declared too great, which is only a dark picture. */
+    private static final List<String> SIBLINGS = List.of(
+            "yuyv uyvy",
+            "vyuy yvyu",
+            "nv12 i420",
+            "nv21 yv12",
+            "nv16 i422",
+            "nv24 i444",
+            "p010 i010",
+            "rgb24 rgb-planar",
+            "bgr24 bgr-planar",
+            "bgra abgr",
+            "rgb565le rgb565be",
+            "gray16 gray16be",
+            "gray16 gray12",
+            "gray14 gray10",
+            "bayer_rggb16 bayer_rggb12",
+            "mipi10 mono10p",
+            "mipi12 mono12packed",
+            "bayer_bggr12p bayer_bggr12mipi");
+
     private enum Light {
         AS_TAKEN,
         /** A twelfth of the light, and noise of up to 2 levels. */
@@ -54,7 +78,8 @@ public final class InspectionRates {
         ALIGNED_HEIGHT_IGNORED(FindingCode.CHROMA_OFFSET_SUSPECT),
         ALIGNED_HEIGHT_IMAGINED(FindingCode.CHROMA_OFFSET_SUSPECT),
         FOUR_BYTES_AS_THREE(FindingCode.FORMAT_SUSPECT),
-        OTHER_PIXEL_SIZE(FindingCode.FORMAT_SUSPECT);
+        OTHER_PIXEL_SIZE(FindingCode.FORMAT_SUSPECT),
+        SIBLING_FORMAT(FindingCode.FORMAT_SUSPECT);
 
         final FindingCode code;
 
@@ -83,7 +108,9 @@ public final class InspectionRates {
         InspectionRates rates = new InspectionRates();
         for (int index = 0; index < files.length; index++) {
             rates.random = new SplittableRandom(index + 1000 * Long.getLong("seed", 0));
-            rates.measure(files[index], read(files[index]));
+            Picture picture = read(files[index]);
+            rates.measure(files[index], picture, EnumSet.complementOf(EnumSet.of(Fault.SIBLING_FORMAT)));
+            rates.measure(files[index], picture, EnumSet.of(Fault.SIBLING_FORMAT));
         }
         rates.print(files.length);
     }
@@ -101,14 +128,14 @@ public final class InspectionRates {
         return new Picture(image.getWidth(), image.getHeight(), image::getRGB);
     }
 
-    private void measure(String file, Picture original) {
+    private void measure(String file, Picture original, Set<Fault> faults) {
         Picture large = original.shrunk(Math.max(1, original.width / 1920));
         large = large.crop(0, 0, Math.min(large.width, 1920), Math.min(large.height, 1080));
         Picture small = large.shrunk(Math.max(1, large.width / 400));
         for (Light light : Light.values()) {
             Picture litLarge = lit(large, light);
             Picture litSmall = lit(small, light);
-            for (Fault fault : Fault.values()) {
+            for (Fault fault : faults) {
                 for (int round = 0; round <= SMALL_ROUNDS; round++) {
                     run(file, fault, light, round == 0 ? litLarge : litSmall);
                 }
@@ -179,6 +206,14 @@ public final class InspectionRates {
                         Storage.tight("bgra", width, height),
                         Storage.tight("bgr24", width, height).withPitch(random.nextBoolean() ? 4 * width : 0),
                         spare);
+            case SIBLING_FORMAT -> {
+                List<Storage> pair = Stream.of(oneOf(SIBLINGS).split(" ", -1))
+                        .map(format -> Storage.tight(format, width & ~1, height & ~1))
+                        .toList();
+                int truth =
+                        pair.get(0).sampling().bits() == pair.get(1).sampling().bits() ? random.nextInt(2) : 0;
+                yield new Trial(pair.get(truth), pair.get(1 - truth), 0);
+            }
             case OTHER_PIXEL_SIZE -> {
                 List<String> pair = oneOf(List.of(
                         List.of("rgb24", "rgba"),
@@ -195,6 +230,9 @@ public final class InspectionRates {
     }
 
     private static boolean isTrue(Finding finding, Storage truth) {
+        if (finding.expected() == null) {
+            return finding.message().matches(".* " + truth.format() + " .*");
+        }
         int plane = finding.plane() == null ? 0 : finding.plane();
         long right =
                 switch (FindingCode.valueOf(finding.code())) {

@@ -4,6 +4,7 @@ import io.tensorfeed.inspect.layout.Rows;
 import io.tensorfeed.layout.Component;
 import io.tensorfeed.layout.Family;
 import io.tensorfeed.layout.Formats;
+import io.tensorfeed.layout.Packing;
 import io.tensorfeed.layout.PixelFormat;
 import io.tensorfeed.layout.RejectedFrameException;
 import io.tensorfeed.layout.Sampling;
@@ -41,7 +42,10 @@ public record Storage(String format, int width, int height, int pitch, int store
     /** At least a row's bytes, and even for planar formats. */
     public Storage withPitch(int bytes) {
         int least = sampling().planes().stream()
-                .mapToInt(shape -> shape.rowBytes(width))
+                .mapToInt(shape -> shape.rowBytes(width)
+                        / Math.max(
+                                1,
+                                shape.rowBytes(4) / sampling().planes().get(0).rowBytes(4)))
                 .max()
                 .orElseThrow();
         return new Storage(format, width, height, Math.max(bytes, least), storedRows, bottomUp);
@@ -120,7 +124,8 @@ public record Storage(String format, int width, int height, int pitch, int store
             for (int y = 0; y < sampling.planes().get(plane).rows(height); y++) {
                 int row =
                         (int) planes.get(plane).offset() + y * planes.get(plane).pitch();
-                Arrays.fill(data, row, row + rowBytes, (byte) (sampling.family() == Family.RGB ? 0xff : 0));
+                Arrays.fill(data, row, row + rowBytes, (byte)
+                        (sampling.family() == Family.RGB && sampling.packing() == Packing.BYTE ? 0xff : 0));
                 for (int index = 0; index < sampling.components().size(); index++) {
                     if (sampling.components().get(index).plane() == plane) {
                         storeRow(sampling, index, picture, y, data, row, lowBits);
@@ -172,6 +177,18 @@ public record Storage(String format, int width, int height, int pitch, int store
                 case PACKED_12 -> {
                     data[row + x / 2 * 3 + x % 2 * 2] = (byte) level;
                     data[row + x / 2 * 3 + 1] |= (byte) ((sample & 15) << (x % 2 * 4));
+                }
+                case BIG_ENDIAN_WORD -> orWord(data, at, Character.reverseBytes((char) sample));
+                case RGB_565 -> {
+                    int word = index == 0 ? level >> 3 << 11 : index == 1 ? level >> 2 << 5 : level >> 3;
+                    orWord(
+                            data,
+                            row + 2 * x,
+                            sampling.components().get(0).offset() == 1 ? word : Character.reverseBytes((char) word));
+                }
+                case MIPI_12 -> {
+                    data[row + x / 2 * 3 + x % 2] = (byte) level;
+                    data[row + x / 2 * 3 + 2] |= (byte) ((sample & 15) << (x % 2 * 4));
                 }
                 case MIPI_10 -> {
                     data[row + x / 4 * 5 + x % 4] = (byte) level;

@@ -152,7 +152,7 @@ class LayoutPropertyTest {
                     || bytes.stream().anyMatch(luma::contains)) {
                 return false;
             }
-            if (index == 0) {
+            if (index == 0 || frame.format().endsWith("-planar")) {
                 luma.addAll(bytes);
             }
         }

@@ -8,6 +8,7 @@ import java.io.ByteArrayOutputStream;
 import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
+import java.util.HexFormat;
 import java.util.stream.IntStream;
 
 /** Unusual ways to write a JPEG, all of which libjpeg decodes. A decoder may refuse one, but must not garble it. */
@@ -25,6 +26,14 @@ public enum JpegQuirk {
     STRAY_BYTES_BEFORE_RESTARTS,
     FILL_BEFORE_RESTARTS,
     STRAY_BYTES_AT_THE_END,
+    MANY_STRAY_BYTES_BEFORE_RESTARTS,
+    MANY_STRAY_BYTES_AT_THE_END,
+    STRAY_MARKERS_AT_THE_END,
+    STRAY_BYTES_BETWEEN_SEGMENTS,
+    NO_END_MARKER,
+    NO_END_MARKER_THEN_ZEROS,
+    NO_END_MARKER_THEN_THE_NEXT_IMAGE,
+    PROGRESSIVE_WITH_STRAY_BYTES_AND_NO_END_MARKER,
     RESTART_AT_THE_END,
     RESTART_INTERVAL_PAST_THE_END,
     A_SCAN_FOR_EACH_COMPONENT,
@@ -72,6 +81,18 @@ public enum JpegQuirk {
                 yield splice(add(file, 1, frame + 1), frame - 69, 69, table.array());
             }
             case STRAY_BYTES_BEFORE_RESTARTS -> beforeRestarts(file, (byte) 0x5a, (byte) 0x12, (byte) 0);
+            case MANY_STRAY_BYTES_BEFORE_RESTARTS -> beforeRestarts(file, stray(40));
+            case MANY_STRAY_BYTES_AT_THE_END -> splice(file, file.length - 2, 0, stray(3000));
+            case STRAY_MARKERS_AT_THE_END ->
+                splice(file, file.length - 2, 0, HexFormat.of().parseHex("12ffd534ff6b56ffc4ffda78"));
+            case STRAY_BYTES_BETWEEN_SEGMENTS -> splice(file, frame, 0, stray(5));
+            case NO_END_MARKER -> splice(file, file.length - 2, 2);
+            case NO_END_MARKER_THEN_ZEROS -> splice(file, file.length - 2, 2, new byte[500]);
+            case NO_END_MARKER_THEN_THE_NEXT_IMAGE -> splice(file, file.length - 2, 2, Arrays.copyOf(file, scan + 30));
+            case PROGRESSIVE_WITH_STRAY_BYTES_AND_NO_END_MARKER -> {
+                byte[] progressive = TestImages.jpeg(picture, 2, 2, 0, true);
+                yield splice(progressive, progressive.length - 2, 2, stray(200));
+            }
             case FILL_BEFORE_RESTARTS -> beforeRestarts(file, (byte) -1, (byte) -1);
             case STRAY_BYTES_AT_THE_END ->
                 splice(file, file.length - 2, 0, "thirty bytes that mean nothing".getBytes(StandardCharsets.US_ASCII));
@@ -102,6 +123,18 @@ public enum JpegQuirk {
                         },
                         false);
         };
+    }
+
+    /** Whether it earns {@code IMAGE_IRREGULAR}. */
+    public boolean isIrregular() {
+        return name().contains("STRAY") || name().contains("NO_END_MARKER");
+    }
+
+    /** Random, with no 0xFF. */
+    private static byte[] stray(int count) {
+        byte[] bytes = new RandomFrames(count).bytes(count);
+        IntStream.range(0, count).filter(at -> bytes[at] == -1).forEach(at -> bytes[at] = 0);
+        return bytes;
     }
 
     private static byte[] add(byte[] file, int amount, int... places) {

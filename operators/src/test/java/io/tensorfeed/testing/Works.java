@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.tensorfeed.cpu.CpuEngine;
 import io.tensorfeed.cuda.driver.Context;
+import io.tensorfeed.engine.Engine;
+import io.tensorfeed.engine.EngineRun;
 import io.tensorfeed.engine.Outcome;
 import io.tensorfeed.engine.Work;
 import io.tensorfeed.layout.RejectedFrameException;
@@ -17,6 +19,7 @@ import io.tensorfeed.recipe.Fit;
 import io.tensorfeed.recipe.Recipe;
 import io.tensorfeed.recipe.TensorLayout;
 import io.tensorfeed.schemas.ByteSlice;
+import io.tensorfeed.schemas.Finding;
 import io.tensorfeed.schemas.Frame;
 import io.tensorfeed.settings.Limits;
 import java.util.ArrayList;
@@ -122,5 +125,16 @@ public final class Works {
             actual.set(2 * index + 1, downloaded.get(index));
         }
         assertThat(actual).isEqualTo(expected);
+    }
+
+    /** What decoding an image says of it, or null. */
+    public static Finding warning(Engine engine, Work work) {
+        EngineRun run = EngineRun.start(engine, work);
+        while (!run.isDone()) {
+            run.step().await();
+            run.advance();
+        }
+        run.release();
+        return run.warning();
     }
 }

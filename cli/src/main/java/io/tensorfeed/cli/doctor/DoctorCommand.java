@@ -129,6 +129,10 @@ public final class DoctorCommand implements Callable<Integer> {
 
     private PixelFormat.Raw rawFormat() {
         PixelFormat found = Formats.find(format).orElseThrow(() -> {
+            if (Formats.ambiguity(format).isPresent()) {
+                return wrongCall("--format " + Text.quote(format) + " "
+                        + Formats.ambiguity(format).orElseThrow());
+            }
             List<String> names = Formats.all().stream().map(PixelFormat::name).toList();
             return wrongCall("--format " + Text.quote(format) + " is not known; "
                     + Words.nearest(format, names)

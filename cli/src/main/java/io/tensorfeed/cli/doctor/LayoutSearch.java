@@ -1,5 +1,6 @@
 package io.tensorfeed.cli.doctor;
 
+import io.tensorfeed.inspect.layout.SiblingCheck;
 import io.tensorfeed.layout.Family;
 import io.tensorfeed.layout.Formats;
 import io.tensorfeed.layout.PixelFormat;
@@ -10,6 +11,7 @@ import io.tensorfeed.settings.Limits;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.SplittableRandom;
 import java.util.stream.Stream;
@@ -78,6 +80,11 @@ record LayoutSearch(byte[] data, Descriptor declared) {
             Descriptor next = descriptor;
             for (Finding finding : examination.findings()) {
                 next = advised(next, finding);
+            }
+            if (next.equals(descriptor)) {
+                next = SiblingCheck.better(Objects.requireNonNull(examination.pixels()))
+                        .map(found -> new Descriptor(found.format(), first.width(), first.height(), found.planes()))
+                        .orElse(descriptor);
             }
             if (next.equals(descriptor)) {
                 return Optional.of(descriptor);

@@ -74,10 +74,8 @@ public final class ImageFileReader implements PictureReader {
             }
             byte[] data = Files.readAllBytes(file);
             // Downloads often have the wrong extension, so the first byte decides.
-            return data.length > 0 && data[0] == (byte) 0x89
-                    ? new Picture(PictureLayout.of(ImageCodec.PNG, data), Orientation.UPRIGHT, 0, null, name, data)
-                    : new Picture(
-                            PictureLayout.of(ImageCodec.JPEG, data), Orientation.ofJpeg(data), 0, null, name, data);
+            ImageCodec codec = data.length > 0 && data[0] == (byte) 0x89 ? ImageCodec.PNG : ImageCodec.JPEG;
+            return new Picture(PictureLayout.of(codec, data), Orientation.of(codec, data), 0, null, name, data);
         } catch (IOException e) {
             throw new BadPictureException("cannot read " + Text.quote(name) + ": " + TextFiles.reason(e));
         }

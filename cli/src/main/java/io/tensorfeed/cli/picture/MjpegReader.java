@@ -54,7 +54,7 @@ public final class MjpegReader implements PictureReader {
             previous = c;
         }
         byte[] data = Arrays.copyOf(image, length);
-        return new Picture(PictureLayout.of(ImageCodec.JPEG, data), data).with(Orientation.ofJpeg(data));
+        return new Picture(PictureLayout.of(ImageCodec.JPEG, data), data).with(Orientation.of(ImageCodec.JPEG, data));
     }
 
     private boolean findStart() throws IOException {

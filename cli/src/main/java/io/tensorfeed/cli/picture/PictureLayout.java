@@ -71,7 +71,8 @@ public record PictureLayout(
         if (Formats.find(name).orElse(null) instanceof PixelFormat.Raw raw) {
             return raw;
         }
-        throw new IOException(Text.quote(name) + " is not a raw format; `tensorfeed formats` lists them");
+        throw new IOException(Text.quote(name) + " "
+                + Formats.ambiguity(name).orElse("is not a raw format; `tensorfeed formats` lists them"));
     }
 
     @Override

@@ -32,6 +32,8 @@ final class DeviceReader implements PictureReader {
             Map.entry("jpeg", "mjpeg"),
             Map.entry("yuyv", "yuyv422"),
             Map.entry("uyvy", "uyvy422"),
+            Map.entry("yvyu", "yvyu422"),
+            Map.entry("argb", "0rgb"),
             Map.entry("i420", "yuv420p"),
             Map.entry("yv12", "yuv420p"),
             Map.entry("i422", "yuv422p"),

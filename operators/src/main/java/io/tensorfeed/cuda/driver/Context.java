@@ -24,6 +24,9 @@ public interface Context extends Resource {
         return this;
     }
 
+    /** All of the GPU's memory, whoever holds it. */
+    long totalBytes();
+
     /** Throws {@link OutOfGpuMemoryException} if there is no room. */
     DeviceBuffer allocateDevice(int bytes);
 
@@ -35,10 +38,14 @@ public interface Context extends Resource {
     /** Only timed events have {@link Event#millisSince}; the others are cheaper. */
     Event createEvent(boolean timed);
 
-    /** The decoders that work here, best first, for the caller to close. Empty where nvJPEG is missing. */
+    /**
+     * The decoders that work here, best first, for the caller to close. Empty where nvJPEG is missing.
+     *
+     * @throws DriverException if nvJPEG is there but does not start, as on a full GPU
+     */
     List<JpegDecoder> createJpegDecoders(int batchSize);
 
-    /** For the caller to close. Empty where nvJPEG is missing. */
+    /** For the caller to close. It is empty, or throws, as {@link #createJpegDecoders} does. */
     Optional<JpegEncoder> createJpegEncoder();
 
     /** Fills the window from an address in one of this context's buffers, and waits. */

@@ -3,6 +3,7 @@ package io.tensorfeed.cuda.finish;
 import io.tensorfeed.cuda.driver.Context;
 import io.tensorfeed.cuda.driver.HelperThread;
 import io.tensorfeed.cuda.driver.JpegEncoder;
+import io.tensorfeed.cuda.driver.LateStart;
 import io.tensorfeed.cuda.driver.Resources;
 import io.tensorfeed.cuda.schedule.Traffic;
 import io.tensorfeed.finish.FinishingDevice;
@@ -12,8 +13,8 @@ import io.tensorfeed.model.ModelInput;
 import io.tensorfeed.model.onnx.Place;
 import io.tensorfeed.schemas.ByteSlice;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
-import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -29,8 +30,7 @@ public final class DeviceFinishing implements FinishingDevice {
     /** Only the helper thread uses these. */
     private final Resources lazy = new Resources();
 
-    private @Nullable JpegEncoder encoder;
-    private boolean tried;
+    private final LateStart<Optional<JpegEncoder>> nvjpeg;
     private boolean warned;
 
     /** {@code context} must allow any thread. */
@@ -38,6 +38,8 @@ public final class DeviceFinishing implements FinishingDevice {
         this.context = context;
         this.gpu = gpu;
         this.traffic = traffic;
+        nvjpeg = new LateStart<>(
+                "nvJPEG's encoder", () -> context.createJpegEncoder().map(lazy::add));
         owner.add(lazy);
         owner.add(context::makeCurrent);
         thread = owner.add(new HelperThread("tensorfeed-encoder"));
@@ -60,10 +62,7 @@ public final class DeviceFinishing implements FinishingDevice {
 
     private ByteSlice encode(long address, List<Integer> shape, int quality) {
         context.makeCurrent();
-        if (!tried) {
-            tried = true;
-            encoder = context.createJpegEncoder().map(lazy::add).orElse(null);
-        }
+        JpegEncoder encoder = nvjpeg.get().flatMap(found -> found).orElse(null);
         ByteSlice file =
                 encoder == null ? null : encoder.encode(address, shape.get(1), shape.get(0), shape.get(2), quality);
         if (file != null) {

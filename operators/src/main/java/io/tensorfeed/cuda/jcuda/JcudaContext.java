@@ -164,6 +164,13 @@ final class JcudaContext implements Context {
     }
 
     @Override
+    public long totalBytes() {
+        long[] total = {0};
+        check("cuMemGetInfo", JCudaDriver.cuMemGetInfo(new long[1], total));
+        return total[0];
+    }
+
+    @Override
     public DeviceBuffer allocateDevice(int bytes) {
         return new JcudaDeviceBuffer(bytes);
     }
@@ -187,7 +194,7 @@ final class JcudaContext implements Context {
     public List<JpegDecoder> createJpegDecoders(int batchSize) {
         try {
             return NvjpegDecoder.createAll(batchSize);
-        } catch (LinkageError | DriverException e) {
+        } catch (LinkageError e) {
             if (!WARNED_OF_NVJPEG.getAndSet(true)) {
                 LOG.warn(
                         "JPEG frames will be decoded on the CPU, which is far slower: nvJPEG cannot be used ({}). It needs"
@@ -203,7 +210,7 @@ final class JcudaContext implements Context {
         Resources owned = new Resources();
         try {
             return Optional.of(owned.orClose(() -> new NvjpegEncoder(this, owned)));
-        } catch (LinkageError | DriverException e) {
+        } catch (LinkageError e) {
             LOG.info("nvJPEG cannot encode here: {}", e.toString());
             return Optional.empty();
         }

@@ -7,6 +7,7 @@ import io.tensorfeed.cuda.driver.DriverException;
 import io.tensorfeed.cuda.driver.GpuStream;
 import io.tensorfeed.cuda.driver.JpegDecoder;
 import io.tensorfeed.cuda.driver.NativeUsage;
+import io.tensorfeed.cuda.driver.OutOfGpuMemoryException;
 import io.tensorfeed.cuda.driver.Resources;
 import io.tensorfeed.engine.DecoderKind;
 import java.util.List;
@@ -77,6 +78,9 @@ final class NvjpegDecoder implements JpegDecoder {
         JpegDecoder general = create(DecoderKind.NVJPEG, batchSize);
         try {
             return List.of(create(DecoderKind.NVJPEG_HARDWARE, batchSize), general);
+        } catch (OutOfGpuMemoryException e) {
+            general.close();
+            throw e;
         } catch (DriverException e) {
             LOG.info("This GPU has no hardware JPEG decoder that nvJPEG can use: {}", e.getMessage());
             return List.of(general);
@@ -164,6 +168,9 @@ final class NvjpegDecoder implements JpegDecoder {
     }
 
     static void require(String call, int status) {
+        if (status == nvjpeg.NVJPEG_STATUS_ALLOCATOR_FAILURE) {
+            throw new OutOfGpuMemoryException(call + " found no room on the GPU");
+        }
         if (status != NVJPEG_STATUS_SUCCESS) {
             throw new DriverException(call + " failed with status " + status);
         }

@@ -3,6 +3,7 @@ package io.tensorfeed.cuda.jpeg;
 import io.tensorfeed.cuda.driver.Context;
 import io.tensorfeed.cuda.driver.GpuStream;
 import io.tensorfeed.cuda.driver.JpegDecoder;
+import io.tensorfeed.cuda.driver.LateStart;
 import io.tensorfeed.cuda.driver.Resource;
 import io.tensorfeed.cuda.driver.Resources;
 import io.tensorfeed.cuda.schedule.SurfaceLayout;
@@ -11,16 +12,20 @@ import io.tensorfeed.engine.DecoderKind;
 import io.tensorfeed.engine.Micros;
 import io.tensorfeed.image.CorruptImageException;
 import io.tensorfeed.image.JpegFile;
+import io.tensorfeed.layout.ImageFrame;
 import io.tensorfeed.layout.Raster;
 import io.tensorfeed.layout.RawFrame;
 import io.tensorfeed.layout.RejectedFrameException;
 import io.tensorfeed.layout.Sampling;
 import io.tensorfeed.layout.YuvMatrix;
 import io.tensorfeed.schemas.ByteSlice;
+import io.tensorfeed.schemas.Finding;
 import java.util.ArrayList;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Decodes batches of images to surfaces on the device. A JPEG is first proved whole, so that a corrupt one reaches no
@@ -31,18 +36,23 @@ final class DecoderChain implements Resource {
     private static final int FILTER_STREAMS = 8;
 
     private final Context context;
-    private final int batchSize;
+
     private final Traffic traffic;
     private final Resources resources = new Resources();
     private final List<GpuStream> streams = new ArrayList<>();
-    private final List<JpegDecoder> decoders = new ArrayList<>();
+    private final LateStart<List<JpegDecoder>> nvjpeg;
     private final AtomicLong fallbacks = new AtomicLong();
+
+    /** The images of the present batch whose stray bytes have been taken out. */
+    private final IdentityHashMap<ImageInFlight, JpegFile> cleaned = new IdentityHashMap<>();
+
+    private List<JpegDecoder> decoders = List.of();
     private long batchStart;
 
     DecoderChain(Context context, int batchSize, Traffic traffic) {
         this.context = context;
         this.traffic = traffic;
-        this.batchSize = batchSize;
+        nvjpeg = new LateStart<>("nvJPEG's decoder", () -> load(batchSize));
     }
 
     long fallbacks() {
@@ -55,15 +65,14 @@ final class DecoderChain implements Resource {
         List<ImageInFlight> forDevice = batch.stream()
                 .filter(decoding -> decoding.room().jpeg() != null)
                 .toList();
-        if (!forDevice.isEmpty() && streams.isEmpty()) {
-            load();
+        if (!forDevice.isEmpty()) {
+            decoders = nvjpeg.get().orElse(List.of());
         }
         batchStart = System.nanoTime();
         if (!decoders.isEmpty()) {
             int started = startFilters(forDevice);
             for (ImageInFlight decoding : forDevice) {
-                jpeg(decoding).writeClean(decoding.buffers().host().bytes(), (int)
-                        decoding.room().file());
+                writeFile(decoding);
             }
             streams.stream().limit(started).forEach(GpuStream::synchronize);
             rejectCorrupt(forDevice);
@@ -75,6 +84,7 @@ final class DecoderChain implements Resource {
                                 .toList());
             }
         }
+        cleaned.clear();
         unfinished(batch).forEach(this::decodeOnHost);
     }
 
@@ -84,12 +94,14 @@ final class DecoderChain implements Resource {
     }
 
     /** Not before the first JPEG: a job with none needs no nvJPEG, and no word about its absence. */
-    private void load() {
-        for (int count = 0; count < FILTER_STREAMS; count++) {
+    private List<JpegDecoder> load(int batchSize) {
+        while (streams.size() < FILTER_STREAMS) {
             streams.add(resources.add(context.createStream()));
         }
-        context.createJpegDecoders(batchSize).forEach(decoder -> decoders.add(resources.add(decoder)));
+        List<JpegDecoder> made = context.createJpegDecoders(batchSize);
+        made.forEach(resources::add);
         streams.forEach(stream -> resources.add(stream::synchronize));
+        return made;
     }
 
     private int startFilters(List<ImageInFlight> batch) {
@@ -107,11 +119,20 @@ final class DecoderChain implements Resource {
         return started;
     }
 
+    private void writeFile(ImageInFlight decoding) {
+        jpeg(decoding).writeClean(decoding.buffers().host().bytes(), (int)
+                decoding.room().file());
+    }
+
     private void rejectCorrupt(List<ImageInFlight> batch) {
         for (ImageInFlight decoding : batch) {
             try {
                 if (decoding.filterBytes() == 0 || !ScanFilter.proved(decoding.room(), decoding.buffers())) {
-                    jpeg(decoding).checkScans();
+                    JpegFile checked = jpeg(decoding).checkScans();
+                    if (checked.cleanLength() < jpeg(decoding).cleanLength()) {
+                        cleaned.put(decoding, checked);
+                        writeFile(decoding);
+                    }
                 }
             } catch (CorruptImageException e) {
                 reject(decoding, RejectedFrameException.corrupt(e));
@@ -124,7 +145,7 @@ final class DecoderChain implements Resource {
         if (batch.isEmpty()) {
             return;
         }
-        if (decoder.decode(batch.stream().map(DecoderChain::image).toList(), streams.get(0))) {
+        if (decoder.decode(batch.stream().map(this::image).toList(), streams.get(0))) {
             for (ImageInFlight decoding : batch) {
                 JpegFile jpeg = jpeg(decoding);
                 ImageRoom room = decoding.room();
@@ -133,7 +154,8 @@ final class DecoderChain implements Resource {
                 finish(
                         decoding,
                         SurfaceLayout.pitched(raster, (int) room.surface(), (int) room.planeBytes(), room.pitch()),
-                        decoder.kind());
+                        decoder.kind(),
+                        ImageFrame.warningOf(jpeg.irregularity()));
             }
         } else if (batch.size() > 1) {
             batch.forEach(decoding -> decodeOnDevice(decoder, List.of(decoding)));
@@ -142,24 +164,29 @@ final class DecoderChain implements Resource {
 
     private void decodeOnHost(ImageInFlight decoding) {
         try {
-            RawFrame pixels = decoding.frame().decodeOnHost();
+            ImageFrame.Pixels decoded = decoding.frame().decodeOnHost();
+            RawFrame pixels = decoded.frame();
             Raster raster = pixels.raster();
             int surface = (int) decoding.room().surface();
             int bytes = raster.rowBytes(0) * raster.height();
             decoding.buffers().device().write(surface, ByteSlice.of(pixels.array(), pixels.rowStart(0, 0), bytes));
             traffic.uploaded(bytes);
-            finish(decoding, SurfaceLayout.pitched(raster, surface, bytes, raster.rowBytes(0)), DecoderKind.HOST);
+            finish(
+                    decoding,
+                    SurfaceLayout.pitched(raster, surface, bytes, raster.rowBytes(0)),
+                    DecoderKind.HOST,
+                    decoded.warning());
         } catch (RejectedFrameException e) {
             reject(decoding, e);
         }
     }
 
-    private void finish(ImageInFlight decoding, SurfaceLayout surface, DecoderKind decoder) {
+    private void finish(ImageInFlight decoding, SurfaceLayout surface, DecoderKind decoder, @Nullable Finding warning) {
         if (decoding.frame().file() instanceof JpegFile
                 && (decoders.isEmpty() || decoder != decoders.get(0).kind())) {
             fallbacks.incrementAndGet();
         }
-        decoding.result().complete(new ImageInFlight.Decoded(surface, decoder, Micros.since(batchStart)));
+        decoding.result().complete(new ImageInFlight.Decoded(surface, decoder, Micros.since(batchStart), warning));
     }
 
     private static void reject(ImageInFlight decoding, RejectedFrameException why) {
@@ -170,11 +197,12 @@ final class DecoderChain implements Resource {
         return batch.stream().filter(decoding -> !decoding.result().isDone()).toList();
     }
 
-    private static JpegFile jpeg(ImageInFlight decoding) {
-        return Objects.requireNonNull(decoding.room().jpeg());
+    private JpegFile jpeg(ImageInFlight decoding) {
+        return cleaned.getOrDefault(
+                decoding, Objects.requireNonNull(decoding.room().jpeg()));
     }
 
-    private static JpegDecoder.Image image(ImageInFlight decoding) {
+    private JpegDecoder.Image image(ImageInFlight decoding) {
         ImageRoom room = decoding.room();
         return new JpegDecoder.Image(
                 decoding.buffers().host(),

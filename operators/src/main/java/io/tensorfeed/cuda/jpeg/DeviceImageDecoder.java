@@ -12,7 +12,6 @@ import io.tensorfeed.cuda.schedule.Traffic;
 import io.tensorfeed.engine.ImageDecoder;
 import io.tensorfeed.engine.Surface;
 import io.tensorfeed.engine.Work;
-import io.tensorfeed.image.CorruptImageException;
 import io.tensorfeed.layout.ImageFrame;
 import io.tensorfeed.layout.RejectedFrameException;
 import java.util.List;
@@ -71,14 +70,8 @@ public final class DeviceImageDecoder implements ImageDecoder {
             return null;
         }
         buffers.serve(work.source());
-        int filterBytes;
-        try {
-            // Here, where validation has just brought the file into the cache; the decoding thread is the busier.
-            filterBytes = filter.prepare(room, buffers);
-        } catch (CorruptImageException e) {
-            pool.release(buffers);
-            throw RejectedFrameException.corrupt(e);
-        }
+        // Here, where validation has just brought the file into the cache; the decoding thread is the busier.
+        int filterBytes = filter.prepare(room, buffers);
         ImageInFlight image = new ImageInFlight(frame, room, buffers, filterBytes, new CompletableFuture<>());
         waiting.add(image);
         thread.execute(this::decodeWaiting);
@@ -105,7 +98,8 @@ public final class DeviceImageDecoder implements ImageDecoder {
             return new Decoded(
                     new DecodedImageBuffers(image.buffers(), schedule, decoded.surface()),
                     decoded.decoder(),
-                    decoded.micros());
+                    decoded.micros(),
+                    decoded.warning());
         }
         if (result instanceof ImageInFlight.Broken broken) {
             // As itself, since callers tell a lost device by its type.

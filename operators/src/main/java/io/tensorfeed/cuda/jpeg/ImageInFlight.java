@@ -6,6 +6,7 @@ import io.tensorfeed.engine.DecoderKind;
 import io.tensorfeed.layout.ImageFrame;
 import io.tensorfeed.schemas.Finding;
 import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A compressed frame on its way to a surface on the device. Its buffer set is the decoding thread's until {@code result} is
@@ -18,7 +19,11 @@ record ImageInFlight(
     /** How a decoding ended. */
     sealed interface Result {}
 
-    record Decoded(SurfaceLayout surface, DecoderKind decoder, long micros) implements Result {}
+    record Decoded(
+            SurfaceLayout surface,
+            DecoderKind decoder,
+            long micros,
+            @Nullable Finding warning) implements Result {}
 
     record Corrupt(Finding error) implements Result {}
 

@@ -46,7 +46,7 @@ public final class ScanFilter {
     }
 
     /** Writes the kernel's input to the buffer set, and returns its size; 0 for an image that the filter does not take. */
-    public int prepare(ImageRoom room, FrameBuffers buffers) throws CorruptImageException {
+    public int prepare(ImageRoom room, FrameBuffers buffers) {
         JpegFile jpeg = room.jpeg();
         if (jpeg == null || room.filterBytes() == 0) {
             return 0;
@@ -56,7 +56,13 @@ public final class ScanFilter {
         if (needed > unstuffed.length && needed <= MAX_KEPT_BYTES) {
             unstuffed = new byte[needed + needed / 4];
         }
-        ScanBits bits = needed <= unstuffed.length ? ScanBits.of(scan, unstuffed) : ScanBits.of(scan);
+        ScanBits bits;
+        try {
+            bits = needed <= unstuffed.length ? ScanBits.of(scan, unstuffed) : ScanBits.of(scan);
+        } catch (CorruptImageException e) {
+            // The host's check finds the same fault, and reports it.
+            return 0;
+        }
         int bitsOffset = STRUCT_BYTES + Integer.BYTES * bits.intervals();
         int size = bitsOffset + bits.length() + ScanBits.PADDING;
         ByteBuffer block =

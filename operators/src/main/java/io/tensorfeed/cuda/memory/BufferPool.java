@@ -14,7 +14,9 @@ import java.util.EnumMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CancellationException;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -45,6 +47,9 @@ public final class BufferPool implements Resource {
     /** A buffer set that has sat out this many frames yields its room to the other kind. */
     public static final int STALE_AFTER = 2048;
 
+    private static final long PAUSE_MILLIS = 100;
+    private static final int TRIES_FOR_A_WARNING = 600;
+
     private final Context context;
     private final PoolGroup neighbours;
     private final long cap;
@@ -58,9 +63,7 @@ public final class BufferPool implements Resource {
     /** Metric reporters read it on threads of their own. */
     private volatile Usage usage = new Usage(0, 0, 0, 0, 0, 0);
 
-    private @Nullable Thread user;
-
-    private boolean warned;
+    private volatile boolean waiting;
     private long uses;
 
     public BufferPool(Context context, long cap, PoolGroup neighbours) {
@@ -72,7 +75,8 @@ public final class BufferPool implements Resource {
     }
 
     /**
-     * Returns a buffer set of at least these sizes, or null if a busy one must come back first.
+     * Returns a buffer set of at least these sizes, or null if a busy one must come back first. While something else fills
+     * the GPU, it waits, until the thread is interrupted.
      *
      * @throws RejectedFrameException if no amount of waiting would make room
      */
@@ -83,24 +87,57 @@ public final class BufferPool implements Resource {
         if (buffers != null || usage.buffersInUse() > 0) {
             return buffers;
         }
-        buffers = neighbours.claim(() -> {
+        Supplier<@Nullable FrameBuffers> attempt = () -> {
             context.makeCurrent();
             return find(kind, hostBytes, deviceBytes);
-        });
+        };
+        buffers = neighbours.claim(attempt);
         if (buffers != null) {
             return buffers;
         }
         // Or the next frames would get buffer sets as large as the GPU allows, and so too few.
         hostPeaks.remove(kind);
         devicePeaks.remove(kind);
-        if (!warned) {
-            warned = true;
-            LOG.warn("Frames are being rejected as TOO_LARGE for want of memory: {}", allocations.shortage());
+        long total = context.totalBytes();
+        // The rest is for the contexts, the decoders and the models.
+        if (deviceBytes > total - total / 4) {
+            throw new RejectedFrameException(
+                    FindingCode.TOO_LARGE,
+                    "the frame needs " + deviceBytes + " bytes on a GPU that has " + total
+                            + " in all; use smaller frames and tensors, or a larger GPU");
         }
-        throw new RejectedFrameException(
-                FindingCode.TOO_LARGE,
-                "the frame needs " + deviceBytes + " bytes on the GPU and " + hostBytes
-                        + " pinned, and the driver has no such room: " + allocations.shortage());
+        return awaitRoom(attempt, deviceBytes);
+    }
+
+    /** Whether a frame waits for memory that no pool holds. Any thread may ask. */
+    public boolean isWaiting() {
+        return waiting;
+    }
+
+    private FrameBuffers awaitRoom(Supplier<@Nullable FrameBuffers> attempt, long deviceBytes) {
+        waiting = true;
+        try {
+            for (long tries = 0; ; tries++) {
+                if (tries % TRIES_FOR_A_WARNING == 0) {
+                    LOG.warn(
+                            "A frame waits for {} bytes on {}: {}",
+                            deviceBytes,
+                            context.deviceName(),
+                            allocations.shortage());
+                }
+                Thread.sleep(PAUSE_MILLIS);
+                FrameBuffers buffers = neighbours.claim(attempt);
+                if (buffers != null) {
+                    LOG.info("{} has room again", context.deviceName());
+                    return buffers;
+                }
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new CancellationException("interrupted while waiting for GPU memory");
+        } finally {
+            waiting = false;
+        }
     }
 
     /** No work that uses the buffer set may be pending. */
@@ -109,10 +146,7 @@ public final class BufferPool implements Resource {
         publish();
     }
 
-    /**
-     * Frees the idle buffer sets, and returns whether more are worth waiting for, which those of the caller's own thread are
-     * not. It may leave another context current.
-     */
+    /** Frees the idle buffer sets, and returns whether any are left. It may leave another context current. */
     synchronized boolean giveWay() {
         if (!idle.isEmpty()) {
             context.shared().makeCurrent();
@@ -121,7 +155,7 @@ public final class BufferPool implements Resource {
             }
             publish();
         }
-        return !allocations.all().isEmpty() && !Thread.currentThread().equals(user);
+        return !allocations.all().isEmpty();
     }
 
     /** The buffers that frames hold, the oldest frame's first. */
@@ -160,7 +194,7 @@ public final class BufferPool implements Resource {
         if (neighbours.isClaimed()) {
             return null;
         }
-        user = Thread.currentThread();
+
         // New buffer sets fit the largest recent frame, so that varying sizes soon stop allocating.
         long roomyHost =
                 hostPeaks.computeIfAbsent(kind, unused -> new RecentPeak()).roomAfter(hostBytes);

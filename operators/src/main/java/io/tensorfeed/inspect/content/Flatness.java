@@ -8,6 +8,7 @@ import io.tensorfeed.inspect.sampling.Spread;
 import io.tensorfeed.layout.Component;
 import io.tensorfeed.layout.Family;
 import io.tensorfeed.layout.ImageFrame;
+import io.tensorfeed.layout.Packing;
 import io.tensorfeed.layout.RawFrame;
 import io.tensorfeed.layout.Sampling;
 import io.tensorfeed.layout.ValidFrame;
@@ -43,7 +44,7 @@ public final class Flatness {
     /** Only the high 8 bits of a bit-packed sample are read, and one step of those already exceeds the tolerance. */
     private static boolean isPacked(RawFrame frame) {
         Sampling sampling = frame.raster().sampling();
-        return sampling.isDeep()
+        return sampling.packing() != Packing.BYTE
                 && RowSamples.of(sampling, sampling.components().get(0)).size() == 1;
     }
 

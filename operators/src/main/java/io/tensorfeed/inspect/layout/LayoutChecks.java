@@ -13,7 +13,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.OptionalInt;
 
-/** Checks whether a frame's pixels fit another pixel size, pitch or chroma offset better than the declared ones. */
+/** Checks whether a frame's pixels fit another pixel size, pitch, chroma offset or format better than the declared. */
 public final class LayoutChecks {
     private static final String[] FORMATS_BY_SIZE = {"", "", "yuyv, uyvy or gray16", "rgb24 or bgr24", "rgba or bgra"};
 
@@ -29,6 +29,10 @@ public final class LayoutChecks {
 
     /** False where the frame is too small to judge, or fills its bytes so that no other layout fits them. */
     public static boolean applyTo(RawFrame frame) {
+        return SiblingCheck.appliesTo(frame) || hasRoomToDiffer(frame);
+    }
+
+    private static boolean hasRoomToDiffer(RawFrame frame) {
         long tight = 0;
         for (int plane = 0; plane < frame.raster().planeCount(); plane++) {
             int pixelStride = Math.max(1, frame.planes().get(plane).pixelStride());
@@ -40,12 +44,26 @@ public final class LayoutChecks {
 
     /** Stops at the first check that finds a fault, since a wrong pixel size or pitch would mislead the later ones. */
     public static List<Finding> run(RawFrame frame) {
-        LayoutChecks checks = new LayoutChecks(frame);
-        List<Finding> findings = checks.pixelSize();
+        List<Finding> findings = hasRoomToDiffer(frame) ? new LayoutChecks(frame).placement() : List.of();
+        return findings.isEmpty()
+                ? SiblingCheck.better(frame).map(LayoutChecks::siblingFinding).stream()
+                        .toList()
+                : findings;
+    }
+
+    private static Finding siblingFinding(SiblingCheck.Reading reading) {
+        return Finding.of(
+                FindingCode.FORMAT_SUSPECT,
+                "the bytes make a far smoother picture as " + reading.names()
+                        + " than in the declared format; check which the camera sends");
+    }
+
+    private List<Finding> placement() {
+        List<Finding> findings = pixelSize();
         for (int plane = 0; findings.isEmpty() && plane < frame.planes().size(); plane++) {
-            findings = checks.pitch(plane);
+            findings = pitch(plane);
         }
-        return findings.isEmpty() ? checks.chromaOffsets() : findings;
+        return findings.isEmpty() && sampling.family() == Family.YUV ? chromaOffsets() : findings;
     }
 
     private List<Finding> pixelSize() {

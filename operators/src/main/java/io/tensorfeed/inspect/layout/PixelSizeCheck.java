@@ -8,6 +8,7 @@ import io.tensorfeed.layout.PlaneShape;
 import io.tensorfeed.layout.RawFrame;
 import io.tensorfeed.layout.Sampling;
 import java.util.OptionalInt;
+import java.util.Set;
 
 /**
  * Finds the size of a pixel from the period of the bytes along a row: a byte is most like the same byte of the next
@@ -21,11 +22,12 @@ public final class PixelSizeCheck {
 
     private PixelSizeCheck() {}
 
-    /** The bytes of a pixel, or 0 for a format that has several planes or shares bytes between samples. */
+    /** The bytes of a pixel, or 0 for a format with several planes, samples that share bytes, or over 4 bytes a pixel. */
     public static int declaredSize(Sampling sampling) {
         PlaneShape shape = sampling.planes().get(0);
-        boolean whole = sampling.packing() == Packing.BYTE || sampling.packing() == Packing.LOW_BITS;
-        return whole && sampling.planes().size() == 1 ? shape.bytes() / shape.pixels() : 0;
+        boolean whole =
+                Set.of(Packing.BYTE, Packing.LOW_BITS, Packing.BIG_ENDIAN_WORD).contains(sampling.packing());
+        return whole && sampling.planes().size() == 1 && shape.bytes() <= 4 ? shape.bytes() / shape.pixels() : 0;
     }
 
     static OptionalInt better(RawFrame frame, ReadableBytes readable) {

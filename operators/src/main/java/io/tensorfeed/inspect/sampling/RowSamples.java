@@ -14,9 +14,9 @@ import io.tensorfeed.layout.Sampling;
  * @param size bytes of a sample: 1 or 2
  * @param shift unused low bits
  */
-public record RowSamples(int offset, int step, int size, int shift, int mask) {
+public record RowSamples(int offset, int step, int size, int shift, int mask, boolean bigEndian) {
     public static RowSamples ofBytes(int offset, int step) {
-        return new RowSamples(offset, step, 1, 0, 0xff);
+        return new RowSamples(offset, step, 1, 0, 0xff, false);
     }
 
     public static RowSamples of(Sampling sampling, Component component) {
@@ -24,16 +24,17 @@ public record RowSamples(int offset, int step, int size, int shift, int mask) {
         int sites = sampling.family() == Family.BAYER ? 2 : 1;
         int bits = sampling.bits();
         return switch (sampling.packing()) {
-            case BYTE -> ofBytes(component.offset(), sites * step);
-            case LOW_BITS, HIGH_BITS ->
+            case BYTE, RGB_565 -> ofBytes(component.offset(), sites * step);
+            case LOW_BITS, HIGH_BITS, BIG_ENDIAN_WORD ->
                 new RowSamples(
                         component.offset(),
                         sites * step,
                         2,
                         sampling.packing() == Packing.HIGH_BITS ? Short.SIZE - bits : 0,
-                        (1 << bits) - 1);
+                        (1 << bits) - 1,
+                        sampling.packing() == Packing.BIG_ENDIAN_WORD);
             case BIT_STREAM -> bits == 10 ? ofBytes(4, 5) : ofBytes(2, 3);
-            case PACKED_12, MIPI_10 -> ofBytes(0, step);
+            case PACKED_12, MIPI_10, MIPI_12 -> ofBytes(0, step);
         };
     }
 
@@ -45,7 +46,11 @@ public record RowSamples(int offset, int step, int size, int shift, int mask) {
     /** Sample {@code index} of the row that starts at {@code row}. */
     public int read(byte[] data, int row, int index) {
         int at = row + offset + index * step;
-        return size == 1 ? data[at] & 0xff : ((data[at] & 0xff) | (data[at + 1] & 0xff) << 8) >> shift & mask;
+        if (size == 1) {
+            return data[at] & 0xff;
+        }
+        int low = bigEndian ? 1 : 0;
+        return ((data[at + low] & 0xff) | (data[at + 1 - low] & 0xff) << 8) >> shift & mask;
     }
 
     /** The sum of the differences between two rows over {@code count} samples. */

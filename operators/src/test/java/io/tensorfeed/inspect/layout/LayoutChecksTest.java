@@ -17,6 +17,8 @@ import io.tensorfeed.schemas.Frame;
 import io.tensorfeed.schemas.Plane;
 import io.tensorfeed.schemas.Rect;
 import io.tensorfeed.testing.RandomFrames;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Stream;
@@ -173,6 +175,65 @@ class LayoutChecksTest {
 
         assertThat(numbers(tight("i420").declare(data).planes(planes)))
                 .containsExactly(offset(1, WIDTH * 144 + 1, declared + 1), offset(2, WIDTH * 144, declared));
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "yuyv,uyvy",
+        "vyuy,yvyu",
+        "nv12,i420",
+        "yv12,nv21",
+        "i422,nv16",
+        "nv24,i444",
+        "p010,i010",
+        "rgb-planar,rgb24",
+        "bgr24,bgr-planar",
+        "bgra,abgr",
+        "argb,rgba",
+        "rgb565be,rgb565le",
+        "gray16be,gray16",
+        "gray16,gray16be",
+        "gray16,gray12",
+        "gray14,gray10",
+        "bayer_grbg16,bayer_grbg10",
+        "mipi10,mono10p",
+        "mono12packed,mipi12",
+        "bayer_rggb12mipi,bayer_rggb12p"
+    })
+    void aSiblingFormatIsNamedWithOrWithoutPadding(String truth, String declared) {
+        for (int pixels : List.of(200, 208)) {
+            Storage stored = Storage.tight(truth, 200, HEIGHT)
+                    .withPitch(Storage.tight(truth, pixels, HEIGHT).pitch());
+            Storage claimed = Storage.tight(declared, 200, HEIGHT)
+                    .withPitch(Storage.tight(declared, pixels, HEIGHT).pitch());
+            byte[] data = stored.store(SCENE);
+            assertThat(SiblingCheck.better((RawFrame)
+                                    Storage.prove(claimed.declare(data).build()))
+                            .orElseThrow())
+                    .satisfies(
+                            reading -> assertThat(reading.format().name()).isEqualTo(truth),
+                            reading -> assertThat(reading.planes()).isEqualTo(stored.planes()));
+            assertThat(inspect(stored.declare(data))).isEmpty();
+            if (pixels == 200) {
+                assertThat(inspect(claimed.declare(data)))
+                        .singleElement()
+                        .satisfies(finding -> assertThat(finding.message()).contains(" " + truth + " "));
+            }
+        }
+    }
+
+    @Test
+    void samplesThatUseOnlySomeOfTheirBitsAreNoSibling() {
+        byte[] gray = tight("gray8").store(SCENE);
+        for (int shift : List.of(0, 2, 4, 6, 8)) {
+            ByteBuffer words = ByteBuffer.allocate(2 * gray.length).order(ByteOrder.LITTLE_ENDIAN);
+            for (byte level : gray) {
+                words.putShort((short) ((level & 0xff) << shift));
+            }
+            assertThat(inspect(tight("gray16").declare(words.array())))
+                    .as("shifted by %d", shift)
+                    .isEmpty();
+        }
     }
 
     @Test
