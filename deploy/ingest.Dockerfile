@@ -1,5 +1,5 @@
 # From the repository's root, after `mvn -DskipTests package`:
-#   docker build -f deploy/ingest.Dockerfile -t tensorfeed-ingest:0.1.0 .
+#   docker build --platform linux/amd64 -f deploy/ingest.Dockerfile -t tensorfeed-ingest:0.1.0 .
 
 FROM eclipse-temurin:17-jre-noble
 # FFmpeg's libraries link to it.

@@ -18,6 +18,8 @@ spec:
     execution.checkpointing.externalized-checkpoint-retention: RETAIN_ON_CANCELLATION
     high-availability.type: kubernetes
     high-availability.storageDir: s3://my-bucket/tensorfeed/ha
+    # The job checks the brokers and its topics as it starts. Without this, one failed check would end it for good.
+    kubernetes.operator.job.restart.failed: "true"
 
     # Flink needs these on Java 17, and the operator replaces the image's config.yaml, which has them.
     env.java.opts.all: --add-opens=java.base/java.lang=ALL-UNNAMED --add-opens=java.base/java.util=ALL-UNNAMED
@@ -42,7 +44,8 @@ spec:
     replicas: 2
     resource: {cpu: 1, memory: 2g}
   taskManager:
-    resource: {cpu: 8, memory: 14g}
+    # A node of 8 cores keeps some for itself.
+    resource: {cpu: 6, memory: 14g}
     podTemplate:
       spec:
         tolerations:

@@ -2,6 +2,7 @@ package io.tensorfeed.cli.deploy;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import io.tensorfeed.job.config.ConfigLoader;
 import io.tensorfeed.job.config.JobConfig;
 import java.io.IOException;
@@ -51,6 +52,16 @@ class DeployFilesTest {
                         .at("/spec/flinkVersion")
                         .asText())
                 .isEqualTo(version.replaceAll("(\\d+)\\.(\\d+).*", "v$1_$2"));
+    }
+
+    @Test
+    void onKubernetesAFailedStartIsTriedAgainAndATaskManagerFitsEightCores() throws IOException {
+        JsonNode spec = Platform.yaml("kubernetes/flink-deployment.yaml").path("spec");
+
+        assertThat(spec.at("/flinkConfiguration/kubernetes.operator.job.restart.failed")
+                        .asText())
+                .isEqualTo("true");
+        assertThat(spec.at("/taskManager/resource/cpu").asInt()).isBetween(1, 7);
     }
 
     @Test
