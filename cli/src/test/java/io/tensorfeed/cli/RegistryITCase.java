@@ -13,6 +13,7 @@ import io.tensorfeed.job.StartupChecks;
 import io.tensorfeed.job.config.ConfigException;
 import io.tensorfeed.job.config.JobConfig;
 import io.tensorfeed.job.kafka.Clients;
+import io.tensorfeed.schemas.Finding;
 import io.tensorfeed.schemas.FrameCodec;
 import io.tensorfeed.schemas.FrameEvent;
 import io.tensorfeed.schemas.FrameEventCodec;
@@ -145,6 +146,26 @@ class RegistryITCase extends DeploymentTestBase {
                     .extracting(FrameEvent::sequence)
                     .containsExactly(1L, 2L, 3L);
         }
+    }
+
+    @Test
+    void quarantinePassesARecordWithoutAskingTheRegistry() throws Exception {
+        registry.setDown(true);
+        deployment.send(noise("cam", 1, 8, 8));
+        deployment.send(framed(2, 8, 99));
+        for (var segment : Segments.split(framed(3, 200, 99), new SizeLimit(20_000, ""))) {
+            deployment.send(segment);
+        }
+        deployment.send(noise("cam", 4, 8, 8));
+
+        try (RunningJob job =
+                deployment.start(settings("single-object") + "quarantine: " + deployment.frames + ":0:1-2")) {
+            assertThat(deployment.events(4))
+                    .extracting(event ->
+                            event.findings().stream().map(Finding::code).toList())
+                    .containsExactly(List.of(), List.of("QUARANTINED"), List.of("QUARANTINED"), List.of());
+        }
+        assertThat(registry.turnedAway()).isZero();
     }
 
     @Test

@@ -105,7 +105,12 @@ public final class StartupChecks {
 
     private void registry(RegistrySettings settings) {
         try {
-            new SchemaRegistry(settings).check();
+            SchemaRegistry registry = new SchemaRegistry(settings);
+            registry.check();
+            config.topics().frames().stream()
+                    .filter(registry::withholds)
+                    .forEach(topic -> warnings.add("the registry's login may not read the subject " + topic
+                            + "-value, so the job may wait at a record in Confluent's framing; grant it"));
             // A mistyped topic must not leave a subject behind.
             if (errors.isEmpty()) {
                 topics.askFramings(settings);
@@ -154,7 +159,7 @@ public final class StartupChecks {
 
     private void broker(Optional<Config> settings, ProducerConfig producer) {
         if (settings.isEmpty()) {
-            warnings.add("not authorised to read the brokers' settings (DescribeConfigs on the cluster), so"
+            warnings.add("not authorised or not able to read the brokers' settings (DescribeConfigs on the cluster), so"
                     + " socket.request.max.bytes and transaction.max.timeout.ms are not checked");
         }
         requireWithin(settings, "socket.request.max.bytes", producer, "max.request.size");
@@ -186,7 +191,8 @@ public final class StartupChecks {
         }
         Optional<Config> settings = probe.topicSettings(topic);
         if (settings.isEmpty()) {
-            warnings.add("not authorised to read the settings of the topic " + topic + " (DescribeConfigs), so its size"
+            warnings.add("not authorised or not able to read the settings of the topic " + topic
+                    + " (DescribeConfigs), so its size"
                     + " limit and cleanup policy are not checked; "
                     + (topics.guess()
                             ? "its records are kept within " + SizeLimit.USUAL_BYTES + " bytes, unless"

@@ -91,7 +91,7 @@ public final class TensorfeedJob {
         }
 
         DataStream<FrameInput> frames = flink.fromSource(
-                        new FrameSource(config, ClientProperties.consumer(config)),
+                        new FrameSource(config, ClientProperties.consumer(config), OutputTopics.of(config)),
                         WatermarkStrategy.noWatermarks(),
                         "frames")
                 .uid(SOURCE_UID);

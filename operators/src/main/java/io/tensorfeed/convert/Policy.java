@@ -66,10 +66,7 @@ final class Policy {
     void requireNotQuarantined(@Nullable Source source) throws RejectedFrameException {
         for (OffsetRange range : checks.quarantine()) {
             if (source != null && range.contains(source)) {
-                throw new RejectedFrameException(
-                        FindingCode.QUARANTINED,
-                        "offset " + source.offset() + " is skipped by the quarantine entry " + range
-                                + "; to have the frame converted, send it again");
+                throw new RejectedFrameException(range.errorAt(source.offset()));
             }
         }
     }

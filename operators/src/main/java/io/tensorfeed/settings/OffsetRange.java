@@ -1,5 +1,8 @@
 package io.tensorfeed.settings;
 
+import io.tensorfeed.schemas.Finding;
+import io.tensorfeed.schemas.FindingCode;
+import io.tensorfeed.schemas.Internal;
 import io.tensorfeed.schemas.Source;
 import java.io.Serializable;
 
@@ -20,6 +23,15 @@ public record OffsetRange(String topic, int partition, long first, long last) im
                 && source.offset() <= last
                 && source.partition() == partition
                 && source.topic().equals(topic);
+    }
+
+    /** The error that the record at this offset is rejected with. */
+    @Internal
+    public Finding errorAt(long offset) {
+        return Finding.of(
+                FindingCode.QUARANTINED,
+                "offset " + offset + " is skipped by the quarantine entry " + this
+                        + "; to have the frame converted, send it again");
     }
 
     /** As the configuration spells it. */

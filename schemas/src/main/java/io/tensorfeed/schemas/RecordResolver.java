@@ -36,7 +36,7 @@ final class RecordResolver {
         if (bytes == null) {
             throw type.unreadable("its value is null");
         }
-        WriterSchema registered = bytes.length >= Framing.CONFLUENT_BYTES && bytes[0] == 0
+        WriterSchema registered = bytes.length > Framing.CONFLUENT_BYTES && bytes[0] == 0
                 ? registry.find(ByteBuffer.wrap(bytes).getInt(1))
                 : null;
         WriterSchema writer = registered == null ? type.writerOf(bytes) : registered;

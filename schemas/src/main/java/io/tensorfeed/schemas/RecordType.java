@@ -135,6 +135,9 @@ public enum RecordType {
         if (bytes[0] == 0 && bytes.length > 5) {
             return start + ", like Confluent's framing, which is read only with a schema registry configured";
         }
+        if (bytes[0] == 1 && bytes.length > 17) {
+            return start + ", like Confluent's framing with a schema's GUID, of which only the kind with an id is read";
+        }
         return looksLikeJson(bytes) ? start + ", like JSON" : start;
     }
 

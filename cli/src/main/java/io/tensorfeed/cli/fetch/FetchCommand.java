@@ -71,7 +71,8 @@ public final class FetchCommand implements Callable<Integer> {
         Source source = parse(place);
         JobConfig config = kafka.config();
         RegistrySettings registry = config.registry();
-        WriterSchemas schemas = registry == null ? WriterSchemas.NONE : new SchemaRegistry(registry);
+        WriterSchemas schemas =
+                registry == null ? WriterSchemas.NONE : new SchemaRegistry(registry).forTopic(source.topic());
         try (Consumer<byte[], byte[]> consumer = open(kafka.clients(config).frameProperties(), source.topic())) {
             Path list = fetch(
                     consumer, source, schemas, directory, spec.commandLine().getErr());

@@ -30,18 +30,25 @@ public final class CatchUp implements AutoCloseable {
 
     private volatile Runnable wake = () -> {};
     private volatile boolean closed;
-    private @Nullable Thread thread;
+    private volatile @Nullable Throwable failure;
+    private final Thread thread;
 
-    private CatchUp() {}
+    private CatchUp(KafkaBrokers brokers, Duration silence) {
+        thread = new Thread(() -> watch(brokers, silence), "tensorfeed-catch-up");
+        thread.setDaemon(true);
+        thread.setUncaughtExceptionHandler((dead, cause) -> {
+            failure = cause;
+            wake.run();
+        });
+    }
 
-    /** If {@code silence} is null, no thread is started and nothing is ever emitted. */
-    public static CatchUp start(Properties consumer, @Nullable Duration silence) {
-        CatchUp catchUp = new CatchUp();
-        if (silence != null) {
-            catchUp.thread = new Thread(() -> catchUp.watch(consumer, silence), "tensorfeed-catch-up");
-            catchUp.thread.setDaemon(true);
-            catchUp.thread.start();
-        }
+    public static CatchUp start(Properties consumer, Duration silence) {
+        return start(new KafkaBrokers(consumer), silence);
+    }
+
+    static CatchUp start(KafkaBrokers brokers, Duration silence) {
+        CatchUp catchUp = new CatchUp(brokers, silence);
+        catchUp.thread.start();
         return catchUp;
     }
 
@@ -55,12 +62,16 @@ public final class CatchUp implements AutoCloseable {
      * as the marker for "earliest", is ignored.
      */
     public void moved(String topic, int partition, long nextOffset) {
-        if (thread != null && nextOffset >= 0) {
+        if (nextOffset >= 0) {
             nextOffsets.put(new TopicPartition(topic, partition), nextOffset);
         }
     }
 
+    /** It throws if the thread has died, since the job would otherwise go on blind to silent cameras. */
     public void emit(Consumer<FrameInput> out) {
+        if (failure != null) {
+            throw new IllegalStateException("the thread that tells silence from a backlog has died", failure);
+        }
         if (!news.isEmpty()) {
             for (TopicPartition partition : List.copyOf(news.keySet())) {
                 out.accept(news.remove(partition));
@@ -71,18 +82,16 @@ public final class CatchUp implements AutoCloseable {
     @Override
     public void close() {
         closed = true;
-        if (thread != null) {
-            thread.interrupt();
-            try {
-                thread.join(CLOSE_PATIENCE.toMillis());
-            } catch (InterruptedException e) {
-                Thread.currentThread().interrupt();
-            }
+        thread.interrupt();
+        try {
+            thread.join(CLOSE_PATIENCE.toMillis());
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
         }
     }
 
-    private void watch(Properties consumer, Duration silence) {
-        try (KafkaBrokers brokers = new KafkaBrokers(consumer)) {
+    private void watch(KafkaBrokers brokers, Duration silence) {
+        try (brokers) {
             PartitionEnds progress = new PartitionEnds(brokers, silence, InstantSource.system());
             boolean working = true;
             // A client that is interrupted while it is made throws another exception, and may drop the interrupt.
@@ -95,11 +104,13 @@ public final class CatchUp implements AutoCloseable {
                     // Kafka sets the flag again, and its clients do not close cleanly under it.
                     Thread.interrupted();
                     return;
-                } catch (RuntimeException e) {
+                } catch (RuntimeException | OutOfMemoryError e) {
                     if (working && !closed) {
                         LOG.warn("Cannot tell whether the job is behind, so nothing times out meanwhile.", e);
                     }
                     working = false;
+                    // A client that failed half way is not to be trusted.
+                    brokers.close();
                 }
             }
         } catch (InterruptedException | InterruptException e) {

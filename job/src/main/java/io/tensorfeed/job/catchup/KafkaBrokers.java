@@ -31,10 +31,13 @@ class KafkaBrokers implements AutoCloseable {
 
     private static final Logger LOG = LoggerFactory.getLogger(KafkaBrokers.class);
 
+    /** An admin client whose own thread has died looks like an outage, so it is replaced after this many. */
+    private static final int UNANSWERED_ROUNDS = 30;
+
     private final Properties properties = new Properties();
     private @Nullable Admin admin;
     private @Nullable Consumer<byte[], byte[]> consumer;
-    private boolean answering = true;
+    private int unanswered;
 
     KafkaBrokers(Properties source) {
         properties.putAll(source);
@@ -50,6 +53,7 @@ class KafkaBrokers implements AutoCloseable {
         // A search ends at its first record, so it fetches few.
         properties.setProperty("max.partition.fetch.bytes", String.valueOf(64 << 10));
         properties.setProperty("fetch.min.bytes", "1");
+        properties.setProperty("max.poll.records", "1");
     }
 
     /** Each partition's end, beyond any open transaction. */
@@ -69,10 +73,13 @@ class KafkaBrokers implements AutoCloseable {
                 LOG.debug("No end offset came for {}.", partition, e);
             }
         }
-        if (answering && ends.size() < partitions.size()) {
+        if (unanswered == 0 && ends.size() < partitions.size()) {
             LOG.info("The brokers do not say where some partitions end, so nothing there times out meanwhile.");
         }
-        answering = ends.size() == partitions.size();
+        unanswered = ends.size() == partitions.size() ? 0 : unanswered + 1;
+        if (ends.isEmpty() && unanswered % UNANSWERED_ROUNDS == 0) {
+            close();
+        }
         return ends;
     }
 
@@ -95,6 +102,7 @@ class KafkaBrokers implements AutoCloseable {
         return found;
     }
 
+    /** Closes the clients. A later question opens new ones. */
     @Override
     public void close() {
         try {
@@ -105,6 +113,8 @@ class KafkaBrokers implements AutoCloseable {
             if (admin != null) {
                 admin.close(Duration.ZERO);
             }
+            consumer = null;
+            admin = null;
         }
     }
 }

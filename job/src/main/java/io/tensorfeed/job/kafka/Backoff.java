@@ -15,9 +15,9 @@ public final class Backoff {
     private long millis;
 
     /** Logs the failure, and returns how long to wait. */
-    public Duration after(RegistryException failure) {
+    public Duration after(String failure) {
         millis = Math.min(Math.max(FIRST_MILLIS, 2 * millis), LONGEST_MILLIS);
-        LOG.warn("Trying again in {} ms: {}", millis, failure.getMessage());
+        LOG.warn("Trying again in {} ms: {}", millis, failure);
         return Duration.ofMillis(millis);
     }
 
@@ -28,7 +28,7 @@ public final class Backoff {
     /** Logs the failure, and waits. */
     public void sleepAfter(RegistryException failure) {
         try {
-            Thread.sleep(after(failure).toMillis());
+            Thread.sleep(after(String.valueOf(failure.getMessage())).toMillis());
         } catch (InterruptedException e) {
             throw new InterruptException(e);
         }

@@ -20,6 +20,7 @@ import org.apache.kafka.common.Node;
 import org.apache.kafka.common.config.ConfigResource;
 import org.apache.kafka.common.errors.AuthenticationException;
 import org.apache.kafka.common.errors.AuthorizationException;
+import org.apache.kafka.common.errors.InvalidRequestException;
 import org.apache.kafka.common.errors.InvalidTopicException;
 import org.apache.kafka.common.errors.TimeoutException;
 import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
@@ -32,7 +33,7 @@ public final class BrokerProbe implements AutoCloseable {
     private final Admin admin;
     private final String bootstrap;
 
-    private BrokerProbe(Admin admin, String bootstrap) {
+    BrokerProbe(Admin admin, String bootstrap) {
         this.admin = admin;
         this.bootstrap = bootstrap;
     }
@@ -69,18 +70,30 @@ public final class BrokerProbe implements AutoCloseable {
         }
     }
 
+    /** It throws a {@link MissingTopicException} if there is no such topic. */
     public Optional<Config> topicSettings(String topic) throws ConfigException, IOException {
-        return settings(new ConfigResource(ConfigResource.Type.TOPIC, topic));
-    }
-
-    /** One broker's settings, which stand for all. */
-    public Optional<Config> brokerSettings() throws ConfigException, IOException {
-        Collection<Node> nodes = await(admin.describeCluster().nodes()).orElse(List.of());
-        if (nodes.isEmpty()) {
+        try {
+            return settings(new ConfigResource(ConfigResource.Type.TOPIC, topic));
+        } catch (UnknownTopicOrPartitionException e) {
+            // Some services say this of topics that they have.
+            topic(topic, "its name in the configuration");
             return Optional.empty();
         }
-        return settings(new ConfigResource(
-                ConfigResource.Type.BROKER, nodes.iterator().next().idString()));
+    }
+
+    /** One broker's settings, which stand for all. Hosted services refuse them in many ways, and one broker may be away. */
+    public Optional<Config> brokerSettings() throws ConfigException, IOException {
+        Collection<Node> nodes = await(admin.describeCluster().nodes()).orElse(List.of());
+        try {
+            return nodes.isEmpty()
+                    ? Optional.empty()
+                    : settings(new ConfigResource(
+                            ConfigResource.Type.BROKER, nodes.iterator().next().idString()));
+        } catch (InterruptedIOException e) {
+            throw e;
+        } catch (IOException | UnknownTopicOrPartitionException e) {
+            return Optional.empty();
+        }
     }
 
     private Optional<Config> settings(ConfigResource resource) throws ConfigException, IOException {
@@ -95,7 +108,9 @@ public final class BrokerProbe implements AutoCloseable {
             throw new InterruptedIOException("interrupted while asking " + bootstrap);
         } catch (ExecutionException e) {
             Throwable cause = e.getCause();
-            if (cause instanceof AuthorizationException || cause instanceof UnsupportedVersionException) {
+            if (cause instanceof AuthorizationException
+                    || cause instanceof UnsupportedVersionException
+                    || cause instanceof InvalidRequestException) {
                 return Optional.empty();
             } else if (cause instanceof UnknownTopicOrPartitionException missing) {
                 throw missing;

@@ -59,6 +59,8 @@ public final class ClientProperties {
         properties.setProperty("isolation.level", "read_committed");
         properties.setProperty("enable.auto.commit", "false");
         properties.setProperty("allow.auto.create.topics", "false");
+        // The connector would leave an added partition unread for five minutes.
+        properties.setProperty("partition.discovery.interval.ms", "10000");
         // The source queues about four polls, so these three bound its memory. A larger record still comes, alone.
         // Fetches are counted before decompression, so for a compressed topic only the count of records is a bound.
         properties.setProperty("max.poll.records", "2");

@@ -11,6 +11,7 @@ import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
+import org.apache.flink.api.common.TaskInfo;
 import org.apache.flink.api.connector.sink2.Committer;
 import org.apache.flink.api.connector.sink2.CommitterInitContext;
 import org.apache.flink.api.connector.sink2.WriterInitContext;
@@ -33,7 +34,8 @@ import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.producer.ProducerRecord;
 
 /**
- * One sink for every topic, since two would commit apart. It is the connector's, with one repair: the exactly-once
+ * One sink for every topic, since two would commit apart. It is the connector's, with {@link RecoveringProducer} and
+ * one more repair: the exactly-once
  * writer of version 5.0.0 makes an admin client as it starts, and never closes it. Each restart would leave a thread, a
  * socket and the job's classes behind in the TaskManager.
  */
@@ -44,16 +46,18 @@ public final class OutputSink
 
     private final OutputTopics topics;
     private final boolean exactlyOnce;
+    private final String idPrefix;
     private final KafkaSink<Output> kafka;
 
     public OutputSink(JobConfig config) throws ConfigException {
         topics = OutputTopics.of(config);
         exactlyOnce = config.delivery() == Delivery.EXACTLY_ONCE;
+        idPrefix = ClientProperties.transactionalIdPrefix(config.name());
         kafka = KafkaSink.<Output>builder()
                 .setKafkaProducerConfig(topics.producer())
                 .setRecordSerializer(new AsTheyAre(topics.all()))
                 .setDeliveryGuarantee(exactlyOnce ? DeliveryGuarantee.EXACTLY_ONCE : DeliveryGuarantee.AT_LEAST_ONCE)
-                .setTransactionalIdPrefix(ClientProperties.transactionalIdPrefix(config.name()))
+                .setTransactionalIdPrefix(idPrefix)
                 .setTransactionNamingStrategy(TransactionNamingStrategy.POOLING)
                 .build();
     }
@@ -89,7 +93,11 @@ public final class OutputSink
 
     @Override
     public Committer<KafkaCommittable> createCommitter(CommitterInitContext context) throws IOException {
-        return kafka.createCommitter(context);
+        TaskInfo task = context.getTaskInfo();
+        return exactlyOnce
+                ? RecoveringProducer.committer(
+                        topics.producer(), idPrefix, task.getIndexOfThisSubtask(), task.getAttemptNumber())
+                : kafka.createCommitter(context);
     }
 
     @Override

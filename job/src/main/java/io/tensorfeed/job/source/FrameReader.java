@@ -7,7 +7,6 @@ import org.apache.flink.api.connector.source.SourceReaderContext;
 import org.apache.flink.configuration.ConfigurationUtils;
 import org.apache.flink.connector.base.source.reader.synchronization.FutureCompletingBlockingQueue;
 import org.apache.flink.connector.kafka.source.metrics.KafkaSourceReaderMetrics;
-import org.apache.flink.connector.kafka.source.reader.KafkaPartitionSplitReader;
 import org.apache.flink.connector.kafka.source.reader.KafkaSourceReader;
 import org.apache.flink.connector.kafka.source.reader.fetcher.KafkaSourceFetcherManager;
 import org.apache.flink.connector.kafka.source.split.KafkaPartitionSplit;
@@ -43,7 +42,7 @@ final class FrameReader extends KafkaSourceReader<FrameInput> {
         KafkaSourceReaderMetrics metrics = new KafkaSourceReaderMetrics(context.metricGroup());
         KafkaSourceFetcherManager fetchers = new KafkaSourceFetcherManager(
                 new FutureCompletingBlockingQueue<>(),
-                () -> new KafkaPartitionSplitReader(settings.consumer(), context, metrics),
+                () -> new FrameFetcher(settings, context, metrics),
                 finished -> {});
         RecordEmitter emitter = new RecordEmitter(settings, fetchers.getQueue()::notifyAvailable);
         MetricGroup own = context.metricGroup().addGroup("tensorfeed");

@@ -3,8 +3,10 @@ package io.tensorfeed.job.source;
 import io.tensorfeed.convert.FrameInput;
 import io.tensorfeed.convert.RecordArchive;
 import io.tensorfeed.flink.TensorfeedTypes;
+import io.tensorfeed.job.config.ConfigException;
 import io.tensorfeed.job.config.JobConfig;
 import io.tensorfeed.job.config.Start;
+import io.tensorfeed.job.sink.OutputTopics;
 import java.io.IOException;
 import java.util.Properties;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
@@ -16,6 +18,7 @@ import org.apache.flink.api.connector.source.SplitEnumerator;
 import org.apache.flink.api.connector.source.SplitEnumeratorContext;
 import org.apache.flink.api.java.typeutils.ResultTypeQueryable;
 import org.apache.flink.connector.kafka.source.KafkaSource;
+import org.apache.flink.connector.kafka.source.KafkaSourceOptions;
 import org.apache.flink.connector.kafka.source.enumerator.KafkaSourceEnumState;
 import org.apache.flink.connector.kafka.source.enumerator.initializer.OffsetsInitializer;
 import org.apache.flink.connector.kafka.source.reader.deserializer.KafkaRecordDeserializationSchema;
@@ -37,14 +40,11 @@ public final class FrameSource
 
     private final ReaderSettings settings;
 
-    public FrameSource(JobConfig config, Properties consumer) {
-        Properties properties = new Properties();
-        properties.putAll(consumer);
-        // The connector's builder adds these to a copy that only its own reader sees. Wherever the job started, it goes
-        // on with the oldest frame that is left when retention has deleted a saved offset.
-        properties.setProperty("auto.offset.reset", "earliest");
-        properties.putIfAbsent("client.id.prefix", consumer.getProperty("group.id"));
-        settings = ReaderSettings.of(config, properties);
+    private final OutputTopics outputs;
+
+    public FrameSource(JobConfig config, Properties consumer, OutputTopics outputs) {
+        this.outputs = outputs;
+        settings = ReaderSettings.of(config, consumer);
         kafka = KafkaSource.<byte[]>builder()
                 .setProperties(consumer)
                 .setTopics(config.topics().frames())
@@ -64,11 +64,7 @@ public final class FrameSource
 
     /** Reads the frames that this source has read, a second time. */
     public static RecordArchive archive(JobConfig config, Properties consumer) {
-        return new KafkaArchive(new FrameSource(config, consumer).settings);
-    }
-
-    ReaderSettings settings() {
-        return settings;
+        return new KafkaArchive(ReaderSettings.of(config, consumer));
     }
 
     @Override
@@ -88,14 +84,25 @@ public final class FrameSource
 
     @Override
     public SplitEnumerator<KafkaPartitionSplit, KafkaSourceEnumState> createEnumerator(
-            SplitEnumeratorContext<KafkaPartitionSplit> context) {
-        return kafka.createEnumerator(context);
+            SplitEnumeratorContext<KafkaPartitionSplit> context) throws ConfigException {
+        return watching(kafka.createEnumerator(context), context);
     }
 
     @Override
     public SplitEnumerator<KafkaPartitionSplit, KafkaSourceEnumState> restoreEnumerator(
-            SplitEnumeratorContext<KafkaPartitionSplit> context, KafkaSourceEnumState state) throws IOException {
-        return kafka.restoreEnumerator(context, state);
+            SplitEnumeratorContext<KafkaPartitionSplit> context, KafkaSourceEnumState state)
+            throws ConfigException, IOException {
+        return watching(kafka.restoreEnumerator(context, state), context);
+    }
+
+    /** It looks for the output topics as often as for new partitions. */
+    private SplitEnumerator<KafkaPartitionSplit, KafkaSourceEnumState> watching(
+            SplitEnumerator<KafkaPartitionSplit, KafkaSourceEnumState> enumerator,
+            SplitEnumeratorContext<KafkaPartitionSplit> context)
+            throws ConfigException {
+        long millis = KafkaSourceOptions.getOption(
+                settings.consumer(), KafkaSourceOptions.PARTITION_DISCOVERY_INTERVAL_MS, Long::parseLong);
+        return millis > 0 ? new WatchingEnumerator(enumerator, context, outputs, millis) : enumerator;
     }
 
     @Override

@@ -7,7 +7,6 @@ import io.tensorfeed.schemas.WriterSchemas;
 import io.tensorfeed.schemas.client.segments.Progress;
 import io.tensorfeed.schemas.client.segments.Reassembler;
 import io.tensorfeed.schemas.registry.RegistryException;
-import io.tensorfeed.schemas.registry.SchemaRegistry;
 import java.time.Duration;
 import java.time.InstantSource;
 import java.util.ArrayList;
@@ -19,6 +18,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.common.TopicPartition;
 import org.jspecify.annotations.Nullable;
@@ -36,7 +36,7 @@ final class RecordEmitter implements AutoCloseable {
     private record Held(ConsumerRecord<byte[], byte[]> record, CompletableFuture<Void> due) {}
 
     private final ReaderSettings settings;
-    private final WriterSchemas schemas;
+    private final Function<String, WriterSchemas> schemas;
     private final Runnable wake;
     private final CatchUp silence;
     private final Backoff backoff = new Backoff();
@@ -53,7 +53,7 @@ final class RecordEmitter implements AutoCloseable {
     RecordEmitter(ReaderSettings settings, Runnable wake) {
         this.settings = settings;
         this.wake = wake;
-        schemas = settings.registry() == null ? WriterSchemas.NONE : new SchemaRegistry(settings.registry());
+        schemas = settings.openSchemas();
         silence = CatchUp.start(settings.consumer(), settings.silence());
         silence.wakeWith(wake);
     }
@@ -77,9 +77,13 @@ final class RecordEmitter implements AutoCloseable {
     void accept(ConsumerRecord<byte[], byte[]> record, Consumer<FrameInput> out) {
         TopicPartition partition = new TopicPartition(record.topic(), record.partition());
         try {
-            change(partition, reassembler -> reassembler.accept(record, new InputDecoder(partition, schemas, out)));
+            change(partition, reassembler -> reassembler.accept(record, decoder(partition, out)));
         } catch (RegistryException e) {
-            long millis = backoff.after(e).toMillis();
+            long offset = reassemblerOf(partition).startOf(record);
+            long millis = backoff.after(e.getMessage()
+                            + ". The slot waits at a record that needs it; if the record is to blame, skip it with "
+                            + Quarantine.lineFor(partition, offset, offset))
+                    .toMillis();
             held = new Held(
                     record, new CompletableFuture<Void>().completeOnTimeout(null, millis, TimeUnit.MILLISECONDS));
             return;
@@ -110,8 +114,12 @@ final class RecordEmitter implements AutoCloseable {
 
     private void expire(FrameInput.CaughtUp news, Consumer<FrameInput> out) {
         TopicPartition partition = new TopicPartition(news.topic(), news.partition());
-        InputDecoder inputs = new InputDecoder(partition, schemas, out);
+        InputDecoder inputs = decoder(partition, out);
         change(partition, reassembler -> reassembler.caughtUp(news.sinceMillis(), news.untilMillis(), inputs));
+    }
+
+    private InputDecoder decoder(TopicPartition partition, Consumer<FrameInput> out) {
+        return new InputDecoder(partition, settings.quarantine(), schemas.apply(partition.topic()), out);
     }
 
     private void change(TopicPartition partition, Consumer<Reassembler> step) {

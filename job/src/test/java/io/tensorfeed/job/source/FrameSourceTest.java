@@ -4,17 +4,23 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.tensorfeed.convert.FrameInput;
+import io.tensorfeed.job.config.ConfigLoader;
 import io.tensorfeed.job.config.JobConfig;
 import io.tensorfeed.job.config.Start;
+import io.tensorfeed.job.kafka.ClientProperties;
 import io.tensorfeed.schemas.Frame;
 import io.tensorfeed.schemas.FrameCodec;
 import io.tensorfeed.schemas.Region;
 import io.tensorfeed.schemas.client.segments.Progress;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Map;
 import java.util.Properties;
+import java.util.stream.Stream;
+import org.apache.flink.connector.kafka.source.KafkaSourceOptions;
 import org.apache.flink.connector.kafka.source.split.KafkaPartitionSplit;
 import org.apache.flink.connector.kafka.source.split.KafkaPartitionSplitSerializer;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
@@ -33,14 +39,16 @@ class FrameSourceTest {
         Properties consumer = new Properties();
         consumer.setProperty("bootstrap.servers", "broker.invalid:9092");
         consumer.setProperty("group.id", "test");
-        return new FrameSource(JobConfig.of().withStart(start), consumer).settings();
+        return ReaderSettings.of(JobConfig.of().withStart(start), consumer);
     }
 
-    private static FrameInput read(byte[] value) {
+    private static FrameInput read(byte[] value, String... headers) {
         List<FrameInput> inputs = new ArrayList<>();
         try (RecordEmitter intake = new RecordEmitter(settings(Start.EARLIEST), () -> {})) {
             intake.assign(PARTITION, Progress.at(KafkaPartitionSplit.EARLIEST_OFFSET));
-            intake.accept(new ConsumerRecord<>("in", 3, 0, null, value), inputs::add);
+            ConsumerRecord<byte[], byte[]> record = new ConsumerRecord<>("in", 3, 0, null, value);
+            Stream.of(headers).forEach(name -> record.headers().add(name, new byte[17]));
+            intake.accept(record, inputs::add);
             assertThat(intake.progressOf(PARTITION)).isEqualTo(Progress.at(1));
         }
         assertThat(inputs).hasSize(1);
@@ -58,6 +66,23 @@ class FrameSourceTest {
                 .build();
         assertThat(codeOf(FrameCodec.encode(crowded))).isEqualTo("TOO_LARGE");
         assertThat(codeOf(null)).isEqualTo("UNREADABLE_RECORD");
+    }
+
+    @Test
+    void aSchemasGuidInAHeaderIsNamed() {
+        assertThat(((FrameInput.Refused) read(new byte[] {6, 'c', 'a', 'm'}, "__value_schema_id"))
+                        .error()
+                        .message())
+                .contains("GUID", "__value_schema_id");
+    }
+
+    @Test
+    void addedPartitionsAreLookedForEveryTenSeconds() throws Exception {
+        JobConfig config = ConfigLoader.parse(
+                "{kafka: {bootstrap: 'broker.invalid:9092'}, recipes: {a: {preset: yolo}}}", Path.of("."), Map.of());
+
+        assertThat(ClientProperties.consumer(config))
+                .containsEntry(KafkaSourceOptions.PARTITION_DISCOVERY_INTERVAL_MS.key(), "10000");
     }
 
     @Test

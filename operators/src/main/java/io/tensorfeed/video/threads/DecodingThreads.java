@@ -98,9 +98,17 @@ public final class DecodingThreads implements AutoCloseable {
         bytes += stepBytes;
     }
 
-    /** Runs a task that has no outcome. For any thread. */
+    /** Runs a task that has no outcome. What it throws is thrown by {@link #collect}. For any thread. */
     public void execute(Runnable task) {
-        threads.execute(task);
+        threads.execute(() -> {
+            try {
+                task.run();
+            } catch (RuntimeException | Error e) {
+                report(0, () -> {
+                    throw e;
+                });
+            }
+        });
     }
 
     /** For any thread. */

@@ -18,6 +18,9 @@ final class ClientDefaults {
     /** Kafka's own 16 KiB hold one video frame, and a request carries only one batch for each partition. */
     private static final int BATCH_BYTES = 128 << 10;
 
+    /** How soon a consumer finds partitions that were added. Kafka's own default is five minutes. */
+    private static final String NEW_PARTITIONS_MILLIS = "10000";
+
     private ClientDefaults() {}
 
     static Properties producer(Properties user) {
@@ -54,6 +57,8 @@ final class ClientDefaults {
                         "false",
                         ConsumerConfig.MAX_PARTITION_FETCH_BYTES_CONFIG,
                         String.valueOf(16 << 20),
+                        ConsumerConfig.METADATA_MAX_AGE_CONFIG,
+                        NEW_PARTITIONS_MILLIS,
                         ConsumerConfig.RECEIVE_BUFFER_CONFIG,
                         AUTOMATIC),
                 user);

@@ -59,7 +59,7 @@ final class FrameSender implements Runnable {
                 boolean first = index == 0;
                 producer.send(segments.get(index), (metadata, failure) -> delivery.answered(first, metadata, failure));
             }
-        } catch (RuntimeException | OutOfMemoryError e) {
+        } catch (RuntimeException | Error e) {
             queue.settle(entry.ticket, null, e);
             if (e instanceof TimeoutException) {
                 // The waiting frames fail too, or each would sit through the same timeout.

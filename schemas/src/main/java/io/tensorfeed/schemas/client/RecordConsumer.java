@@ -63,13 +63,14 @@ public final class RecordConsumer<T> implements AutoCloseable {
     }
 
     interface Decoder<T> {
-        T decode(byte @Nullable [] bytes) throws UnreadableRecordException;
+        T decode(byte @Nullable [] bytes, WriterSchemas schemas) throws UnreadableRecordException;
     }
 
     private final Consumer<byte[], byte[]> consumer;
     private final PartitionBuffers partitions;
     private final List<String> topics;
     private final boolean inGroup;
+    private final @Nullable SchemaRegistry registry;
     private final Decoder<T> decoder;
     private long incomplete;
 
@@ -81,11 +82,13 @@ public final class RecordConsumer<T> implements AutoCloseable {
             PartitionBuffers partitions,
             List<String> topics,
             boolean inGroup,
+            @Nullable RegistrySettings registry,
             Decoder<T> decoder) {
         this.consumer = consumer;
         this.partitions = partitions;
         this.topics = topics;
         this.inGroup = inGroup;
+        this.registry = registry == null ? null : new SchemaRegistry(registry);
         this.decoder = decoder;
         if (inGroup) {
             consumer.subscribe(topics, partitions);
@@ -100,8 +103,7 @@ public final class RecordConsumer<T> implements AutoCloseable {
     /** With a registry, it reads Confluent's framing too. */
     public static RecordConsumer<Tensor> tensors(
             Properties kafka, Collection<String> topics, @Nullable RegistrySettings registry) {
-        WriterSchemas schemas = schemas(registry);
-        return open(kafka, topics, bytes -> TensorCodec.decode(bytes, schemas));
+        return open(kafka, topics, registry, TensorCodec::decode);
     }
 
     /** As {@link #tensors(Properties, Collection)}, for predictions. */
@@ -112,8 +114,7 @@ public final class RecordConsumer<T> implements AutoCloseable {
     /** With a registry, it reads Confluent's framing too. */
     public static RecordConsumer<Prediction> predictions(
             Properties kafka, Collection<String> topics, @Nullable RegistrySettings registry) {
-        WriterSchemas schemas = schemas(registry);
-        return open(kafka, topics, bytes -> PredictionCodec.decode(bytes, schemas));
+        return open(kafka, topics, registry, PredictionCodec::decode);
     }
 
     /** As {@link #tensors(Properties, Collection)}, for events. */
@@ -124,15 +125,11 @@ public final class RecordConsumer<T> implements AutoCloseable {
     /** With a registry, it reads Confluent's framing too. */
     public static RecordConsumer<FrameEvent> events(
             Properties kafka, Collection<String> topics, @Nullable RegistrySettings registry) {
-        WriterSchemas schemas = schemas(registry);
-        return open(kafka, topics, bytes -> FrameEventCodec.decode(bytes, schemas));
+        return open(kafka, topics, registry, FrameEventCodec::decode);
     }
 
-    private static WriterSchemas schemas(@Nullable RegistrySettings registry) {
-        return registry == null ? WriterSchemas.NONE : new SchemaRegistry(registry);
-    }
-
-    private static <T> RecordConsumer<T> open(Properties kafka, Collection<String> topics, Decoder<T> decoder) {
+    private static <T> RecordConsumer<T> open(
+            Properties kafka, Collection<String> topics, @Nullable RegistrySettings registry, Decoder<T> decoder) {
         if (topics.isEmpty() || topics.stream().anyMatch(String::isBlank)) {
             throw new IllegalArgumentException("give at least one topic, and no blank name");
         }
@@ -149,6 +146,7 @@ public final class RecordConsumer<T> implements AutoCloseable {
                 new PartitionBuffers(consumer, BOUNDS, commitInterval, InstantSource.system()),
                 List.copyOf(topics),
                 settings.containsKey(ConsumerConfig.GROUP_ID_CONFIG),
+                registry,
                 decoder);
     }
 
@@ -264,7 +262,8 @@ public final class RecordConsumer<T> implements AutoCloseable {
         @Override
         public void whole(Origin origin, byte @Nullable [] value) {
             try {
-                values.add(decoder.decode(value));
+                String topic = partitions.nextPartition().topic();
+                values.add(decoder.decode(value, registry == null ? WriterSchemas.NONE : registry.forTopic(topic)));
             } catch (UnreadableRecordException e) {
                 fail(origin, e);
             }

@@ -11,6 +11,7 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.net.HttpURLConnection;
 import java.net.URI;
+import java.net.URLEncoder;
 import java.nio.charset.StandardCharsets;
 import java.security.GeneralSecurityException;
 import java.security.KeyStore;
@@ -40,6 +41,10 @@ final class RegistryHttp {
         /** The registry's own codes for a missing subject or schema. A bare 404 may come from any proxy. */
         boolean isNotFound() {
             return status == 404 && body.path("error_code").asInt() / 100 == 404;
+        }
+
+        boolean hasSchema() {
+            return status == 200 && body.path("schema").isTextual();
         }
 
         RegistryException refusal(String request) {
@@ -94,6 +99,14 @@ final class RegistryHttp {
         } catch (GeneralSecurityException | IOException e) {
             throw new IllegalArgumentException("expected PEM certificates, each from -----BEGIN CERTIFICATE----- on");
         }
+    }
+
+    static String subjectPath(String subject) {
+        return "/subjects/" + encode(subject);
+    }
+
+    static String encode(String text) {
+        return URLEncoder.encode(text, StandardCharsets.UTF_8).replace("+", "%20");
     }
 
     Answer get(String path) {

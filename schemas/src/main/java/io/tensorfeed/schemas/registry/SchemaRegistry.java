@@ -1,20 +1,15 @@
 package io.tensorfeed.schemas.registry;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import io.tensorfeed.schemas.Framing;
-import io.tensorfeed.schemas.Text;
+import io.tensorfeed.schemas.Internal;
 import io.tensorfeed.schemas.UnreadableRecordException;
 import io.tensorfeed.schemas.WriterSchema;
 import io.tensorfeed.schemas.WriterSchemas;
 import io.tensorfeed.schemas.registry.RegistryHttp.Answer;
 import io.tensorfeed.schemas.registry.RegistrySettings.Write;
-import java.net.URLEncoder;
-import java.nio.charset.StandardCharsets;
-import java.util.HashSet;
+import java.time.InstantSource;
 import java.util.Map;
-import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import org.apache.avro.NameValidator;
 import org.apache.avro.Schema;
 
 /**
@@ -23,31 +18,37 @@ import org.apache.avro.Schema;
  * that it has found.
  */
 public final class SchemaRegistry implements WriterSchemas {
-    private static final int MAX_CACHED = 1000;
-    private static final int MAX_REFERENCES = 100;
-
     private final RegistryHttp http;
     private final Write write;
-
-    /** An unknown id is not remembered: it may be the next that the registry gives out. */
-    private final Map<Integer, WriterSchema> known = new ConcurrentHashMap<>();
+    private final InstantSource clock;
+    private final SchemaCache anyTopic;
+    private final Map<String, SchemaCache> byTopic = new ConcurrentHashMap<>();
 
     public SchemaRegistry(RegistrySettings settings) {
+        this(settings, InstantSource.system());
+    }
+
+    SchemaRegistry(RegistrySettings settings, InstantSource clock) {
+        this.clock = clock;
         http = new RegistryHttp(settings);
         write = settings.write();
+        anyTopic = new SchemaCache(new SchemaFetcher(http, null), clock);
     }
 
     @Override
     public WriterSchema find(int id) throws UnreadableRecordException {
-        WriterSchema schema = known.get(id);
-        if (schema == null) {
-            schema = fetch(id);
-            if (known.size() >= MAX_CACHED) {
-                known.clear();
-            }
-            known.put(id, schema);
-        }
-        return schema;
+        return anyTopic.find(id);
+    }
+
+    /** As this registry itself, but it also finds the ids of a topic whose subject is in another context. */
+    public WriterSchemas forTopic(String topic) {
+        return byTopic.computeIfAbsent(topic, name -> new SchemaCache(new SchemaFetcher(http, subjectOf(name)), clock));
+    }
+
+    /** Whether the registry says that the login may not read this topic's subject. */
+    @Internal
+    public boolean withholds(String topic) {
+        return new SchemaFetcher(http, subjectOf(topic)).isSubjectWithheld();
     }
 
     /** The framing for records of this schema on this topic, as the settings choose it. */
@@ -55,9 +56,10 @@ public final class SchemaRegistry implements WriterSchemas {
         if (write == Write.SINGLE_OBJECT) {
             return Framing.SINGLE_OBJECT;
         }
-        String subject = topic + "-value";
+        String subject = subjectOf(topic);
         boolean register = write == Write.REGISTER;
-        Answer answer = http.postSchema(subjectPath(subject) + (register ? "/versions" : ""), schema.toString());
+        Answer answer =
+                http.postSchema(RegistryHttp.subjectPath(subject) + (register ? "/versions" : ""), schema.toString());
         if (answer.isNotFound() && !register) {
             throw new RegistryException(
                     "the schema registry at " + answer.url() + " does not have " + schema.getName()
@@ -84,55 +86,7 @@ public final class SchemaRegistry implements WriterSchemas {
         }
     }
 
-    private WriterSchema fetch(int id) throws UnreadableRecordException {
-        if (id < 0) {
-            throw unreadable(id, "is negative; check that the producer writes Avro");
-        }
-        Schema.Parser parser = new Schema.Parser(NameValidator.NO_VALIDATION).setValidateDefaults(false);
-        return new WriterSchema(parse(id, "/schemas/ids/" + id, parser, new HashSet<>()));
-    }
-
-    /** A schema's references are parsed first, so that the parser knows their names. */
-    private Schema parse(int id, String path, Schema.Parser parser, Set<String> seen) throws UnreadableRecordException {
-        Answer answer = http.get(path);
-        if (answer.isNotFound()) {
-            throw unreadable(
-                    id,
-                    (seen.isEmpty() ? "is" : "refers to a schema that is") + " unknown to the registry at "
-                            + answer.url() + "; check that the producer uses the same registry");
-        }
-        JsonNode body = answer.body();
-        if (answer.status() != 200 || !body.path("schema").isTextual()) {
-            throw answer.refusal("fetch the schema " + id);
-        }
-        String type = body.path("schemaType").asText("AVRO");
-        if (!type.equals("AVRO")) {
-            throw unreadable(id, "names a schema of the type " + Text.quote(type) + "; send Avro");
-        }
-        for (JsonNode reference : body.path("references")) {
-            String referred = subjectPath(reference.path("subject").asText()) + "/versions/"
-                    + reference.path("version").asInt();
-            if (seen.size() >= MAX_REFERENCES) {
-                throw unreadable(id, "names a schema with more than " + MAX_REFERENCES + " references");
-            }
-            if (seen.add(referred)) {
-                parse(id, referred, parser, seen);
-            }
-        }
-        try {
-            return parser.parse(body.path("schema").asText());
-        } catch (RuntimeException e) {
-            // Avro's parser throws several kinds, and none may stop a job.
-            throw unreadable(
-                    id, "names a schema that Avro cannot parse: " + Text.quote(String.valueOf(e.getMessage())));
-        }
-    }
-
-    private static String subjectPath(String subject) {
-        return "/subjects/" + URLEncoder.encode(subject, StandardCharsets.UTF_8).replace("+", "%20");
-    }
-
-    private static UnreadableRecordException unreadable(int id, String why) {
-        return new UnreadableRecordException("the record's schema id, " + id + ", " + why);
+    private static String subjectOf(String topic) {
+        return topic + "-value";
     }
 }

@@ -161,7 +161,8 @@ class ClientTest {
                 new PartitionBuffers(member, RecordConsumer.BOUNDS, Duration.ZERO, () -> now),
                 List.of("out"),
                 true,
-                bytes -> FrameCodec.decode(bytes).sequence())) {
+                null,
+                (bytes, schemas) -> FrameCodec.decode(bytes).sequence())) {
             for (int attempt = 0; attempt < 2; attempt++) {
                 assertThatThrownBy(() -> consumer.process(Duration.ZERO, batch -> {
                             batch.clear();
@@ -186,7 +187,8 @@ class ClientTest {
                 new PartitionBuffers(kafka, RecordConsumer.BOUNDS, null, () -> now),
                 List.of("out"),
                 false,
-                bytes -> FrameCodec.decode(bytes).sequence());
+                null,
+                (bytes, schemas) -> FrameCodec.decode(bytes).sequence());
     }
 
     private void partitions(int count) {

@@ -10,12 +10,16 @@ import io.tensorfeed.schemas.Frame;
 import io.tensorfeed.schemas.FrameCodec;
 import io.tensorfeed.schemas.Framing;
 import io.tensorfeed.schemas.UnreadableRecordException;
+import io.tensorfeed.schemas.WriterSchemas;
 import io.tensorfeed.schemas.registry.RegistrySettings.Write;
 import java.net.InetSocketAddress;
+import java.time.Instant;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicLong;
 import org.apache.avro.Schema;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -40,8 +44,7 @@ class SchemaRegistryTest {
         server.createContext("/", exchange -> {
             try (exchange) {
                 exchange.getRequestBody().readAllBytes();
-                String request = exchange.getRequestMethod() + " "
-                        + exchange.getRequestURI().getRawPath();
+                String request = exchange.getRequestMethod() + " " + exchange.getRequestURI();
                 requests.add(request);
                 String[] answer = answers.getOrDefault(request, "503 down").split(" ", 2);
                 exchange.getResponseHeaders().set("Location", url + "/elsewhere");
@@ -62,7 +65,7 @@ class SchemaRegistryTest {
         return "200 {\"schema\": " + new TextNode(schema.toString()) + more + "}";
     }
 
-    private static Frame read(SchemaRegistry registry) throws UnreadableRecordException {
+    private static Frame read(WriterSchemas registry) throws UnreadableRecordException {
         return FrameCodec.decode(FrameCodec.encode(FRAME, Framing.confluent(5)), registry);
     }
 
@@ -98,7 +101,80 @@ class SchemaRegistryTest {
         assertThatThrownBy(() -> read(registry()))
                 .isInstanceOfSatisfying(
                         RegistryException.class, e -> assertThat(e.isOutage()).isEqualTo(outage));
-        assertThat(requests).containsOnly("GET /schemas/ids/5");
+        assertThat(requests).doesNotContain("GET /elsewhere");
+    }
+
+    @Test
+    void anIdThatStaysUnknownIsAskedForEverLessOftenAndFoundWithinSeconds() throws Exception {
+        AtomicLong now = new AtomicLong();
+        SchemaRegistry registry = new SchemaRegistry(RegistrySettings.of(url), () -> Instant.ofEpochMilli(now.get()));
+        answers.put("GET /schemas/ids/5", "404 {\"error_code\": 40403}");
+        for (int record = 0; record < 1000; record++) {
+            now.addAndGet(20);
+            assertThatThrownBy(() -> read(registry)).hasMessageContaining("5, is unknown");
+        }
+        assertThat(requests).hasSizeLessThan(15);
+
+        answers.put("GET /schemas/ids/5", holding(FrameCodec.schema(), ""));
+        now.addAndGet(5000);
+        assertThat(read(registry)).isEqualTo(FRAME);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+        403 {"error_code": 403}   | 200 {"schema": "1"}       | 200 [] | true
+        403 {"error_code": 403}   | 403 {"error_code": 403}   | 200 [] | false
+        403 {"error_code": 403}   | 404 {"error_code": 40401} | 200 [] | false
+        404 <html>gone</html>     | 404 <html>gone</html>     | 200 [] | true
+        404 <html>gone</html>     | 404 <html>gone</html>     | 404 no | false
+        404 {"error_code": 40403} | 404 {"error_code": 40401} | 200 [] | true
+        404 {"error_code": 40403} | 403 {"error_code": 403}   | 200 [] | false
+        """)
+    void aRefusalRejectsTheRecordOnlyIfTheLoginAndTheAddressAreNotToBlame(
+            String id, String subject, String types, boolean rejected) {
+        answers.put("GET /schemas/ids/5?subject=in-value", id);
+        answers.put("GET /schemas/ids/5", id);
+        answers.put("GET /subjects/in-value/versions/latest", subject);
+        answers.put("GET /schemas/types", types);
+
+        assertThatThrownBy(() -> read(registry().forTopic("in")))
+                .isInstanceOf(rejected ? UnreadableRecordException.class : RegistryException.class);
+        assertThat(registry().withholds("in")).isEqualTo(subject.startsWith("403"));
+    }
+
+    @Test
+    void aRefusalRejectsTheRecordWhileAnotherIdIsStillServed() throws Exception {
+        SchemaRegistry registry = registry();
+        answers.put("GET /schemas/ids/4", holding(FrameCodec.schema(), ""));
+        answers.put("GET /schemas/ids/5", "403 {}");
+        registry.find(4);
+        answers.put("GET /schemas/ids/4", "403 {}");
+        assertThatThrownBy(() -> read(registry)).isInstanceOf(RegistryException.class);
+
+        answers.put("GET /schemas/ids/4", holding(FrameCodec.schema(), ""));
+        assertThatThrownBy(() -> read(registry))
+                .isInstanceOf(UnreadableRecordException.class)
+                .hasMessageContaining("403");
+    }
+
+    @Test
+    void anIdIsLookedForInTheContextOfItsTopicsSubjectAndThenInTheDefaultOne() throws Exception {
+        answers.put("GET /schemas/ids/5?subject=linked-value", holding(FrameCodec.schema(), ""));
+        answers.put("GET /schemas/ids/5", holding("\"string\"", ""));
+        assertThat(read(registry().forTopic("linked"))).isEqualTo(FRAME);
+
+        answers.put("GET /schemas/ids/5?subject=other-value", "404 {\"error_code\": 40403}");
+        answers.put("GET /schemas/ids/5", holding(FrameCodec.schema(), ""));
+        assertThat(read(registry().forTopic("other"))).isEqualTo(FRAME);
+    }
+
+    @Test
+    void aValueWithNoBodyOrWithAGuidIsRefusedWithoutAsking() {
+        assertThatThrownBy(() -> FrameCodec.decode(new byte[] {0, 0, 0, 1, 0x67}, registry()))
+                .isInstanceOf(UnreadableRecordException.class);
+        assertThatThrownBy(() -> FrameCodec.decode(Arrays.copyOf(new byte[] {1}, 40), registry()))
+                .hasMessageContaining("GUID");
+        assertThat(requests).isEmpty();
     }
 
     @Test

@@ -11,6 +11,9 @@ final class PartialRecord {
     /** The heap that a segment takes beside its bytes, rounded up. */
     private static final int SEGMENT_OVERHEAD = 96;
 
+    /** The same for the record itself, so that a bound on bytes also bounds the number of records. */
+    private static final int RECORD_OVERHEAD = 512;
+
     final long id;
 
     private final NavigableMap<Long, byte[]> segments = new TreeMap<>();
@@ -29,7 +32,7 @@ final class PartialRecord {
 
     PartialRecord(long id, long offset, long nowMillis) {
         this.id = id;
-        this.origin = new Origin(offset, -1, null, null);
+        this.origin = new Origin(offset, -1, null, null, false);
         this.readAtMillis = nowMillis;
     }
 
@@ -38,7 +41,8 @@ final class PartialRecord {
         if (claim == null) {
             claim = headers;
             Origin first = Origin.of(record);
-            origin = new Origin(origin.offset(), first.timestamp(), first.key(), first.traceparent());
+            origin = new Origin(
+                    origin.offset(), first.timestamp(), first.key(), first.traceparent(), first.schemaInHeader());
         } else if (headers.count() != claim.count() || headers.length() != claim.length()) {
             throw SegmentHeaders.malformed("claims " + headers.count() + " segments and " + headers.length()
                     + " bytes, and an earlier one " + claim.count() + " and " + claim.length()
@@ -74,13 +78,13 @@ final class PartialRecord {
     }
 
     long heapBytes() {
-        return received + origin.bytes() + (long) segments.size() * SEGMENT_OVERHEAD;
+        return RECORD_OVERHEAD + received + origin.bytes() + (long) segments.size() * SEGMENT_OVERHEAD;
     }
 
-    Reassembler.Incomplete giveUp(String why) {
+    Reassembler.Incomplete giveUp(String why, String cure) {
         if (claim == null) {
             return new Reassembler.Incomplete(
-                    origin, null, "the record's first segments have left the topic, and " + why, null, 0);
+                    origin, null, "the record's first segments have left the topic, and " + why, cure, null, 0);
         }
         long missing = 0;
         while (segments.containsKey(missing)) {
@@ -91,6 +95,7 @@ final class PartialRecord {
                 segments.get(0L),
                 "only " + segments.size() + " of the record's " + claim.count() + " segments came (" + received + " of "
                         + claim.length() + " bytes; the first one missing has the index " + missing + "), and " + why,
+                cure,
                 claim.length(),
                 received);
     }

@@ -7,11 +7,8 @@ import io.tensorfeed.schemas.UnreadableRecordException;
 import java.io.Serializable;
 import java.time.Duration;
 import java.time.InstantSource;
-import java.util.Arrays;
-import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.OptionalLong;
 import java.util.Set;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
@@ -25,7 +22,10 @@ public final class Reassembler {
     /** How many finished records are remembered, so that their repeated segments are ignored. */
     public static final int REMEMBERED = 4096;
 
-    static final int MAX_OPEN = 1024;
+    /** More are remembered after many were given up, since their other segments may be still to come. */
+    private static final int MOST_REMEMBERED = 1 << 17;
+
+    private static final String SEND_ALL = "check that the producer sends every segment, under one key";
 
     /** Unfinished records allowed for one key. More than one, since a restarted producer may overlap the old one. */
     static final int MAX_OPEN_OF_A_KEY = 8;
@@ -43,12 +43,14 @@ public final class Reassembler {
      * A record that was given up.
      *
      * @param head its segment 0, if that came
+     * @param cure what the producer or a job's settings can do about it
      */
     @SuppressWarnings("ArrayRecordComponent") // Kafka's own array, passed on and never compared.
     public record Incomplete(
             Origin origin,
             byte @Nullable [] head,
             String message,
+            String cure,
             @Nullable Long length,
             long received) {}
 
@@ -65,10 +67,10 @@ public final class Reassembler {
     private final Bounds bounds;
     private final InstantSource clock;
 
-    /** In the order of their latest segments, so that the first has waited longest. */
-    private final Map<Long, PartialRecord> open = new LinkedHashMap<>();
+    private final OpenRecords open = new OpenRecords();
 
     private final Set<Long> finished = new LinkedHashSet<>();
+    private int remembered;
 
     /** The offset after the last record read, which is below {@link #next} while restored records are read again. */
     private long cursor;
@@ -82,7 +84,10 @@ public final class Reassembler {
         cursor = from.resumeAt();
         next = from.next();
         finished.addAll(from.finished());
-        from.open().forEach(was -> open.put(was.id(), new PartialRecord(was.id(), was.offset(), clock.millis())));
+        remembered = Math.min(
+                MOST_REMEMBERED,
+                Math.max(REMEMBERED, finished.size()) + 2 * from.open().size());
+        from.open().forEach(was -> open.put(new PartialRecord(was.id(), was.offset(), clock.millis())));
     }
 
     /** Takes the partition's next record, starting at {@link Progress#resumeAt}. */
@@ -90,7 +95,11 @@ public final class Reassembler {
         if (record.offset() < cursor) {
             // The log was truncated or made anew, so these offsets hold other records than those passed on.
             while (!open.isEmpty()) {
-                giveUp(stalest(), "the partition has started again at offset " + record.offset(), out);
+                giveUp(
+                        open.stalest(),
+                        "the partition has started again at offset " + record.offset(),
+                        "send it again",
+                        out);
             }
             next = record.offset();
         }
@@ -154,8 +163,7 @@ public final class Reassembler {
                 assembly.readAtMillis = clock.millis();
                 assembly.logMillis = record.timestamp();
                 assembly.logBytes = logBytes;
-                open.remove(assembly.id);
-                open.put(assembly.id, assembly);
+                open.put(assembly);
             }
             return null;
         } catch (UnreadableRecordException e) {
@@ -171,40 +179,39 @@ public final class Reassembler {
     }
 
     private void enforceKeyBound(byte @Nullable [] key, Listener out) {
-        if (key != null && open.size() > MAX_OPEN_OF_A_KEY) {
-            List<PartialRecord> own = open.values().stream()
-                    .filter(assembly -> Arrays.equals(assembly.origin().key(), key))
-                    .toList();
-            if (own.size() > MAX_OPEN_OF_A_KEY) {
-                giveUp(own.get(0), MAX_OPEN_OF_A_KEY + " later records of its key are unfinished too", out);
-            }
+        List<PartialRecord> own = open.ofKey(key);
+        if (own.size() > MAX_OPEN_OF_A_KEY) {
+            giveUp(
+                    own.get(0),
+                    MAX_OPEN_OF_A_KEY + " later records of its key are unfinished too",
+                    SEND_ALL + ", before the next record's",
+                    out);
         }
     }
 
     private void enforceBounds(long logMillis, Listener out) {
-        long held = open.values().stream().mapToLong(PartialRecord::heapBytes).sum();
         while (!open.isEmpty()) {
-            PartialRecord stalest = stalest();
-            if (held > bounds.maxPendingBytes() || open.size() > MAX_OPEN) {
+            PartialRecord stalest = open.stalest();
+            if (open.heapBytes() > bounds.maxPendingBytes()) {
                 giveUp(
                         stalest,
-                        "its partition may hold no more than " + MAX_OPEN + " unfinished records and "
-                                + bounds.maxPendingBytes() + " bytes of them",
+                        "its partition's " + open.size() + " unfinished records hold more than "
+                                + bounds.maxPendingBytes() + " bytes",
+                        "raise segments.maxPendingBytes, or add partitions",
                         out);
             } else if (logBytes - stalest.logBytes > bounds.maxPendingBytes()
                     && logMillis - stalest.logMillis > bounds.timeout().toMillis()) {
                 // Producers set timestamps, so one camera's wrong clock must not be enough to expire another's record.
-                giveUp(stalest, timedOut(), out);
+                expireStalest(out);
             } else {
                 return;
             }
-            held -= stalest.heapBytes();
         }
     }
 
     /** Whether a record has waited out the timeout, so that it is worth finding out whether the log has more. */
     public boolean isOverdue() {
-        return !open.isEmpty() && hasWaited(stalest().readAtMillis, clock.millis());
+        return !open.isEmpty() && hasWaited(open.stalest().readAtMillis, clock.millis());
     }
 
     /**
@@ -214,8 +221,8 @@ public final class Reassembler {
      * @param sinceMillis since when the brokers have been there to write to; time before it does not count
      */
     public void caughtUp(long sinceMillis, long untilMillis, Listener out) {
-        while (!open.isEmpty() && hasWaited(Math.max(sinceMillis, stalest().readAtMillis), untilMillis)) {
-            giveUp(stalest(), timedOut(), out);
+        while (!open.isEmpty() && hasWaited(Math.max(sinceMillis, open.stalest().readAtMillis), untilMillis)) {
+            expireStalest(out);
         }
     }
 
@@ -223,24 +230,36 @@ public final class Reassembler {
         return toMillis - fromMillis >= bounds.timeout().toMillis();
     }
 
-    private String timedOut() {
-        return "no more came in " + bounds.timeout().toMillis() + " ms";
+    private void expireStalest(Listener out) {
+        giveUp(
+                open.stalest(),
+                "no more came in " + bounds.timeout().toMillis() + " ms",
+                SEND_ALL + ", or raise segments.timeout",
+                out);
     }
 
-    private PartialRecord stalest() {
-        return open.values().iterator().next();
-    }
-
-    private void giveUp(PartialRecord assembly, String why, Listener out) {
-        out.incomplete(assembly.giveUp(why));
+    private void giveUp(PartialRecord assembly, String why, String cure, Listener out) {
+        out.incomplete(assembly.giveUp(why, cure));
+        // Its id must outlast those of the records that are open with it.
+        remembered = Math.min(MOST_REMEMBERED, Math.max(remembered + 1, REMEMBERED + open.size()));
         finish(assembly.id);
     }
 
     private void finish(long id) {
         open.remove(id);
-        if (finished.add(id) && finished.size() > REMEMBERED) {
+        if (finished.add(id) && open.isEmpty()) {
+            remembered = Math.max(REMEMBERED, remembered - 1);
+        }
+        while (finished.size() > remembered) {
             finished.remove(finished.iterator().next());
         }
+    }
+
+    /** The offset of the first segment that came of this one's record, or else its own. */
+    public long startOf(ConsumerRecord<byte[], byte[]> record) {
+        OptionalLong id = SegmentHeaders.idOf(record);
+        PartialRecord assembly = id.isEmpty() ? null : open.get(id.getAsLong());
+        return assembly == null ? record.offset() : assembly.origin().offset();
     }
 
     /** How many records lack segments. */
@@ -249,12 +268,6 @@ public final class Reassembler {
     }
 
     public Progress progress() {
-        return new Progress(
-                next,
-                open.values().stream()
-                        .map(assembly ->
-                                new Progress.Open(assembly.id, assembly.origin().offset()))
-                        .toList(),
-                List.copyOf(finished));
+        return new Progress(next, open.saved(), List.copyOf(finished));
     }
 }

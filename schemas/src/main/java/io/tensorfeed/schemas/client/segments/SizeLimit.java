@@ -46,12 +46,17 @@ public record SizeLimit(long bytes, String setting) {
 
     /** The producer's settings as Kafka reads them, with its defaults filled in and its config providers asked. */
     public static ProducerConfig parse(Properties producer) {
+        return new ProducerConfig(withSerializers(producer));
+    }
+
+    /** A copy from which a producer of bytes can be made. */
+    public static Properties withSerializers(Properties producer) {
         Properties complete = new Properties();
         complete.putAll(producer);
         // Kafka requires these, but the properties leave them to whoever makes the producer.
         complete.setProperty("key.serializer", ByteArraySerializer.class.getName());
         complete.setProperty("value.serializer", ByteArraySerializer.class.getName());
-        return new ProducerConfig(complete);
+        return complete;
     }
 
     /** What a record takes beside its value: never less than the producer or the broker counts. */

@@ -184,7 +184,7 @@ class ReassemblerTest implements Reassembler.Listener {
 
     @Test
     void theRecordThatHasWaitedLongestMakesRoom() {
-        String third = "s".repeat(2400);
+        String third = "s".repeat(1880);
         for (String key : List.of("a", "b", "c", "d")) {
             append(key, third, "id", "0", "3", "5000");
         }
@@ -205,6 +205,28 @@ class ReassemblerTest implements Reassembler.Listener {
         }
         assertThat(reassembler.openRecords()).isZero();
         assertThat(outcomes).hasSize(9).doesNotHaveDuplicates();
+    }
+
+    @ParameterizedTest
+    @CsvSource({"268435456, false, 6000", "620000, false, 1000", "620000, true, 1000"})
+    void thousandsOfStreamsWithHalfARecordOpenLoseOnlyWhatDoesNotFitAndEachHasOneOutcome(
+            long room, boolean reversed, int leastWhole) {
+        Reassembler.Bounds bounds = new Reassembler.Bounds(5000, room, Duration.ofMillis(TIMEOUT));
+        reassembler = new Reassembler(bounds, Progress.at(0), () -> Instant.EPOCH);
+        for (int stream = 0; stream < 6000; stream++) {
+            append("cam" + stream, "a", "x", "0", "2", "2");
+        }
+        reassembler = new Reassembler(bounds, reassembler.progress(), () -> Instant.EPOCH);
+        log.stream().skip(reassembler.progress().resumeAt()).forEach(record -> reassembler.accept(record, this));
+        for (int stream = 0; stream < 6000; stream++) {
+            append("cam" + (reversed ? 5999 - stream : stream), "b", "x", "1", "2", "2");
+        }
+
+        assertThat(reassembler.openRecords()).isZero();
+        assertThat(outcomes.stream().map(outcome -> outcome.split(" ", 2)[0]))
+                .hasSize(6000)
+                .doesNotHaveDuplicates();
+        assertThat(outcomes).filteredOn(outcome -> outcome.endsWith(" ab")).hasSizeGreaterThanOrEqualTo(leastWhole);
     }
 
     @Test
