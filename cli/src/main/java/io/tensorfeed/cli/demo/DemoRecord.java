@@ -3,7 +3,9 @@ package io.tensorfeed.cli.demo;
 import io.tensorfeed.schemas.Frame;
 import io.tensorfeed.schemas.FrameCodec;
 import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** One record that the demo sends. Its pixels are drawn again when they are needed, so that none are kept. */
@@ -16,11 +18,11 @@ record DemoRecord(
      */
     static List<DemoRecord> script(List<DemoCamera> cameras, int frames) {
         List<DemoRecord> shots = new ArrayList<>();
+        Set<CameraKind> spoiltKinds = EnumSet.noneOf(CameraKind.class);
         for (int sequence = 0; sequence < frames; sequence++) {
             for (DemoCamera camera : cameras) {
                 int broken = camera.sensor().isVideo() ? frames - 1 : frames / 2;
-                boolean spoilt =
-                        sequence == broken && camera.index() == camera.sensor().ordinal();
+                boolean spoilt = sequence == broken && spoiltKinds.add(camera.sensor());
                 shots.add(new DemoRecord(camera, sequence, spoilt ? camera.sensor().fault : null));
             }
         }
