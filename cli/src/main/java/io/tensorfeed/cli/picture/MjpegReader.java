@@ -29,7 +29,7 @@ public final class MjpegReader implements PictureReader {
     private boolean started;
 
     public MjpegReader(InputStream in, Limits limits) {
-        this.in = Uncheck.get(new UnsynchronizedBufferedInputStream.Builder().setInputStream(in)::get);
+        this.in = Uncheck.get(new UnsynchronizedBufferedInputStream.Builder().setInputStream(in));
         this.maxBytes = limits.maxDataBytes();
     }
 
