@@ -1,6 +1,6 @@
 package io.tensorfeed.bench;
 
-import io.tensorfeed.cli.tail.TensorPixels;
+import io.tensorfeed.cli.images.TensorPixels;
 import io.tensorfeed.convert.Converter;
 import io.tensorfeed.convert.ConverterSettings;
 import io.tensorfeed.convert.FrameInput;

@@ -2,7 +2,7 @@ package io.tensorfeed.cli.convert;
 
 import io.tensorfeed.cli.images.BoxPainter;
 import io.tensorfeed.cli.images.Images;
-import io.tensorfeed.cli.tail.TensorPixels;
+import io.tensorfeed.cli.images.TensorPixels;
 import io.tensorfeed.convert.Converter;
 import io.tensorfeed.convert.ConverterSettings;
 import io.tensorfeed.convert.FrameInput;

@@ -2,7 +2,7 @@ package io.tensorfeed.cli.demo;
 
 import io.tensorfeed.cli.images.BoxPainter;
 import io.tensorfeed.cli.images.Images;
-import io.tensorfeed.cli.tail.TensorPixels;
+import io.tensorfeed.cli.images.TensorPixels;
 import io.tensorfeed.schemas.Prediction;
 import io.tensorfeed.schemas.Tensor;
 import java.awt.image.BufferedImage;

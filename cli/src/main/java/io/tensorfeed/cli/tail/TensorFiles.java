@@ -2,6 +2,7 @@ package io.tensorfeed.cli.tail;
 
 import io.tensorfeed.cli.convert.Npy;
 import io.tensorfeed.cli.images.Images;
+import io.tensorfeed.cli.images.TensorPixels;
 import io.tensorfeed.schemas.Tensor;
 import java.io.BufferedOutputStream;
 import java.io.IOException;

@@ -2,7 +2,7 @@ package io.tensorfeed.cli.demo;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.tensorfeed.cli.tail.TensorPixels;
+import io.tensorfeed.cli.images.TensorPixels;
 import io.tensorfeed.convert.Converter;
 import io.tensorfeed.convert.ConverterSettings;
 import io.tensorfeed.convert.Envelope;

@@ -1,4 +1,4 @@
-package io.tensorfeed.cli.tail;
+package io.tensorfeed.cli.images;
 
 import io.tensorfeed.schemas.Tensor;
 import io.tensorfeed.schemas.Text;
