@@ -22,7 +22,6 @@ import java.util.concurrent.Callable;
 import java.util.stream.Stream;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.configuration.StateRecoveryOptions;
-import org.apache.flink.core.execution.SavepointFormatType;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.acl.AclBinding;
@@ -189,13 +188,7 @@ class ApplyITCase extends DeploymentTestBase {
     }
 
     private void stop(RunningJob job) throws Exception {
-        restore.set(
-                StateRecoveryOptions.SAVEPOINT_PATH,
-                servers.flink
-                        .cluster()
-                        .stopWithSavepoint(job.id(), directory.toUri().toString(), false, SavepointFormatType.CANONICAL)
-                        .get());
-        servers.flink.cluster().requestJobResult(job.id()).get();
+        restore.set(StateRecoveryOptions.SAVEPOINT_PATH, servers.stopWithSavepoint(job, directory));
     }
 
     private int apply(String settings, String... flags) throws IOException {

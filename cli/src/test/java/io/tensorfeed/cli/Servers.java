@@ -3,11 +3,13 @@ package io.tensorfeed.cli;
 import io.tensorfeed.cli.embedded.EmbeddedBroker;
 import io.tensorfeed.cli.embedded.EmbeddedFlink;
 import io.tensorfeed.cli.embedded.Loopback;
+import io.tensorfeed.cli.embedded.RunningJob;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Locale;
 import java.util.Map;
+import org.apache.flink.core.execution.SavepointFormatType;
 import org.apache.flink.util.FileUtils;
 import org.junit.jupiter.api.extension.ExtensionContext;
 import org.junit.jupiter.api.extension.ParameterContext;
@@ -61,6 +63,15 @@ final class Servers implements AutoCloseable {
                         "super.users",
                         "User:ANONYMOUS;User:owner"));
         flink = EmbeddedFlink.start(directory.resolve("flink"), 4);
+    }
+
+    /** Returns the savepoint's path, once the job has ended. */
+    String stopWithSavepoint(RunningJob job, Path folder) throws Exception {
+        String path = flink.cluster()
+                .stopWithSavepoint(job.id(), folder.toUri().toString(), false, SavepointFormatType.CANONICAL)
+                .get();
+        flink.cluster().requestJobResult(job.id()).get();
+        return path;
     }
 
     String loginAddress() {

@@ -22,7 +22,6 @@ import java.util.TreeMap;
 import java.util.stream.IntStream;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.configuration.StateRecoveryOptions;
-import org.apache.flink.core.execution.SavepointFormatType;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.producer.KafkaProducer;
@@ -124,13 +123,7 @@ class StreamsITCase extends DeploymentTestBase {
     }
 
     private void stop(RunningJob job) throws Exception {
-        restore.set(
-                StateRecoveryOptions.SAVEPOINT_PATH,
-                servers.flink
-                        .cluster()
-                        .stopWithSavepoint(job.id(), directory.toUri().toString(), false, SavepointFormatType.CANONICAL)
-                        .get());
-        servers.flink.cluster().requestJobResult(job.id()).get();
+        restore.set(StateRecoveryOptions.SAVEPOINT_PATH, servers.stopWithSavepoint(job, directory));
     }
 
     private ProducerRecord<byte[], byte[]> record(int partition, String camera, long sequence) {

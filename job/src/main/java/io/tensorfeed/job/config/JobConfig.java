@@ -81,23 +81,7 @@ public record JobConfig(
 
     /** With other recipes, and the topics of those that have their own. */
     public JobConfig withRecipes(List<Recipe> recipes, Map<String, String> recipeTopics) {
-        return new JobConfig(
-                name,
-                recipes,
-                recipeTopics,
-                backend,
-                limits,
-                gpu,
-                checks,
-                kafka,
-                topics,
-                start,
-                delivery,
-                checkpointInterval,
-                parallelism,
-                registry,
-                segments,
-                video);
+        return with(recipes, recipeTopics, backend, kafka, start, parallelism);
     }
 
     public JobConfig withKafka(KafkaSettings kafka) {
@@ -117,6 +101,16 @@ public record JobConfig(
     }
 
     private JobConfig with(@Nullable Backend backend, KafkaSettings kafka, Start start, @Nullable Integer parallelism) {
+        return with(recipes, recipeTopics, backend, kafka, start, parallelism);
+    }
+
+    private JobConfig with(
+            List<Recipe> recipes,
+            Map<String, String> recipeTopics,
+            @Nullable Backend backend,
+            KafkaSettings kafka,
+            Start start,
+            @Nullable Integer parallelism) {
         return new JobConfig(
                 name,
                 recipes,
