@@ -104,6 +104,8 @@ final class Testbed {
                                 "gpu: {chunkBytes: " + gpu.chunkBytes() + ", depth: " + gpu.depth() + ", jpegBatch: "
                                         + gpu.jpegBatch() + "}",
                                 "delivery: " + Spelling.of(delivery),
+                                // Events are counted as frames, so there must be no others.
+                                "warnings: {DARK: off, OUT_OF_FOCUS: off, FROZEN_SCENE: off, RATE_LOW: off}",
                                 "checkpointInterval: 1s"),
                         Path.of(""),
                         Map.of())

@@ -97,6 +97,21 @@ class HealthTest {
     }
 
     @Test
+    void aFaultThatEndedInOneSlotDoesNotComeBackWithAnothersOlderCopy() throws IOException {
+        film(Condition.DARK, 3);
+        for (int reader = 0; reader < 3; reader++) {
+            WatchedRig before = watched;
+            restore(Checks.DEFAULT);
+            film(reader == 1 ? Condition.HEALTHY : Condition.DARK, reader == 2 ? 1 : 4);
+            List<byte[]> saved = new ArrayList<>(watched.rig.converter.saveStreams(reader, 3));
+            saved.addAll(before.rig.converter.saveStreams((reader + 1) % 3, 3));
+            watched = watched.restored(PLAIN, saved);
+        }
+        film(Condition.HEALTHY, 4);
+        assertThat(watched.news()).containsExactly("DARK", "-DARK");
+    }
+
+    @Test
     void aMomentOfDarknessIsNoFault() {
         for (int round = 0; round < 4; round++) {
             film(Condition.DARK, 2);

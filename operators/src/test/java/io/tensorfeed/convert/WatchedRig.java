@@ -23,12 +23,16 @@ final class WatchedRig implements StatusSink {
 
     /** Another converter, at the same time and offset, with this one's saved state. */
     WatchedRig restored(ConverterSettings settings) throws IOException {
+        rig.converter.settle();
+        return restored(settings, rig.converter.saveStreams(0, 1));
+    }
+
+    WatchedRig restored(ConverterSettings settings, List<byte[]> saved) throws IOException {
         WatchedRig next = new WatchedRig(settings);
         next.rig.nowMillis = rig.nowMillis;
         next.rig.offset = rig.offset;
         next.rig.converter.monitor().start(next);
-        rig.converter.settle();
-        next.rig.converter.restoreStreams(rig.converter.saveStreams(0, 1));
+        next.rig.converter.restoreStreams(saved);
         next.rig.results.addAll(rig.results);
         return next;
     }

@@ -35,6 +35,9 @@ final class DeliveryCheck {
     }
 
     void add(FrameEvent event) {
+        if (event.kind().equals(FrameEvent.KIND_STREAM)) {
+            return;
+        }
         DemoRecord shot = sent.get(event.source());
         if (shot == null) {
             problems.add("an event came for " + event.source() + ", which was not sent");
