@@ -7,6 +7,7 @@ import json
 import random
 import re
 import subprocess
+import sys
 import tempfile
 import time
 import uuid
@@ -16,12 +17,13 @@ from pathlib import Path
 from typing import Any
 
 from confluent_kafka import Consumer, Producer, TopicPartition
-from confluent_kafka.schema_registry import SchemaRegistryClient
+from confluent_kafka.schema_registry import Schema, SchemaRegistryClient
 from confluent_kafka.schema_registry.avro import AvroDeserializer, AvroSerializer
 from confluent_kafka.serialization import MessageField, SerializationContext
 
 STAND_IN = "cli/src/test/java/io/tensorfeed/cli/RegistryStandIn.java"
-FRAME = Path("schemas/src/main/avro/Frame.avsc").read_text(encoding="utf-8")
+SCHEMAS = Path("schemas/src/main/avro")
+FRAME = (SCHEMAS / "Frame.avsc").read_text(encoding="utf-8")
 SEGMENT = "tensorfeed.segment."
 SEGMENT_BYTES = 900_000
 PATIENCE_SECONDS = 120
@@ -149,7 +151,8 @@ def check(
     )
 
     context = SerializationContext("frames", MessageField.VALUE)
-    looking_up = AvroSerializer(registry, FRAME, conf={"auto.register.schemas": False})
+    latest = {"auto.register.schemas": False, "use.latest.version": True}
+    looking_up = AvroSerializer(registry, FRAME, conf=latest)
     produce(bootstrap, looking_up(frames[1], context))
     produce(bootstrap, looking_up(frames[2], context))
     vendor = AvroSerializer(registry, VENDOR_FRAME)
@@ -161,6 +164,12 @@ def check(
         == [(sent["sequence"], "accepted") for sent in frames],
         "the job accepted AvroSerializer's plain, segmented and foreign frames",
     )
+    produce(bootstrap, b"\0\0\0\1\x67 is no schema's id")
+    last = consume(bootstrap, registry, "frame-events", len(frames) + 1)[-1]
+    require(
+        "359, is unknown" in last["findings"][0]["message"],
+        "the job rejected a record with an unknown id",
+    )
     tensors = consume(bootstrap, registry, "tensors", len(frames))
     require(
         [tensor["data"] for tensor in tensors] == [sent["data"] for sent in frames],
@@ -168,31 +177,47 @@ def check(
     )
 
 
-def main() -> None:
-    stand_in = ["java", "-cp", "cli/target/lib/*", STAND_IN, "Basic b3BzOnNlc2FtZQ=="]
-    with (
-        tempfile.TemporaryDirectory() as temporary,
-        serving(stand_in, r"(http\S+)") as url,
-    ):
+def configure(folder: Path, url: str, write: str) -> Path:
+    settings = {
+        "recipes": {"same": {"fit": "none", "channels": "gray", "dtype": "uint8"}},
+        "registry": {
+            "url": url,
+            "username": "ops",
+            "password": "sesame",
+            "write": write,
+        },
+    }
+    config = folder / f"{write}.yaml"
+    config.write_text(json.dumps(settings), encoding="utf-8")
+    return config
+
+
+def check_through(url: str) -> None:
+    """The job looks its schemas up, and `send` registers its own."""
+    registry = SchemaRegistryClient({"url": url, "basic.auth.user.info": "ops:sesame"})
+    for topic, name in (("tensors", "Tensor"), ("frame-events", "FrameEvent")):
+        text = (SCHEMAS / f"{name}.avsc").read_text(encoding="utf-8")
+        registry.register_schema(f"{topic}-value", Schema(text, "AVRO"))
+    with tempfile.TemporaryDirectory() as temporary:
         folder = Path(temporary)
-        config = folder / "tensorfeed.yaml"
-        settings = {
-            "recipes": {"same": {"fit": "none", "channels": "gray", "dtype": "uint8"}},
-            "registry": {
-                "url": url,
-                "username": "ops",
-                "password": "sesame",
-                "write": "register",
-            },
-        }
-        config.write_text(json.dumps(settings), encoding="utf-8")
         up = ["./tensorfeed", "up", "--small-broker", "--port", "0", "--backend", "cpu"]
-        with serving([*up, "--config", str(config)], r"ready at (\S+)") as bootstrap:
-            registry = SchemaRegistryClient(
-                {"url": url, "basic.auth.user.info": "ops:sesame"}
-            )
-            check(folder, config, bootstrap, registry)
+        config = str(configure(folder, url, "lookup"))
+        with serving([*up, "--config", config], r"ready at (\S+)") as bootstrap:
+            check(folder, configure(folder, url, "register"), bootstrap, registry)
+
+
+def main(apicurio_jar: str) -> None:
+    print("Through the tests' stand-in:")
+    stand_in = ["java", "-cp", "cli/target/lib/*", STAND_IN, "Basic b3BzOnNlc2FtZQ=="]
+    with serving(stand_in, r"(http\S+)") as url:
+        check_through(url)
+
+    print("Through Apicurio Registry:")
+    loopback = ["-Dquarkus.http.host=127.0.0.1", "-Dquarkus.http.port=0"]
+    apicurio = ["java", "-XX:TieredStopAtLevel=1", *loopback, "-jar", apicurio_jar]
+    with serving(apicurio, r"Listening on: (http://[\d.:]+)") as url:
+        check_through(f"{url}/apis/ccompat/v6")
 
 
 if __name__ == "__main__":
-    main()
+    main(sys.argv[1])

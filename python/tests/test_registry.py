@@ -27,6 +27,10 @@ class SetAnswers(BaseHTTPRequestHandler):
         self.end_headers()
         self.wfile.write(json.dumps(body).encode())
 
+    def do_POST(self):
+        self.rfile.read(int(self.headers["Content-Length"]))
+        self.do_GET()
+
 
 @pytest.fixture
 def server():
@@ -74,6 +78,16 @@ def test_an_id_is_looked_for_in_its_topics_context_and_then_in_the_default(
     server.answers["/schemas/ids/5?subject=out-value"] = NO_SCHEMA
     server.answers["/schemas/ids/5"] = FOUND
     assert codec.decode(RECORD, "out") == tensor_record()
+
+
+def test_a_lookup_finds_the_subjects_latest_schema_if_only_its_spacing_differs(server):
+    registry = Registry(f"http://127.0.0.1:{server.server_port}", register=False)
+    latest = {"id": 7, "schema": '{"type":"array","items":"int"}'}
+    server.answers["/subjects/in-value/versions/latest"] = 200, latest
+
+    assert registry.schema_id("in", '{"type": "array", "items": "int"}') == 7
+    with pytest.raises(RegistryError):
+        registry.schema_id("in", '{"type": "array", "items": "long"}')
 
 
 def test_an_unknown_id_is_asked_for_ever_less_often_and_found_within_seconds(

@@ -32,7 +32,7 @@ class OneSchema(Registry):
     def __init__(self, schema):
         self.text = json.dumps(schema)
 
-    def schema(self, schema_id):
+    def schema(self, schema_id, topic=None):
         return self.text if schema_id == 258 else None
 
 

@@ -172,7 +172,7 @@ class _Reader(Generic[T]):
             if self._joined is None:
                 self._joined = self._source.join(message, self._selection)
             if self._joined is not None:
-                record = self._codec.decode(self._joined)
+                record = self._codec.decode(self._joined, place[0])
                 value = self._convert(record) if self._selection.wants(record) else None
         except UnreadableRecordError as error:
             self._finish(message, None)

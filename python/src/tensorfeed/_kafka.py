@@ -15,9 +15,11 @@ def properties(kafka: Settings) -> dict[str, Any]:
     return {"bootstrap.servers": kafka} if isinstance(kafka, str) else dict(kafka)
 
 
-def partitions(client: Producer | Consumer, topic: str) -> list[int]:
+def partitions(
+    client: Producer | Consumer, topic: str, timeout: float = TIMEOUT_SECONDS
+) -> list[int]:
     """Raises at once for a topic that is missing, where a client would wait."""
-    found = client.list_topics(topic, TIMEOUT_SECONDS).topics[topic]
+    found = client.list_topics(topic, timeout).topics[topic]
     if found.error is not None:
         raise KafkaException(found.error, f"the topic is {topic!r}")
     return sorted(found.partitions)

@@ -1,9 +1,12 @@
 """The whole records of a consumer's partitions, and the offsets of its group."""
 
+import time
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from typing import Literal
 
 from confluent_kafka import (
+    OFFSET_BEGINNING,
     Consumer,
     KafkaError,
     KafkaException,
@@ -14,6 +17,9 @@ from confluent_kafka import (
 from . import _kafka
 from ._segments import Joiner
 from ._selection import Selection
+
+_NEW_PARTITIONS_SECONDS = 10
+_LOOK_SECONDS = 1
 
 Place = tuple[str, int]
 """A topic and a partition."""
@@ -38,6 +44,7 @@ class RecordSource:
             "max.partition.fetch.bytes": 16 << 20,
             "receive.message.max.bytes": 512 << 20,
             "fetch.queue.backoff.ms": 10,
+            "topic.metadata.refresh.interval.ms": _NEW_PARTITIONS_SECONDS * 1000,
         }
         fixed = {
             # librdkafka wants a group's name even where it joins none.
@@ -46,6 +53,8 @@ class RecordSource:
             "enable.auto.offset.store": False,
         }
         self._on_revoke = on_revoke
+        self._topics = topics
+        self._looked_at = time.monotonic()
         self._joiners: dict[Place, Joiner] = {}
         self._consumer = Consumer(defaults | given | fixed)
         try:
@@ -55,6 +64,8 @@ class RecordSource:
             raise
 
     def poll(self, timeout: float) -> Message | None:
+        if self.group is None:
+            self._assign_added()
         message = self._consumer.poll(timeout)
         if message is not None and message.error() is not None:
             raise KafkaException(message.error())
@@ -113,6 +124,21 @@ class RecordSource:
             )
             assigned.append(TopicPartition(*place, end if start == "latest" else first))
         self._consumer.assign(assigned)
+
+    def _assign_added(self) -> None:
+        """Takes on the partitions that were added, from their start."""
+        if time.monotonic() - self._looked_at < _NEW_PARTITIONS_SECONDS:
+            return
+        self._looked_at = time.monotonic()
+        known = {(own.topic, own.partition) for own in self._consumer.assignment()}
+        for topic in self._topics:
+            # Brokers that are away are asked again later.
+            with suppress(KafkaException):
+                found = _kafka.partitions(self._consumer, topic, _LOOK_SECONDS)
+                added = [index for index in found if (topic, index) not in known]
+                self._consumer.incremental_assign(
+                    [TopicPartition(topic, index, OFFSET_BEGINNING) for index in added]
+                )
 
     def _revoked(self, consumer: Consumer, partitions: list[TopicPartition]) -> None:
         gone = {(partition.topic, partition.partition) for partition in partitions}

@@ -2,6 +2,7 @@
 
 import io
 import json
+import time
 from importlib import resources
 from typing import Any, cast
 
@@ -15,6 +16,8 @@ _SINGLE_OBJECT = b"\xc3\x01"
 _SINGLE_OBJECT_BYTES = 10
 _CONFLUENT = b"\x00"
 _CONFLUENT_BYTES = 5
+_MAX_MISSED = 1000
+_LONGEST_MISS_SECONDS = 5
 _SCHEMAS = resources.files("tensorfeed") / "schemas"
 
 
@@ -36,7 +39,8 @@ class Codec:
         digest = fingerprint(to_parsing_canonical_form(self._schema), "CRC-64-AVRO")
         self._header = _SINGLE_OBJECT + bytes.fromhex(digest)
         self._ids: dict[str, int] = {}
-        self._writers: dict[int, Schema] = {}
+        self._writers: dict[tuple[str | None, int], Schema] = {}
+        self._missed: dict[tuple[str | None, int], tuple[float, float, str]] = {}
         self._released: dict[bytes, Schema] = {self._header: self._schema}
 
     def encode(self, topic: str, record: dict[str, Any]) -> bytes:
@@ -50,10 +54,11 @@ class Codec:
         fastavro.schemaless_writer(out, self._schema, record)
         return out.getvalue()
 
-    def decode(self, value: bytes) -> dict[str, Any]:
+    def decode(self, value: bytes, topic: str | None = None) -> dict[str, Any]:
         body = io.BytesIO(value)
-        if value.startswith(_CONFLUENT) and len(value) >= _CONFLUENT_BYTES:
-            writer = self._writer(int.from_bytes(body.read(_CONFLUENT_BYTES), "big"))
+        if value.startswith(_CONFLUENT) and len(value) > _CONFLUENT_BYTES:
+            schema_id = int.from_bytes(body.read(_CONFLUENT_BYTES), "big")
+            writer = self._writer(topic, schema_id)
         else:
             writer = self._released_writer(body.read(_SINGLE_OBJECT_BYTES))
         try:
@@ -74,20 +79,37 @@ class Codec:
             self._released[header] = fastavro.parse_schema(schema)
         return self._released[header]
 
-    def _writer(self, schema_id: int) -> Schema:
+    def _writer(self, topic: str | None, schema_id: int) -> Schema:
+        """An id may be the next that the registry gives out, so it is trusted to stay
+        unknown only for as long again as it has been."""
+        key = topic, schema_id
+        if key not in self._writers:
+            now = time.monotonic()
+            since, until, why = self._missed.get(key, (now, now, ""))
+            if now < until:
+                raise UnreadableRecordError(why)
+            try:
+                self._writers[key] = self._fetch(topic, schema_id)
+            except UnreadableRecordError as error:
+                if len(self._missed) >= _MAX_MISSED:
+                    self._missed.clear()
+                until = now + min(now - since, _LONGEST_MISS_SECONDS)
+                self._missed[key] = since, until, str(error)
+                raise
+        return self._writers[key]
+
+    def _fetch(self, topic: str | None, schema_id: int) -> Schema:
         if self._registry is None:
             raise UnreadableRecordError("it has a schema registry's id; give registry=")
-        if schema_id not in self._writers:
-            try:
-                text = self._registry.schema(schema_id)
-                if text is None:
-                    raise UnreadableRecordError(
-                        f"the registry has no schema {schema_id}, or lacks one that"
-                        " it refers to"
-                    )
-                self._writers[schema_id] = fastavro.parse_schema(json.loads(text))
-            except (ValueError, SchemaParseException) as error:
+        try:
+            text = self._registry.schema(schema_id, topic)
+            if text is None:
                 raise UnreadableRecordError(
-                    f"schema {schema_id} is no Avro: {error}"
-                ) from error
-        return self._writers[schema_id]
+                    f"the registry has no schema {schema_id} that this login may read,"
+                    " or lacks one that it refers to"
+                )
+            return fastavro.parse_schema(json.loads(text))
+        except (ValueError, SchemaParseException) as error:
+            raise UnreadableRecordError(
+                f"schema {schema_id} is no Avro: {error}"
+            ) from error

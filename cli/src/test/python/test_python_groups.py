@@ -5,7 +5,7 @@ import uuid
 import pytest
 import stack
 from confluent_kafka import Producer
-from confluent_kafka.admin import AdminClient, NewTopic
+from confluent_kafka.admin import AdminClient, NewPartitions, NewTopic
 
 from tensorfeed import (
     Frame,
@@ -43,6 +43,18 @@ def topic(job):
     admin.create_topics([NewTopic(name, 1)])[name].result()
     stack.until(lambda: admin.list_topics(name, 10).topics[name].error is None)
     return name
+
+
+def test_a_consumer_with_no_group_finds_an_added_partition(job, topic, monkeypatch):
+    monkeypatch.setattr("tensorfeed._source._NEW_PARTITIONS_SECONDS", 1)
+    admin = AdminClient({"bootstrap.servers": job.bootstrap})
+    streams = [f"cam-{index}" for index in range(8)]
+    with FrameConsumer(job.bootstrap, topic) as consumer:
+        admin.create_partitions([NewPartitions(topic, 2)])[topic].result()
+        stack.until(lambda: admin.list_topics(topic, 10).topics[topic].partitions.get(1))
+        send(job, topic, streams)
+
+        assert sorted(frame.stream_id for frame in stack.take(consumer, 8)) == streams
 
 
 def send(job, topic, streams):

@@ -61,6 +61,11 @@ public final class SchemaRegistry implements WriterSchemas {
         Answer answer =
                 http.postSchema(RegistryHttp.subjectPath(subject) + (register ? "/versions" : ""), schema.toString());
         if (answer.isNotFound() && !register) {
+            // Apicurio compares texts, so to it other spacing makes another schema.
+            Answer latest = http.get(RegistryHttp.subjectPath(subject) + "/versions/latest");
+            answer = latest.hasSchema() && isSame(latest.body().path("schema").asText(), schema) ? latest : answer;
+        }
+        if (answer.isNotFound() && !register) {
             throw new RegistryException(
                     "the schema registry at " + answer.url() + " does not have " + schema.getName()
                             + ".avsc under the subject " + subject + "; register that file there unchanged, or set"
@@ -83,6 +88,14 @@ public final class SchemaRegistry implements WriterSchemas {
                 && !answer.body().isArray()
                 && !http.get("/subjects").body().isArray()) {
             throw answer.refusal("use the registry");
+        }
+    }
+
+    private static boolean isSame(String text, Schema schema) {
+        try {
+            return new Schema.Parser().parse(text).equals(schema);
+        } catch (RuntimeException e) {
+            return false;
         }
     }
 

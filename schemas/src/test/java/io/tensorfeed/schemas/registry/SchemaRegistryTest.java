@@ -21,6 +21,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicLong;
 import org.apache.avro.Schema;
+import org.apache.avro.SchemaFormatter;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -213,6 +214,20 @@ class SchemaRegistryTest {
         assertThat(FrameCodec.encode(FRAME, registry.framing("in", FrameCodec.schema())))
                 .startsWith(0, 0, 0, 0, 7);
         assertThat(requests).hasSize(3);
+    }
+
+    @Test
+    void aLookupFindsTheSubjectsLatestSchemaIfOnlyItsSpacingDiffers() {
+        SchemaRegistry registry = new SchemaRegistry(RegistrySettings.of(url).withWrite(Write.LOOKUP));
+        answers.put("POST /subjects/in-value", "404 {\"error_code\": 40401}");
+        answers.put("GET /subjects/in-value/versions/latest", holding("\"string\"", ", \"id\": 6"));
+        assertThatThrownBy(() -> registry.framing("in", FrameCodec.schema())).hasMessageContaining("Frame.avsc");
+
+        answers.put(
+                "GET /subjects/in-value/versions/latest",
+                holding(SchemaFormatter.format("json/pretty", FrameCodec.schema()), ", \"id\": 7"));
+        assertThat(FrameCodec.encode(FRAME, registry.framing("in", FrameCodec.schema())))
+                .startsWith(0, 0, 0, 0, 7);
     }
 
     @Test
