@@ -75,10 +75,15 @@ public final class SiblingCheck {
             int first = sharesLuma(raster.sampling()) ? 1 : 0;
             own = own == null ? roughness(declared, frame.planes(), first) : own;
             Roughness other = roughness(raster, planes, first);
-            // Of depths that fit equally, the first and least is named.
-            if (isSmoother(other, own) && other.relative() < 0.99 * least) {
+            if (!isSmoother(other, own)) {
+                continue;
+            }
+            if (other.relative() < 0.99 * least) {
                 best = reading;
                 least = other.relative();
+            } else if (best != null && other.relative() < 1.01 * least) {
+                // A dark picture leaves the top bits empty, and so fits several depths.
+                best = new Reading(best.format(), best.names() + " or " + sibling.names(), best.planes());
             }
         }
         return Optional.ofNullable(best);
