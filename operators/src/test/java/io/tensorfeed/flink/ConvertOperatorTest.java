@@ -295,7 +295,7 @@ class ConvertOperatorTest {
         assertThat(harness.getRecordOutput())
                 .extracting(record -> record.getValue().event().kind()
                         + (record.hasTimestamp() ? " at " + record.getTimestamp() : ""))
-                .containsExactly("frame at 10", "stream", "frame at 13");
+                .containsExactly("frame at 10", "stream", "stream", "frame at 13");
     }
 
     private OperatorSubtaskState checkpoint() throws Exception {
