@@ -35,8 +35,9 @@ public final class Pace {
         if (records > 0) {
             double gap = Math.max(0, (double) millis - lastMillis);
             double halving = Math.max(LEAST_MILLIS_TO_HALVE, GAPS_TO_HALVE * gapMillis);
-            double most = records == 1 ? gap : Math.max(LEAST_PATIENCE_MILLIS, MOST_GAP_GROWTH * gapMillis);
-            gapMillis = Math.max(gapMillis * Math.pow(0.5, gap / halving), Math.min(gap, most));
+            double most = Math.max(LEAST_PATIENCE_MILLIS, MOST_GAP_GROWTH * gapMillis);
+            // The first gap may follow a trial frame or the setting of a clock, so the second replaces it.
+            gapMillis = records <= 2 ? gap : Math.max(gapMillis * Math.pow(0.5, gap / halving), Math.min(gap, most));
         }
         records++;
         lastMillis = millis;

@@ -155,6 +155,17 @@ class StatusTest {
     }
 
     @Test
+    void neitherATrialFrameNorAnOutageMakesLongPausesUsual() {
+        WatchedRig watched = new WatchedRig(PLAIN);
+        send(watched.rig, 0, 2, Duration.ofDays(1).toMillis());
+        send(watched.rig, 2, 10, 100);
+        send(watched.rig, 10, 11, Duration.ofHours(1).toMillis());
+        watched.rig.nowMillis += 30_000;
+        watched.rig.caughtUp(0);
+        assertThat(watched.streams().get(0).state()).isEqualTo(State.DOWN);
+    }
+
+    @Test
     void aStreamWhoseFramesAreMostlyRejectedIsFailing() {
         WatchedRig watched = new WatchedRig(PLAIN);
         send(watched.rig, 0, 1, 100);
