@@ -76,6 +76,8 @@ spec:
         operations: [Write, DescribeConfigs]
       - resource: {type: topic, name: frame-events}
         operations: [Write, DescribeConfigs]
+      - resource: {type: topic, name: stream-status}
+        operations: [Write, DescribeConfigs]
 ---
 apiVersion: monitoring.coreos.com/v1
 kind: PodMonitor

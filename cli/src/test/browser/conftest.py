@@ -1,7 +1,9 @@
 import json
 import os
+import re
 import shutil
 from contextlib import ExitStack
+from pathlib import Path
 
 import pytest
 import stack
@@ -83,9 +85,12 @@ def page(browser, request):
 def demo(tmp_path_factory):
     folder = tmp_path_factory.mktemp("demo")
     log = folder / "demo.log"
-    options = ["--port=0", "--backend=cpu"]
-    with stack.running(log, stack.TENSORFEED, "up", *options) as process:
-        process.bootstrap = stack.said(process, log, r"ready at (\S+) ")[1]
+    options = ["--live", "--console-port=0", "--backend=cpu", "--frames=2"]
+    options += ["--out", folder / "demo.png"]
+    with stack.running(log, stack.TENSORFEED, "demo", *options) as process:
+        said = stack.said(process, log, r"Console +(\S+).*run\n +(.* apply (\S+))\n")
+        process.url, process.apply, process.file = said[1], said[2], Path(said[3])
+        process.bootstrap = re.search(r"127[\d.:]+", process.file.read_text())[0]
         yield process
 
 

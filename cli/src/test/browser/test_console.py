@@ -1,5 +1,6 @@
 """The last test stops the broker."""
 
+import subprocess
 from urllib.parse import urlencode
 
 import pytest
@@ -91,6 +92,29 @@ def test_names_and_messages_are_only_text(topic, console, page):
         page.shows("#pictures" if "camera" in view else "main", markup)
         assert page.script("return document.querySelector('main img')") is None
         assert not page.script(TOO_WIDE), view
+
+
+def test_a_newcomer_finds_a_cure_and_changes_a_recipe(demo, page):
+    page.open(demo.url, width=1280, height=700)
+    page.shows(".tile.DOWN", "gate", "STREAM_SILENT")
+    page.shows(".tile.FAILING", "yard", "CORRUPT_IMAGE")
+    page.shows(".tile.WARNING", "cellar", "DARK")
+    page.shows(".tile.WARNING", "roof", "OUT_OF_FOCUS")
+    page.shows(".chip", "6 OK")
+    until(lambda: page.script(DRAWN) >= 9)
+    page.shoot("demo")
+    page.click(".tile.FAILING")
+    page.shows(".problem", "CORRUPT_IMAGE", "Cure Check the camera's link")
+    page.shoot("demo-broken")
+
+    page.open(f"{demo.url}#camera=lobby")
+    page.shows("figcaption", "balls", "1 box")
+    page.shows("figcaption", "classifier", "224 × 224 × 3")
+    page.shoot("demo-camera")
+    demo.file.write_text(demo.file.read_text().replace("s: rgb", "s: gray"))
+    subprocess.run(demo.apply, shell=True, check=True, timeout=120)
+    page.shows("figcaption", "classifier", "224 × 224 × 1")
+    page.shows("#pulse", "version 1")
 
 
 def test_each_trouble_says_what_to_do(demo, topic, console, page):

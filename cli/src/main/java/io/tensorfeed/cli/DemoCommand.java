@@ -1,5 +1,9 @@
 package io.tensorfeed.cli;
 
+import java.io.PrintWriter;
+import io.tensorfeed.cli.demo.LiveDemo;
+import org.jspecify.annotations.Nullable;
+import java.io.Console;
 import io.tensorfeed.cli.demo.Demo;
 import io.tensorfeed.schemas.Text;
 import io.tensorfeed.settings.Backend;
@@ -19,12 +23,13 @@ import picocli.CommandLine.Spec;
         description = {
             "Run cameras through an embedded Kafka broker and Flink, and check what comes out.",
             "Each camera has its own format and sends one broken frame. A model looks for the ball that they film."
-                    + " It uses 2 slots unless told otherwise, and exits with 1 if a check fails."
+                    + " It uses 2 slots unless told otherwise, and exits with 1 if a check fails.",
+"On a terminal it then goes on, with live cameras in the console, until interrupted."
         },
         footerHeading = "%nExamples:%n",
         footer = {
             "  tensorfeed demo",
-            "  tensorfeed demo --small-broker",
+            "  tensorfeed demo --no-live --small-broker",
             "  tensorfeed demo --backend cuda --slots 4 --frames 200"
         })
 @SuppressWarnings("NullAway.Init") // picocli sets the fields.
@@ -49,6 +54,13 @@ final class DemoCommand implements Callable<Integer> {
             description = "The PNG of inputs, with their boxes, beside decoded tensors (${DEFAULT-VALUE}).")
     Path out = Path.of("tensorfeed-demo.png");
 
+    @Option(
+            names = "--live",
+            negatable = true,
+            description = "Whether to go on after the checks; by default only on a terminal.")
+    @Nullable
+    Boolean live;
+
     @Override
     public Integer call() throws Exception {
         // Or the JDK would load its X11 library wherever DISPLAY is set, though nothing is shown.
@@ -64,8 +76,25 @@ final class DemoCommand implements Callable<Integer> {
                     spec.commandLine(),
                     "--out must name a file in a folder that can be written, not " + Text.quote(out.toString()));
         }
-        return embedded.withStack(
-                false,
-                stack -> demo.run(stack, out, spec.commandLine().getErr()) ? ExitStatus.DONE : ExitStatus.FAILED);
+        PrintWriter err = spec.commandLine().getErr();
+        LiveDemo liveDemo = new LiveDemo(demo, embedded.consolePort(spec));
+        return embedded.withStack(false, stack -> {
+            if (!demo.run(stack, out, err)) {
+                return ExitStatus.FAILED;
+            }
+            if (live == null ? isAttended() : live) {
+                liveDemo.run(stack);
+            }
+            return ExitStatus.DONE;
+        });
+    }
+
+
+    /** Some CI systems give their jobs a terminal, and Java 22 to 24 have a console even without one. */
+    private static boolean isAttended() throws ReflectiveOperationException {
+        Console console = System.console();
+        return console != null
+                && System.getenv("CI") == null
+                && (Runtime.version().feature() < 22 || (Boolean) Console.class.getMethod("isTerminal").invoke(console));
     }
 }

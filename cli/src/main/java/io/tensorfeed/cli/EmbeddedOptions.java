@@ -1,5 +1,6 @@
 package io.tensorfeed.cli;
 
+import io.tensorfeed.cli.console.ConsoleServer;
 import io.tensorfeed.cli.embedded.EmbeddedBroker;
 import io.tensorfeed.cli.embedded.LocalStack;
 import io.tensorfeed.settings.Backend;
@@ -29,6 +30,16 @@ final class EmbeddedOptions {
             names = "--small-broker",
             description = "Leave the broker at Kafka's default limits, so that records over 1 MB travel as segments.")
     boolean smallBroker;
+
+    @Option(
+            names = "--console-port",
+            paramLabel = "PORT",
+            description = "The console's port; by default " + ConsoleServer.DEFAULT_PORT + " if that is free, and 0 for any.")
+    private @Nullable Integer consolePort;
+
+    @Nullable Integer consolePort(CommandSpec spec) {
+        return consolePort == null ? null : inRange(spec, "--console-port", consolePort, 0, 65_535);
+    }
 
     /** The option's value, or {@code otherwise}. */
     int slots(CommandSpec spec, int otherwise) {

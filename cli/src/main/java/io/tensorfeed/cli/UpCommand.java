@@ -24,7 +24,7 @@ import picocli.CommandLine.Spec;
 @Command(
         name = "up",
         description = {
-            "Run an embedded Kafka broker and the job on loopback, until interrupted.",
+            "Run an embedded Kafka broker, the job and the console on loopback, until interrupted.",
             "It makes the topics, and prints a line with 'ready' once frames can be sent. It always uses its own"
                     + " broker, whatever the file says, and keeps nothing afterwards."
         },
@@ -34,9 +34,7 @@ import picocli.CommandLine.Spec;
 final class UpCommand implements Callable<Integer> {
     private static final int WATCH_MILLIS = 200;
 
-    /** A live camera would otherwise fill the disk within the hour. */
-    private static final Map<String, String> BOUNDED_ON_DISK =
-            Map.of("retention.bytes", String.valueOf(2L << 30), "segment.bytes", String.valueOf(256 << 20));
+    
 
     private static final Pattern LOCAL_URL = Pattern.compile("https?://(localhost|127\\.0\\.0\\.1)([:/].*)?");
 
@@ -64,9 +62,11 @@ final class UpCommand implements Callable<Integer> {
                 : ConfigLoader.load(file, System.getenv(), key -> !KafkaSettings.isConnection(key));
         JobConfig config = (embedded.backend == null ? given : given.withBackend(embedded.backend))
                 .withParallelism(embedded.slots(spec, Objects.requireNonNullElse(given.parallelism(), 1)));
-        PrintWriter err = spec.commandLine().getErr();
+        Integer consolePort = embedded.consolePort(spec);
+PrintWriter err = spec.commandLine().getErr();
         return embedded.withStack(hasRemoteRegistry(config), stack -> {
-            LocalJob local = LocalJob.prepare(stack, config, port, BOUNDED_ON_DISK, err);
+            LocalJob local = LocalJob.prepare(stack, config, port, LocalJob.BOUNDED_ON_DISK, err);
+String console = local.serveConsole(consolePort);
             RunningJob job = local.start();
             PrintWriter out = spec.commandLine().getOut();
             out.println("Tensorfeed is ready at " + local.broker().bootstrap() + " (backend " + local.backend() + ", "
@@ -74,7 +74,8 @@ final class UpCommand implements Callable<Integer> {
             out.println("  reads   " + String.join(", ", config.topics().frames()));
             out.println("  writes  "
                     + String.join(", ", OutputTopics.of(local.config()).all()));
-            out.flush();
+            out.println("  console " + console);
+out.flush();
             while (!stack.isClosing()) {
                 job.requireAlive();
                 Thread.sleep(WATCH_MILLIS);

@@ -126,7 +126,7 @@ public record Demo(Backend backend, int slots, int frames, PrintWriter out) {
                 .build();
     }
 
-    private static List<CameraKind> kinds(PrintWriter err) {
+    static List<CameraKind> kinds(PrintWriter err) {
         List<CameraKind> kinds = new ArrayList<>(List.of(CameraKind.values()));
         try {
             PacketReader.loadLibraries();

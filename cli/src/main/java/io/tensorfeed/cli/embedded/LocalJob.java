@@ -1,5 +1,11 @@
 package io.tensorfeed.cli.embedded;
 
+import io.tensorfeed.job.kafka.Clients;
+import io.tensorfeed.cli.console.ConsoleServer;
+import java.net.BindException;
+import java.net.InetSocketAddress;
+import java.io.IOException;
+import org.jspecify.annotations.Nullable;
 import io.tensorfeed.convert.Converter;
 import io.tensorfeed.job.StartupChecks;
 import io.tensorfeed.job.config.JobConfig;
@@ -22,6 +28,10 @@ import java.util.Set;
  * @param backend "cpu" or "cuda"
  */
 public record LocalJob(LocalStack stack, EmbeddedBroker broker, JobConfig config, String backend) {
+    /** Settings for topics that a live camera writes, which would otherwise fill the disk within the hour. */
+    public static final Map<String, String> BOUNDED_ON_DISK =
+            Map.of("retention.bytes", String.valueOf(2L << 30), "segment.bytes", String.valueOf(256 << 20));
+
     private static final Map<String, String> STATUS_RETENTION =
             Map.of("retention.ms", "3600000", "retention.bytes", "268435456", "segment.bytes", "67108864");
 
@@ -87,6 +97,25 @@ public record LocalJob(LocalStack stack, EmbeddedBroker broker, JobConfig config
 
     public int slots() {
         return slots(config);
+    }
+
+    /**
+     * Starts the console, which the stack stops, and returns its address.
+     *
+     * @param port null for the usual one, or for any other while that is taken
+     */
+    public String serveConsole(@Nullable Integer port) throws Exception {
+        InetSocketAddress address =
+                new InetSocketAddress(Loopback.HOST, Objects.requireNonNullElse(port, ConsoleServer.DEFAULT_PORT));
+        try {
+            return stack.own(() -> new ConsoleServer(new Clients(config, null), address, List.of())).url();
+        } catch (BindException e) {
+            if (port == null) {
+                return serveConsole(0);
+            }
+            // Not the system's "Address already in use": scripts wait for a line that contains "ready".
+            throw new IOException("the console cannot listen on port " + port + "; choose another with --console-port");
+        }
     }
 
     /** Starts Flink and the job, which the stack stops. */

@@ -52,6 +52,16 @@ public final class LocalStack implements AutoCloseable {
         return own(() -> EmbeddedFlink.start(directory.resolve("flink"), slots));
     }
 
+    
+
+    /** Stops the servers and removes their data, so that others can be started. */
+    public synchronized void clear() throws Exception {
+        while (owned.size() > 1) {
+            owned.pop().close();
+        }
+        FileUtils.deleteDirectory(directory.resolve("kafka").toFile());
+    }
+
     /** A place for a file that is removed with the servers. */
     public Path file(String name) {
         return directory.resolve(name);
@@ -62,8 +72,11 @@ public final class LocalStack implements AutoCloseable {
         return closing;
     }
 
-    /** Under the lock, so that Ctrl-C during a start waits for it and does not delete files that are being written. */
-    private synchronized <T extends AutoCloseable> T own(Callable<T> start) throws Exception {
+    /**
+     * Starts something that the stack will stop. It holds the lock, so that Ctrl-C during a start waits for it and does
+     * not delete files that are being written.
+     */
+    synchronized <T extends AutoCloseable> T own(Callable<T> start) throws Exception {
         if (closing) {
             throw new IOException("stopped while starting");
         }
