@@ -95,16 +95,16 @@ def test_names_and_messages_are_only_text(topic, console, page):
 
 
 def test_a_newcomer_finds_a_cure_and_changes_a_recipe(demo, page):
-    page.open(demo.url, width=1280, height=700)
+    page.open(demo.url, width=1280, height=640)
     page.shows(".tile.DOWN", "gate", "STREAM_SILENT")
-    page.shows(".tile.FAILING", "yard", "CORRUPT_IMAGE")
+    page.shows(".tile.FAILING", "yard", "CHECKSUM_MISMATCH")
     page.shows(".tile.WARNING", "cellar", "DARK")
     page.shows(".tile.WARNING", "roof", "OUT_OF_FOCUS")
     page.shows(".chip", "6 OK")
     until(lambda: page.script(DRAWN) >= 9)
     page.shoot("demo")
     page.click(".tile.FAILING")
-    page.shows(".problem", "CORRUPT_IMAGE", "Cure Check the camera's link")
+    page.shows(".problem", "CHECKSUM_MISMATCH", "Cure Do not reuse a buffer")
     page.shoot("demo-broken")
 
     page.open(f"{demo.url}#camera=lobby")

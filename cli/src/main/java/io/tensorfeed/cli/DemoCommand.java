@@ -1,16 +1,16 @@
 package io.tensorfeed.cli;
 
-import java.io.PrintWriter;
-import io.tensorfeed.cli.demo.LiveDemo;
-import org.jspecify.annotations.Nullable;
-import java.io.Console;
 import io.tensorfeed.cli.demo.Demo;
+import io.tensorfeed.cli.demo.LiveDemo;
 import io.tensorfeed.schemas.Text;
 import io.tensorfeed.settings.Backend;
+import java.io.Console;
+import java.io.PrintWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Objects;
 import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
@@ -24,7 +24,7 @@ import picocli.CommandLine.Spec;
             "Run cameras through an embedded Kafka broker and Flink, and check what comes out.",
             "Each camera has its own format and sends one broken frame. A model looks for the ball that they film."
                     + " It uses 2 slots unless told otherwise, and exits with 1 if a check fails.",
-"On a terminal it then goes on, with live cameras in the console, until interrupted."
+            "On a terminal it then goes on, with live cameras in the console, until interrupted."
         },
         footerHeading = "%nExamples:%n",
         footer = {
@@ -89,12 +89,12 @@ final class DemoCommand implements Callable<Integer> {
         });
     }
 
-
     /** Some CI systems give their jobs a terminal, and Java 22 to 24 have a console even without one. */
     private static boolean isAttended() throws ReflectiveOperationException {
         Console console = System.console();
         return console != null
                 && System.getenv("CI") == null
-                && (Runtime.version().feature() < 22 || (Boolean) Console.class.getMethod("isTerminal").invoke(console));
+                && (Runtime.version().feature() < 22
+                        || (Boolean) Console.class.getMethod("isTerminal").invoke(console));
     }
 }

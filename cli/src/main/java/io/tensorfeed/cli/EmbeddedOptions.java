@@ -34,10 +34,12 @@ final class EmbeddedOptions {
     @Option(
             names = "--console-port",
             paramLabel = "PORT",
-            description = "The console's port; by default " + ConsoleServer.DEFAULT_PORT + " if that is free, and 0 for any.")
+            description =
+                    "The console's port; by default " + ConsoleServer.DEFAULT_PORT + " if that is free, and 0 for any.")
     private @Nullable Integer consolePort;
 
-    @Nullable Integer consolePort(CommandSpec spec) {
+    @Nullable
+    Integer consolePort(CommandSpec spec) {
         return consolePort == null ? null : inRange(spec, "--console-port", consolePort, 0, 65_535);
     }
 

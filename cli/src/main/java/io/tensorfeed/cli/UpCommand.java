@@ -10,7 +10,6 @@ import io.tensorfeed.recipe.Preset;
 import io.tensorfeed.recipe.Recipe;
 import java.io.PrintWriter;
 import java.nio.file.Path;
-import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.Callable;
 import java.util.regex.Pattern;
@@ -33,8 +32,6 @@ import picocli.CommandLine.Spec;
 @SuppressWarnings("NullAway.Init") // picocli sets the fields.
 final class UpCommand implements Callable<Integer> {
     private static final int WATCH_MILLIS = 200;
-
-    
 
     private static final Pattern LOCAL_URL = Pattern.compile("https?://(localhost|127\\.0\\.0\\.1)([:/].*)?");
 
@@ -63,10 +60,10 @@ final class UpCommand implements Callable<Integer> {
         JobConfig config = (embedded.backend == null ? given : given.withBackend(embedded.backend))
                 .withParallelism(embedded.slots(spec, Objects.requireNonNullElse(given.parallelism(), 1)));
         Integer consolePort = embedded.consolePort(spec);
-PrintWriter err = spec.commandLine().getErr();
+        PrintWriter err = spec.commandLine().getErr();
         return embedded.withStack(hasRemoteRegistry(config), stack -> {
             LocalJob local = LocalJob.prepare(stack, config, port, LocalJob.BOUNDED_ON_DISK, err);
-String console = local.serveConsole(consolePort);
+            String console = local.serveConsole(consolePort);
             RunningJob job = local.start();
             PrintWriter out = spec.commandLine().getOut();
             out.println("Tensorfeed is ready at " + local.broker().bootstrap() + " (backend " + local.backend() + ", "
@@ -75,7 +72,7 @@ String console = local.serveConsole(consolePort);
             out.println("  writes  "
                     + String.join(", ", OutputTopics.of(local.config()).all()));
             out.println("  console " + console);
-out.flush();
+            out.flush();
             while (!stack.isClosing()) {
                 job.requireAlive();
                 Thread.sleep(WATCH_MILLIS);

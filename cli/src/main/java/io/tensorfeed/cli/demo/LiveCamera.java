@@ -1,20 +1,20 @@
 package io.tensorfeed.cli.demo;
 
-import java.util.concurrent.ThreadLocalRandom;
-import java.util.Arrays;
-import java.util.Optional;
-import java.util.Map;
 import io.tensorfeed.cli.images.Images;
-import java.awt.image.BufferedImage;
-import org.jspecify.annotations.Nullable;
-import java.util.HashMap;
 import io.tensorfeed.schemas.Frame;
-import io.tensorfeed.settings.Spelling;
-import java.util.ArrayList;
 import io.tensorfeed.schemas.FrameCodec;
+import io.tensorfeed.settings.Spelling;
+import java.awt.image.BufferedImage;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.LongFunction;
 import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /** A camera of the live demo. It plays a loop that is drawn once, so that it costs next to nothing. */
 final class LiveCamera {
@@ -47,9 +47,9 @@ final class LiveCamera {
         LiveCamera gate = filming("gate", 0, UnaryOperator.identity());
         gate.loose = true;
         LiveCamera yard = filming("yard", 1, UnaryOperator.identity());
-        yard.fault = ProducerFault.JPEG_TRUNCATED;
-        List<LiveCamera> cameras = new ArrayList<>(List.of(
-                gate, yard, filming("cellar", 2, LiveCamera::dark), filming("roof", 5, LiveCamera::blurred)));
+        yard.fault = ProducerFault.BIT_FLIPPED;
+        List<LiveCamera> cameras = new ArrayList<>(
+                List.of(gate, yard, filming("cellar", 2, LiveCamera::dark), filming("roof", 5, LiveCamera::blurred)));
         for (int dock = 1; dock <= 4; dock++) {
             cameras.add(filming("dock-" + dock, dock, UnaryOperator.identity()));
         }
@@ -64,9 +64,12 @@ final class LiveCamera {
 
     private static LiveCamera filming(String id, int scene, UnaryOperator<int[]> lens) {
         Map<Long, byte[]> drawn = new HashMap<>();
-        return new LiveCamera(id, sequence -> Frame.builder(id, sequence, "jpeg", WIDTH, HEIGHT)
-                .data(drawn.computeIfAbsent(
-                        sequence % Clip.PICTURES, at -> jpeg(Scene.of(scene, at, WIDTH, HEIGHT, false), lens))));
+        return new LiveCamera(
+                id,
+                sequence -> Frame.builder(id, sequence, "jpeg", WIDTH, HEIGHT)
+                        .data(drawn.computeIfAbsent(
+                                sequence % Clip.PICTURES,
+                                at -> jpeg(Scene.of(scene, at, WIDTH, HEIGHT, false), lens))));
     }
 
     String id() {
@@ -94,7 +97,8 @@ final class LiveCamera {
     /** A sixteenth of the light, and the sensor's noise. */
     private static int[] dark(int[] pixels) {
         return Arrays.stream(pixels)
-                .map(rgb -> ((rgb >> 4) & 0x0F0F0F) + 0x010101 * ThreadLocalRandom.current().nextInt(8))
+                .map(rgb -> ((rgb >> 4) & 0x0F0F0F)
+                        + 0x010101 * ThreadLocalRandom.current().nextInt(8))
                 .toArray();
     }
 

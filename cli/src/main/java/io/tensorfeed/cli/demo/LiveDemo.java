@@ -1,25 +1,25 @@
 package io.tensorfeed.cli.demo;
 
-import io.tensorfeed.schemas.client.WhenFull;
+import io.tensorfeed.cli.embedded.LocalJob;
+import io.tensorfeed.cli.embedded.LocalStack;
+import io.tensorfeed.cli.embedded.Loopback;
+import io.tensorfeed.cli.embedded.RunningJob;
+import io.tensorfeed.job.config.ConfigLoader;
 import io.tensorfeed.job.config.JobConfig;
+import io.tensorfeed.schemas.client.FrameProducer;
+import io.tensorfeed.schemas.client.WhenFull;
+import java.io.PrintWriter;
+import java.io.Writer;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
-import java.io.PrintWriter;
-import io.tensorfeed.cli.embedded.LocalStack;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import io.tensorfeed.job.config.ConfigLoader;
-import io.tensorfeed.schemas.client.FrameProducer;
-import org.jspecify.annotations.Nullable;
-import org.apache.commons.io.IOUtils;
-import io.tensorfeed.cli.embedded.Loopback;
-import java.nio.file.Path;
-import io.tensorfeed.cli.embedded.RunningJob;
-import java.util.List;
-import java.io.Writer;
-import java.time.Duration;
 import java.util.concurrent.TimeUnit;
-import io.tensorfeed.cli.embedded.LocalJob;
+import org.apache.commons.io.IOUtils;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Goes on after the demo's checks, on fresh servers: live cameras, the console, and a configuration to apply.
@@ -40,7 +40,8 @@ public record LiveDemo(Demo demo, @Nullable Integer consolePort) {
         int port = Loopback.freePort();
         String settings = IOUtils.resourceToString("/io/tensorfeed/cli/demo/demo.yaml", StandardCharsets.UTF_8);
         Files.writeString(file, settings.replace("PORT", String.valueOf(port)));
-        JobConfig config = ConfigLoader.load(file, Map.of()).withBackend(demo.backend()).withParallelism(demo.slots());
+        JobConfig config =
+                ConfigLoader.load(file, Map.of()).withBackend(demo.backend()).withParallelism(demo.slots());
         // The checks have given the warnings.
         PrintWriter quiet = new PrintWriter(Writer.nullWriter());
         LocalJob local = LocalJob.prepare(stack, config, port, LocalJob.BOUNDED_ON_DISK, quiet);
@@ -52,7 +53,9 @@ public record LiveDemo(Demo demo, @Nullable Integer consolePort) {
         report.line("Console", console + " (click a broken camera for its cure)");
         report.line("Change", "edit a recipe in " + file + ", and watch a camera while you run");
         report.line("", "  " + forShell(command) + " apply " + forShell(file.toString()));
-        FrameProducer producer = FrameProducer.builder(local.broker().clientProperties(), config.topics().frames().get(0))
+        FrameProducer producer = FrameProducer.builder(
+                        local.broker().clientProperties(),
+                        config.topics().frames().get(0))
                 .whenFull(WhenFull.DROP_OLDEST)
                 .build();
         try {

@@ -1,26 +1,26 @@
 package io.tensorfeed.cli.embedded;
 
-import io.tensorfeed.job.kafka.Clients;
 import io.tensorfeed.cli.console.ConsoleServer;
-import java.net.BindException;
-import java.net.InetSocketAddress;
-import java.io.IOException;
-import org.jspecify.annotations.Nullable;
 import io.tensorfeed.convert.Converter;
 import io.tensorfeed.job.StartupChecks;
 import io.tensorfeed.job.config.JobConfig;
 import io.tensorfeed.job.config.KafkaSettings;
 import io.tensorfeed.job.config.Start;
+import io.tensorfeed.job.kafka.Clients;
 import io.tensorfeed.job.sink.OutputTopics;
 import io.tensorfeed.settings.Backend;
 import io.tensorfeed.settings.Slot;
+import java.io.IOException;
 import java.io.PrintWriter;
+import java.net.BindException;
+import java.net.InetSocketAddress;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The job on embedded servers, with its topics made and checked.
@@ -108,7 +108,8 @@ public record LocalJob(LocalStack stack, EmbeddedBroker broker, JobConfig config
         InetSocketAddress address =
                 new InetSocketAddress(Loopback.HOST, Objects.requireNonNullElse(port, ConsoleServer.DEFAULT_PORT));
         try {
-            return stack.own(() -> new ConsoleServer(new Clients(config, null), address, List.of())).url();
+            return stack.own(() -> new ConsoleServer(new Clients(config, null), address, List.of()))
+                    .url();
         } catch (BindException e) {
             if (port == null) {
                 return serveConsole(0);

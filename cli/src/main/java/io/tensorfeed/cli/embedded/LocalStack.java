@@ -52,8 +52,6 @@ public final class LocalStack implements AutoCloseable {
         return own(() -> EmbeddedFlink.start(directory.resolve("flink"), slots));
     }
 
-    
-
     /** Stops the servers and removes their data, so that others can be started. */
     public synchronized void clear() throws Exception {
         while (owned.size() > 1) {

@@ -4,7 +4,7 @@ recipes:
     preset: yolo
     width: 320
     height: 320
-    fps: 2
+    fps: 1
     model: {file: ball.onnx, detections: yolo}
   classifier:
     fit: center-crop
@@ -13,7 +13,7 @@ recipes:
     height: 224
     channels: rgb   # Try gray.
     dtype: uint8
-    fps: 2
+    fps: 1
 
 name: demo
 silence: 3s

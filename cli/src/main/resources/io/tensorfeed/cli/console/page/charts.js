@@ -40,6 +40,7 @@ export function chart(element, label) {
     {
       width: 300,
       height: HEIGHT,
+      padding: [8, 28, 0, 0],
       cursor: { y: false, drag: { x: false } },
       scales: {
         x: { range: (_, first, last) => [Math.min(first, last - SHORTEST_SECONDS), last] },

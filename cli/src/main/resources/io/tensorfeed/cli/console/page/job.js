@@ -5,6 +5,8 @@ import { age, api, byId, el, figure, fill, table } from "./dom.js";
 
 const PLOTS = { records: "Records in, a second", outputs: "Results out, a second", lag: "Lag, in seconds" };
 
+const LATE_SECONDS = 10;
+
 const panels = new Map();
 
 const sum = (slots, field) => slots.reduce((total, slot) => total + slot[field], 0);
@@ -18,6 +20,7 @@ export function showPulse({ jobs, notice }) {
   const slots = jobs.flatMap((job) => job.reporting);
   const live = slots.length > 0 && !["KAFKA_DOWN", "REFUSED", "NO_TOPIC", "NO_CONSOLE"].includes(notice?.kind);
   const refused = refusals(slots).length > 0;
+  const late = slots.some((slot) => slot.lagSeconds > LATE_SECONDS);
   const parts = live
     ? [
         `${figure(sum(slots, "recordRate"))} records/s`,
@@ -25,7 +28,7 @@ export function showPulse({ jobs, notice }) {
         `recipes ${distinct(slots.map(version)).join(", ")}${refused ? ", newest refused" : ""}`,
       ]
     : ["Not live"];
-  byId("pulse").className = live ? (refused ? "WARNING" : "OK") : "UNKNOWN";
+  byId("pulse").className = live ? (refused || late ? "WARNING" : "OK") : "UNKNOWN";
   fill(byId("pulse"), parts, () => parts.map((part) => el("span", part)));
 }
 

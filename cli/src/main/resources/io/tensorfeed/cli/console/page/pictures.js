@@ -3,7 +3,7 @@
 import { api, visible } from "./dom.js";
 
 const BOX_COLOURS = ["#3df58a", "#ff7ad9", "#59d0ff", "#ffb340", "#c7a6ff"];
-const LABEL_HEIGHT = 17;
+const LABEL_HEIGHT = 24;
 
 /** The preview with its decoded image, or null if there is none or it is no picture. */
 export async function loadPreview(id) {
@@ -59,8 +59,8 @@ function draw(canvas, preview, side, target, boxes, labelled) {
     pen.fillRect(...place({ x: 0, y: 0, width: preview.width, height: preview.height }));
     pen.restore();
   }
-  pen.lineWidth = 2;
-  pen.font = "600 12px system-ui, sans-serif";
+  pen.lineWidth = 2.5;
+  pen.font = "600 17px system-ui, sans-serif";
   for (const box of boxes) {
     const [x, y, ...size] = place(box);
     pen.strokeStyle = pen.fillStyle = BOX_COLOURS[Math.abs(box.classId) % BOX_COLOURS.length];
@@ -70,7 +70,7 @@ function draw(canvas, preview, side, target, boxes, labelled) {
       const top = Math.max(0, y - LABEL_HEIGHT);
       pen.fillRect(x - 1, top, pen.measureText(label).width + 8, LABEL_HEIGHT);
       pen.fillStyle = "#000";
-      pen.fillText(label, x + 3, top + 13);
+      pen.fillText(label, x + 3, top + 18);
     }
   }
 }
