@@ -2,6 +2,7 @@ import json
 import os
 import re
 import shutil
+import time
 from contextlib import ExitStack
 from pathlib import Path
 
@@ -11,6 +12,8 @@ import statuses
 from selenium import webdriver
 
 SCREENSHOTS = stack.ROOT / "cli/target/console"
+# Servers that the tests stop, and advice on how the tests read pixels.
+HARMLESS = {"network", "rendering"}
 FLAGS = [
     "--headless",
     "--disable-gpu",
@@ -41,6 +44,7 @@ class Page:
 
     def shows(self, selector, *words):
         def look():
+            time.sleep(0.2)
             return any(all(w in text for w in words) for text in self.texts(selector))
 
         stack.until(look)
@@ -78,7 +82,7 @@ def page(browser, request):
     page.shoot(request.node.name)
     browser.get("about:blank")
     log = browser.get_log("browser")
-    assert [entry for entry in log if entry["source"] != "network"] == []
+    assert [entry for entry in log if entry["source"] not in HARMLESS] == []
 
 
 @pytest.fixture(scope="session")

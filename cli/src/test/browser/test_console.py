@@ -24,6 +24,7 @@ const [x, y] = [...arguments].map(at => Math.round(at / 640 * canvas.width));
 return [...canvas.getContext("2d").getImageData(x, y, 1, 1).data];
 """
 DRAWN = "return [...document.querySelectorAll('canvas')].filter(c => c.width).length"
+SCROLL = "scrollTo(0, 1e6); return document.querySelectorAll('.tile').length"
 TOO_WIDE = "return document.body.scrollWidth > document.documentElement.clientWidth"
 
 
@@ -48,8 +49,8 @@ def test_a_thousand_cameras(topic, console, page):
     page.shoot("wall")
 
     page.press("v")
-    until(lambda: page.press(Keys.END) or page.texts(".name")[-1] == "cam-999")
-    assert len(page.texts(".name")) == 1000
+    until(lambda: page.script(SCROLL) == 1000)
+    assert page.texts(".name")[-1] == "cam-999"
     assert page.script(DRAWN) < 40
 
     page.press("/", "unauth")

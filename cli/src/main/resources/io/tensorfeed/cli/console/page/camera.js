@@ -1,7 +1,7 @@
 // One camera: what is wrong and its cure, what each recipe makes of the picture, and the last hour.
 
 import { chart } from "./charts.js";
-import { address, age, api, badge, byId, clock, duration, el, figure, fill, link, prose, table } from "./dom.js";
+import { address, age, api, badge, byId, clock, duration, el, figure, fill, link, moment, prose, table } from "./dom.js";
 import { place } from "./fleet.js";
 import { allBoxes, drawPicture, drawTensor, loadPreview, tensorSize } from "./pictures.js";
 
@@ -92,7 +92,7 @@ function episodes(all) {
   return table(
     ["Began", "Lasted", "Finding", "Cure"],
     all.map(({ code, message, fromMillis, toMillis, frames }) => [
-      el("span.brief", toMillis - fromMillis < 12 * 3600_000 ? clock(fromMillis) : new Date(fromMillis).toLocaleString()),
+      el("span.brief", toMillis - fromMillis < 12 * 3600_000 ? clock(fromMillis) : moment(fromMillis)),
       el("span.brief", duration(toMillis - fromMillis)),
       el("div.long", el("b.code", code), frames > 0 && ` in ${figure(frames)} frame(s)`, el("div.quiet", message)),
       el("div.long", cure(code)),

@@ -50,7 +50,13 @@ export const prose = (text) => text.split("`").map((part, at) => (at % 2 ? el("c
 
 export const badge = (state) => el(`span.badge.${state}`, STATES[state]);
 
-export const figure = (value) => value.toLocaleString("en", { maximumFractionDigits: value < 100 ? 1 : 0 });
+const WHOLE = new Intl.NumberFormat("en", { maximumFractionDigits: 0 });
+const TENTHS = new Intl.NumberFormat("en", { maximumFractionDigits: 1 });
+const MOMENT = new Intl.DateTimeFormat("en-GB", { dateStyle: "medium", timeStyle: "medium" });
+
+export const figure = (value) => (value < 100 ? TENTHS : WHOLE).format(value);
+
+export const moment = (millis) => (Number.isNaN(new Date(millis).getTime()) ? "" : MOMENT.format(millis));
 
 export const clock = (millis) => new Date(millis).toLocaleTimeString("en-GB");
 
@@ -65,7 +71,7 @@ export function duration(millis) {
 
 /** The time since a moment, which updateAges keeps current. */
 export function age(millis) {
-  const element = Object.assign(el("time"), { title: new Date(millis).toLocaleString() });
+  const element = Object.assign(el("time"), { title: moment(millis) });
   element.dataset.since = millis;
   return element;
 }

@@ -56,7 +56,8 @@ function updateTile(camera) {
   const { id, state, sinceMillis, rate, lastReason: reason, problems } = camera;
   const rateText = rate === null ? "–" : `${figure(rate)} fps`;
   tile.camera = camera;
-  tile.element.className = `tile ${state} ${camera.previewMillis === null ? "blind" : ""}`;
+  const classes = `tile ${state} ${camera.previewMillis === null ? "blind" : ""}`;
+  if (tile.element.className !== classes) tile.element.className = classes;
   fill(tile.facts, [state, sinceMillis, rateText, reason, problems.length], () => [
     Object.assign(el("bdi.name", id), { title: visible(id) }),
     badge(state),
@@ -159,7 +160,7 @@ export function startFleet(render) {
   const atEnd = new IntersectionObserver(
     (entries) => {
       if (entries.at(-1).isIntersecting && tiles.size === limit) {
-        limit += PAGE;
+        limit *= 2;
         redraw();
         // A very large window may still show the end.
         atEnd.disconnect();
