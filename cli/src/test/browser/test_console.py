@@ -1,11 +1,15 @@
 """The last test stops the broker."""
 
+import json
 import subprocess
+import threading
+from contextlib import contextmanager
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import urlencode
 
 import pytest
 from selenium.webdriver import Keys
-from stack import until
+from stack import TENSORFEED, running, until
 from statuses import PICTURE, preview, slot, stream
 
 ODD_NAMES = [
@@ -26,6 +30,26 @@ return [...canvas.getContext("2d").getImageData(x, y, 1, 1).data];
 DRAWN = "return [...document.querySelectorAll('canvas')].filter(c => c.width).length"
 SCROLL = "scrollTo(0, 1e6); return document.querySelectorAll('.tile').length"
 TOO_WIDE = "return document.body.scrollWidth > document.documentElement.clientWidth"
+
+
+class Refusal(BaseHTTPRequestHandler):
+    def do_GET(self):
+        self.send_error(401)
+
+
+@contextmanager
+def refused_camera(demo, topic, folder):
+    """Runs ingest with a wrong password, so that its camera never sends a frame."""
+    with ThreadingHTTPServer(("127.0.0.1", 0), Refusal) as camera:
+        threading.Thread(target=camera.serve_forever, daemon=True).start()
+        url = f"http://viewer:s3cret@127.0.0.1:{camera.server_port}/"
+        settings = {"topics": {"status": topic.name}, "cameras": {"locked": url}}
+        config = folder / "cameras.yaml"
+        config.write_text(json.dumps(settings))
+        options = ["--config", config, "--bootstrap", demo.bootstrap, "--port=0"]
+        with running(folder / "ingest.log", TENSORFEED, "ingest", *options):
+            yield
+        camera.shutdown()
 
 
 def test_a_thousand_cameras(topic, console, page):
@@ -118,7 +142,7 @@ def test_a_newcomer_finds_a_cure_and_changes_a_recipe(demo, page):
     page.shows("#pulse", "version 1")
 
 
-def test_each_trouble_says_what_to_do(demo, topic, console, page):
+def test_each_trouble_says_what_to_do(demo, topic, console, page, tmp_path):
     server = console()
     page.open(server.url)
     page.shows("#notice", "status topic does not exist", "create it")
@@ -130,10 +154,14 @@ def test_each_trouble_says_what_to_do(demo, topic, console, page):
     topic.repeat([slot()])
     page.shows("#notice", "no camera has sent", "tensorfeed ingest")
 
-    topic.repeat([])
-    topic.write([stream("gate", preview=preview())])
+    topic.repeat([slot(), stream("gate", preview=preview())])
     page.shows(".tile.OK", "gate")
     assert page.texts(".notice") == []
+
+    with refused_camera(demo, topic, tmp_path):
+        page.shows(".tile.DOWN", "locked", "CAMERA_DOWN", "401")
+        assert "s3cret" not in page.texts("main")[0]
+    topic.closed.set()
 
     demo.terminate()
     page.shows("#notice", "Kafka does not answer", "Start the brokers")

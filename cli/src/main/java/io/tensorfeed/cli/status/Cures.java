@@ -9,6 +9,7 @@ import org.apache.commons.io.IOUtils;
 
 /** What to do about each finding. The build packs the manual's page of findings, and this reads its tables. */
 public final class Cures {
+    private static final Pattern TABLE = Pattern.compile("\\| Cure \\|\\R((?:\\|.*\\R)+)");
     private static final Pattern ROW = Pattern.compile("(?m)^\\| `([A-Z_0-9]+)` \\|.*\\| (.+) \\|\\r?$");
     private static final Pattern LINK = Pattern.compile("\\[([^]]+)]\\(([^)#]*)[^)]*\\)");
 
@@ -21,7 +22,10 @@ public final class Cures {
 
     static Map<String, String> parse(String page) {
         Map<String, String> cures = new LinkedHashMap<>();
-        ROW.matcher(page).results().forEach(row -> cures.putIfAbsent(row.group(1), sentence(row.group(2))));
+        TABLE.matcher(page)
+                .results()
+                .flatMap(table -> ROW.matcher(table.group(1)).results())
+                .forEach(row -> cures.put(row.group(1), sentence(row.group(2))));
         return cures;
     }
 

@@ -92,8 +92,12 @@ public final class StreamsCommand implements Callable<Integer> {
     private static Overview read(StatusTopicReader reader) throws InterruptedException {
         FleetWatch fleet = reader.readLatest();
         long deadline = System.nanoTime() + Status.PERIOD.plusSeconds(1).toNanos();
-        while (!isWhole(fleet.overview()) && System.nanoTime() - deadline < 0 && reader.readNew()) {
+        boolean waiting = !isWhole(fleet.overview());
+        while (waiting && System.nanoTime() - deadline < 0) {
+            // One more round follows the slots' statuses, for those of their streams.
+            waiting = !isWhole(fleet.overview());
             Thread.sleep(PAUSE_MILLIS);
+            waiting &= reader.readNew();
         }
         return fleet.overview();
     }
