@@ -9,6 +9,7 @@ import java.util.List;
  *
  * @param width of the picture itself, as {@code height} is
  */
+@SuppressWarnings("ArrayRecordComponent") // JSON writes an array as Base64, and previews are not compared.
 public record Preview(long timeMillis, int width, int height, byte[] jpeg, List<RecipeView> recipes) {
     /** One whole-picture tensor's shape and mapping, and the boxes that its model found, in the picture's pixels. */
     public record RecipeView(TensorSummary tensor, List<Detection> detections) {}
