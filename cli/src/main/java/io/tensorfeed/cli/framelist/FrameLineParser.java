@@ -14,11 +14,15 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.exc.UnrecognizedPropertyException;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.fasterxml.jackson.databind.module.SimpleModule;
+import io.tensorfeed.layout.RejectedFrameException;
+import io.tensorfeed.schemas.FindingCode;
 import io.tensorfeed.schemas.Text;
 import io.tensorfeed.text.BadValueException;
 import io.tensorfeed.text.Scalars;
 import io.tensorfeed.text.Words;
 import java.io.IOException;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.HashSet;
 import java.util.Locale;
 import java.util.Set;
@@ -38,11 +42,14 @@ final class FrameLineParser {
 
     private static final String ONE_OBJECT = "a frame must be one JSON object, whole on a line of its own";
 
+    /** Several times what the most regions take. Each value that is bound costs far more heap than its text. */
+    private static final int MAX_VALUES = 400_000;
+
     private FrameLineParser() {}
 
-    static FrameLine parse(String line) throws BadValueException {
+    static FrameLine parse(String line) throws BadValueException, RejectedFrameException {
         try {
-            refuseRepeatedFields(line);
+            scan(line);
             return FrameLine.required("the JSON object", JSON.readValue(line, FrameLine.class));
         } catch (UnrecognizedPropertyException e) {
             var known = e.getKnownPropertyIds().stream()
@@ -69,16 +76,31 @@ final class FrameLineParser {
         }
     }
 
-    /** Jackson's own check would miss {@code width} beside {@code Width}. Only attributes' names differ by case. */
-    private static void refuseRepeatedFields(String line) throws IOException, BadValueException {
-        Set<String> seen = new HashSet<>();
+    /**
+     * Refuses too many values, before any is kept, and repeated fields. Jackson's own check would miss {@code width} beside {@code Width}. Only attributes' names differ by case.
+     */
+    private static void scan(String line) throws IOException, BadValueException, RejectedFrameException {
+        Deque<Set<String>> openObjects = new ArrayDeque<>();
+        int values = 0;
         try (JsonParser json = JSON.createParser(line)) {
-            while (json.nextToken() != null) {
-                String path = json.getParsingContext().pathAsPointer().toString();
-                String folded = path.toLowerCase(Locale.ROOT);
-                if (json.hasToken(JsonToken.FIELD_NAME)
-                        && !seen.add(folded.startsWith("/attributes/") ? path : folded)) {
-                    throw new BadValueException("the field " + Text.quote(json.currentName()) + " is given twice");
+            for (JsonToken token = json.nextToken(); token != null; token = json.nextToken()) {
+                if ((token.isScalarValue() || token.isStructStart()) && ++values > MAX_VALUES) {
+                    throw new RejectedFrameException(
+                            FindingCode.TOO_LARGE,
+                            "it has more than " + MAX_VALUES + " values; give fewer regions, planes or attributes");
+                }
+                if (token == JsonToken.START_OBJECT) {
+                    openObjects.push(new HashSet<>());
+                } else if (token == JsonToken.END_OBJECT) {
+                    openObjects.pop();
+                } else if (token == JsonToken.FIELD_NAME) {
+                    String name = json.currentName();
+                    boolean isAttribute = "attributes"
+                            .equalsIgnoreCase(
+                                    json.getParsingContext().getParent().getCurrentName());
+                    if (!openObjects.element().add(isAttribute ? name : name.toLowerCase(Locale.ROOT))) {
+                        throw new BadValueException("the field " + Text.quote(name) + " is given twice");
+                    }
                 }
             }
         }

@@ -2,6 +2,7 @@ package io.tensorfeed.cli.framelist;
 
 import io.tensorfeed.convert.Envelope;
 import io.tensorfeed.convert.FrameInput;
+import io.tensorfeed.layout.RejectedFrameException;
 import io.tensorfeed.schemas.Finding;
 import io.tensorfeed.schemas.FindingCode;
 import io.tensorfeed.schemas.Frame;
@@ -63,6 +64,8 @@ public final class FrameList implements Closeable {
                 }
             } catch (BadValueException e) {
                 return refuse(FindingCode.UNREADABLE_RECORD, String.valueOf(e.getMessage()));
+            } catch (RejectedFrameException e) {
+                return refuse(FindingCode.TOO_LARGE, e.finding().message());
             } catch (CharacterCodingException e) {
                 undecodable = true;
                 return refuse(

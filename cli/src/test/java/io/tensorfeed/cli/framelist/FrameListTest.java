@@ -155,6 +155,17 @@ class FrameListTest {
     }
 
     @Test
+    void aLineWithMillionsOfValuesIsTooLargeAndTheMostRegionsAreNot() throws IOException {
+        String region = "{'x': 0, 'y': 0, 'width': 1, 'height': 1, 'id': 'a'},";
+        String most =
+                "{'regions': [" + region.repeat(Limits.MOST_REGIONS).replaceFirst(",$", "], ") + LINE.substring(1);
+        List<FrameInput> inputs = read("{'regions': [" + "{},".repeat(2_500_000) + "{}]}\n" + most);
+
+        assertThat(error(inputs.get(0)).code()).isEqualTo("TOO_LARGE");
+        assertThat(((FrameInput.Parsed) inputs.get(1)).frame().regions()).hasSize(Limits.MOST_REGIONS);
+    }
+
+    @Test
     void everyDamagedLineGivesExactlyOneInput() throws IOException {
         Random random = new Random(1);
         String symbols = "{}[]:,'\\ -.e09\0";
