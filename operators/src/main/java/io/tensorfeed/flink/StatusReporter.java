@@ -26,7 +26,6 @@ final class StatusReporter implements AutoCloseable {
     /** Of the last report. Metric reporters read it on threads of their own. */
     private volatile List<StreamStatus> streams = List.of();
 
-
     StatusReporter(StatusSink sink, Converter converter, RuntimeContext task, @Nullable RecipeControl control) {
         this.sink = sink;
         this.converter = converter;
