@@ -22,6 +22,7 @@ final class Scene {
     private static final int SPOTS_A_SIDE = 40;
 
     /** Sums of squares of pixels, each of {@code weight} of them. */
+    @SuppressWarnings("ArrayRecordComponent") // Grids are not compared.
     private record Grid(int width, int height, int weight, int[] sums) {
         Grid binned(int side) {
             int across = width / side;
