@@ -78,6 +78,7 @@ final class StatusTopic implements AutoCloseable {
     }
 
     /** After a failure, nothing more is sent until the next {@link #connect}. */
+    @SuppressWarnings("FutureReturnValueIgnored") // The callback hears of failures.
     void send(@Nullable String key, Status status) {
         Producer<byte[], byte[]> open = producer;
         if (open == null || failure != null) {
@@ -85,7 +86,7 @@ final class StatusTopic implements AutoCloseable {
         }
         byte[] keyBytes = key == null ? null : key.getBytes(StandardCharsets.UTF_8);
         try {
-            var unused = open.send(
+            open.send(
                     new ProducerRecord<>(name, keyBytes, StatusCodec.encode(status)),
                     (written, error) -> noteAnswer(error));
         } catch (KafkaException | IllegalStateException e) {
