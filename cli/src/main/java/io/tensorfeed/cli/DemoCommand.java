@@ -4,7 +4,6 @@ import io.tensorfeed.cli.demo.Demo;
 import io.tensorfeed.cli.demo.LiveDemo;
 import io.tensorfeed.schemas.Text;
 import io.tensorfeed.settings.Backend;
-import java.io.Console;
 import java.io.PrintWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -24,7 +23,7 @@ import picocli.CommandLine.Spec;
             "Run cameras through an embedded Kafka broker and Flink, and check what comes out.",
             "Each camera has its own format and sends one broken frame. A model looks for the ball that they film."
                     + " It uses 2 slots unless told otherwise, and exits with 1 if a check fails.",
-            "On a terminal it then goes on, with live cameras in the console, until interrupted."
+            "Typed at a terminal, it then goes on, with live cameras in the console, until interrupted."
         },
         footerHeading = "%nExamples:%n",
         footer = {
@@ -57,7 +56,7 @@ final class DemoCommand implements Callable<Integer> {
     @Option(
             names = "--live",
             negatable = true,
-            description = "Whether to go on after the checks; by default only on a terminal.")
+            description = "Whether to go on after the checks; by default only if it was typed at a terminal.")
     @Nullable
     Boolean live;
 
@@ -82,19 +81,12 @@ final class DemoCommand implements Callable<Integer> {
             if (!demo.run(stack, out, err)) {
                 return ExitStatus.FAILED;
             }
-            if (live == null ? isAttended() : live) {
+            if (Objects.requireNonNullElse(live, Boolean.parseBoolean(System.getenv("TENSORFEED_TYPED")))) {
                 liveDemo.run(stack);
+            } else {
+                liveDemo.offer();
             }
             return ExitStatus.DONE;
         });
-    }
-
-    /** Some CI systems give their jobs a terminal, and Java 22 to 24 have a console even without one. */
-    private static boolean isAttended() throws ReflectiveOperationException {
-        Console console = System.console();
-        return console != null
-                && System.getenv("CI") == null
-                && (Runtime.version().feature() < 22
-                        || (Boolean) Console.class.getMethod("isTerminal").invoke(console));
     }
 }

@@ -29,6 +29,11 @@ import org.jspecify.annotations.Nullable;
 public record LiveDemo(Demo demo, @Nullable Integer consolePort) {
     private static final Duration FRAME_TIME = Duration.ofSeconds(1).dividedBy(LiveCamera.RATE);
 
+    /** Says how to get it. */
+    public void offer() {
+        new DemoReport(demo.out()).line("Next", "demo --live goes on with live cameras, in a web console");
+    }
+
     /** Returns when the stack is stopped. The checks must have run, since they unpack the model. */
     @SuppressWarnings("FutureReturnValueIgnored") // A frame that is lost shows in the console, as a gap.
     public void run(LocalStack stack) throws Exception {
