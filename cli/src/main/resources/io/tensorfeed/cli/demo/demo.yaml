@@ -16,6 +16,6 @@ recipes:
     fps: 1
 
 name: demo
-silence: 3s
+silence: 5s
 kafka: {bootstrap: "127.0.0.1:PORT"}
 topics: {control: recipe-control}

@@ -1,19 +1,19 @@
 // One camera: what is wrong and its cure, what each recipe makes of the picture, and the last hour.
 
 import { chart } from "./charts.js";
-import { address, age, api, badge, byId, clock, duration, el, figure, fill, link, moment, prose, table } from "./dom.js";
+import { cure, loadCures, problem } from "./cures.js";
+import {
+  address, age, api, badge, byId, clock, duration, el, figure, fill, link, moment, prose, table,
+} from "./dom.js";
 import { place } from "./fleet.js";
 import { allBoxes, drawPicture, drawTensor, loadPreview, tensorSize } from "./pictures.js";
 
 const SIDE = 480;
 
 const plotRate = chart(byId("rate"), "Frames a second");
-let cures;
 let preview = null;
 let previewOf;
 let shownId;
-
-const cure = (code) => prose(Object.hasOwn(cures, code) ? cures[code] : "See the manual of the job's release.");
 
 export async function showCamera(id) {
   if (id !== shownId) {
@@ -21,7 +21,7 @@ export async function showCamera(id) {
     fill(byId("camera-title"), id, () => title(id));
     shownId = id;
   }
-  cures ??= await api("cures");
+  await loadCures();
   const detail = await api("camera", id);
   const camera = detail?.camera;
   const wanted = JSON.stringify([id, camera?.previewMillis]);
@@ -52,9 +52,7 @@ function problems({ state, problems }) {
   if (state === "UNKNOWN") {
     return el("div.problem.UNKNOWN", el("p", "The job has stopped reporting this camera. This is what it last said."));
   }
-  return problems.map(({ code, message }) =>
-    el(`div.problem.${state}`, el("p", el("b.code", code), " ", message), el("p.cure", el("b", "Cure"), " ", cure(code))),
-  );
+  return problems.map((finding) => problem(state, finding));
 }
 
 function framed(draw, name, facts) {
@@ -92,7 +90,7 @@ function episodes(all) {
   return table(
     ["Began", "Lasted", "Finding", "Cure"],
     all.map(({ code, message, fromMillis, toMillis, frames }) => [
-      el("span.brief", toMillis - fromMillis < 12 * 3600_000 ? clock(fromMillis) : moment(fromMillis)),
+      el("span.brief", Date.now() - fromMillis < 12 * 3600_000 ? clock(fromMillis) : moment(fromMillis)),
       el("span.brief", duration(toMillis - fromMillis)),
       el("div.long", el("b.code", code), frames > 0 && ` in ${figure(frames)} frame(s)`, el("div.quiet", message)),
       el("div.long", cure(code)),

@@ -1,6 +1,7 @@
 // The jobs: throughput, lag, decoders, recipes and slots.
 
 import { chart } from "./charts.js";
+import { loadCures, problem } from "./cures.js";
 import { age, api, byId, el, figure, fill, table } from "./dom.js";
 
 const PLOTS = { records: "Records in, a second", outputs: "Results out, a second", lag: "Lag, in seconds" };
@@ -45,6 +46,7 @@ function newPanel(name) {
 }
 
 export async function showJobs({ jobs }) {
+  await loadCures();
   for (const [name, { element }] of panels) element.hidden = !jobs.some((job) => job.name === name);
   for (const job of jobs) {
     const panel = panels.get(job.name) ?? newPanel(job.name);
@@ -64,13 +66,7 @@ function facts({ name, heardMillis, slots: count, reporting: slots }) {
   const backends = distinct(slots.map((slot) => slot.device ?? slot.backend)).join(", ");
   return [
     title(el("span.badge.OK", "Running"), el("span.quiet", `${slots.length} of ${count} slots · ${backends}`)),
-    refusals(slots).map((problem) =>
-      el(
-        "div.problem.WARNING",
-        el("p", el("b", "The newest recipes were refused."), " ", problem),
-        el("p.cure", el("b", "Cure"), " Mend them and apply them again. The version before goes on running."),
-      ),
-    ),
+    refusals(slots).map((message) => problem("WARNING", { code: "RECIPES_REFUSED", message })),
     el(
       "div.stats",
       stat(figure(sum(slots, "recordRate")), "records in, a second"),
@@ -98,9 +94,10 @@ function tables(slots) {
     slot.hardwareDecoders,
     slot.softwareDecoders,
   ];
+  const recipeRows = [...recipes.values()].map(recipeRow);
   const slotHeadings = ["Slot", "Runs on", "Records/s", "Results/s", "Lag", "Hardware decoders", "Software decoders"];
   return [
-    el("div.card", el("h2", "Recipes"), table(["Name", "Hash", "Runs", "Slots"], [...recipes.values()].map(recipeRow))),
+    el("div.card", el("h2", "Recipes"), table(["Name", "Hash", "Runs", "Slots"], recipeRows)),
     el("div.card", el("h2", "Slots"), table(slotHeadings, slots.map(slotRow))),
   ];
 }

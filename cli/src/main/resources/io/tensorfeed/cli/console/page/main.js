@@ -85,8 +85,8 @@ function onKey(event) {
 
 function switchTheme() {
   const root = document.documentElement;
-  const dark = root.style.colorScheme ? root.style.colorScheme === "dark" : matchMedia("(prefers-color-scheme: dark)").matches;
-  localStorage.theme = root.style.colorScheme = dark ? "light" : "dark";
+  const current = root.style.colorScheme || (matchMedia("(prefers-color-scheme: dark)").matches ? "dark" : "light");
+  localStorage.theme = root.style.colorScheme = current === "dark" ? "light" : "dark";
   render();
 }
 
