@@ -26,6 +26,7 @@ import org.apache.flink.connector.kafka.sink.KafkaSink;
 import org.apache.flink.connector.kafka.sink.KafkaWriterState;
 import org.apache.flink.connector.kafka.sink.TransactionNamingStrategy;
 import org.apache.flink.connector.kafka.sink.TwoPhaseCommittingStatefulSink;
+import org.apache.flink.connector.kafka.sink.TwoPhaseCommittingStatefulSink.PrecommittingStatefulSinkWriter;
 import org.apache.flink.core.io.SimpleVersionedSerializer;
 import org.apache.flink.streaming.api.connector.sink2.CommittableMessage;
 import org.apache.flink.streaming.api.connector.sink2.SupportsPostCommitTopology;
@@ -34,7 +35,8 @@ import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.producer.ProducerRecord;
 
 /**
- * One sink for every topic, since two would commit apart. It is the connector's, with {@link RecoveringProducer} and
+ * One sink for every topic, since two would commit apart. It is the connector's, with {@link RecoveringProducer},
+ * {@link QuietlyClosingWriter} and
  * one more repair: the exactly-once
  * writer of version 5.0.0 makes an admin client as it starts, and never closes it. Each restart would leave a thread, a
  * socket and the job's classes behind in the TaskManager.
@@ -72,7 +74,7 @@ public final class OutputSink
     public PrecommittingStatefulSinkWriter<Output, KafkaWriterState, KafkaCommittable> restoreWriter(
             WriterInitContext context, Collection<KafkaWriterState> state) throws IOException {
         if (!exactlyOnce) {
-            return kafka.restoreWriter(context, state);
+            return new QuietlyClosingWriter(kafka.restoreWriter(context, state));
         }
         try {
             // A writer that fails as it starts is out of reach, so brokers that are down must fail this first.
@@ -85,7 +87,7 @@ public final class OutputSink
                 admin.close(Duration.ZERO);
                 field.set(writer, null);
             }
-            return writer;
+            return new QuietlyClosingWriter(writer);
         } catch (ConfigException | ReflectiveOperationException e) {
             throw new IOException("cannot start the sink", e);
         }
