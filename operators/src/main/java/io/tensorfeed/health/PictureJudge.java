@@ -65,10 +65,10 @@ public final class PictureJudge {
     }
 
     public List<Verdict> judge(Look look, boolean isVideo) {
-        if (Math.min(look.width(), look.height()) < Scene.LEAST_SIDE) {
+        if (Math.min(look.width(), look.height()) < LumaBand.LEAST_SIDE) {
             return List.of();
         }
-        Scene scene = new Scene(look);
+        LumaBand scene = new LumaBand(look);
         double light = scene.light();
         double relief = scene.relief();
         boolean visible = light >= ENOUGH_LIGHT && relief >= ENOUGH_RELIEF;
@@ -87,8 +87,8 @@ public final class PictureJudge {
         return verdicts;
     }
 
-    private Optional<Verdict> judgeChange(Scene scene, boolean isVideo) {
-        Scene.Change change = spots == null ? new Scene.Change(Double.NaN, 0) : scene.changeSince(spots);
+    private Optional<Verdict> judgeChange(LumaBand scene, boolean isVideo) {
+        LumaBand.Change change = spots == null ? new LumaBand.Change(Double.NaN, 0) : scene.changeSince(spots);
         boolean moved = change.moved() > MOST_MOVED;
         if (spots != null && !renewed && !moved) {
             return Optional.empty();

@@ -3,7 +3,7 @@ package io.tensorfeed.health;
 import java.util.Arrays;
 
 /** The luma of a look without its top and bottom fifth, where cameras print a clock that stays sharp and bright. */
-final class Scene {
+final class LumaBand {
     /** Smaller looks are not judged. */
     static final int LEAST_SIDE = 64;
 
@@ -87,7 +87,7 @@ final class Scene {
 
     private final Grid cells;
 
-    Scene(Look look) {
+    LumaBand(Look look) {
         int top = look.height() / 5;
         int[] luma = new int[look.width() * (look.height() - 2 * top)];
         byte[] rgb = look.rgb().array();
