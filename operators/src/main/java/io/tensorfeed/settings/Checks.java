@@ -4,7 +4,6 @@ import static io.tensorfeed.settings.InvalidSettingException.requireRange;
 
 import io.tensorfeed.schemas.Finding;
 import io.tensorfeed.schemas.FindingCode;
-import io.tensorfeed.schemas.Internal;
 import java.io.Serializable;
 import java.time.Duration;
 import java.util.EnumSet;
@@ -71,7 +70,6 @@ public record Checks(
     }
 
     /** What follows from a warning of this stream. */
-    @Internal
     public WarningAction action(FindingCode warning, String streamId) {
         for (StreamChecks.Warning rule : byStream.warnings()) {
             if (rule.code() == warning && Glob.matches(rule.glob(), streamId)) {
@@ -82,7 +80,6 @@ public record Checks(
     }
 
     /** How long this stream may send nothing before {@code STREAM_SILENT}; null for any time. */
-    @Internal
     public @Nullable Duration silence(String streamId) {
         if (action(FindingCode.STREAM_SILENT, streamId) == WarningAction.OFF) {
             return null;
@@ -95,7 +92,6 @@ public record Checks(
         return silence;
     }
 
-    @Internal
     public Checks withByStream(StreamChecks byStream) {
         return new Checks(warnings, audit, silence, maxAge, maxAgeClock, quarantine, byStream);
     }

@@ -1,7 +1,6 @@
 package io.tensorfeed.settings;
 
 import io.tensorfeed.schemas.FindingCode;
-import io.tensorfeed.schemas.Internal;
 import java.io.Serializable;
 import java.time.Duration;
 import java.util.List;
@@ -11,7 +10,6 @@ import org.jspecify.annotations.Nullable;
  * The checks that differ from stream to stream. In each list the first glob that matches a stream's id decides, and
  * where none does, {@link Checks} has the value for all streams.
  */
-@Internal
 public record StreamChecks(List<Warning> warnings, List<Silence> silences) implements Serializable {
     public static final StreamChecks NONE = new StreamChecks(List.of(), List.of());
 
