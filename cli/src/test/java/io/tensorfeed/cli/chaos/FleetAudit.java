@@ -72,7 +72,10 @@ final class FleetAudit {
     }
 
     void event(FrameEvent event) {
-        require(event.kind().equals(FrameEvent.KIND_FRAME), "not about a frame", event);
+        event.findings().forEach(finding -> warnings.merge(finding.code(), 1L, Long::sum));
+        if (event.kind().equals(FrameEvent.KIND_STREAM)) {
+            return;
+        }
         require(event.status().equals(FrameEvent.ACCEPTED), "not accepted", event);
         require(TestBackend.NAME.equals(event.backend()), "another backend", event);
         int index = LiveCameras.indexOf(event.streamId(), event.sequence());
@@ -84,7 +87,6 @@ final class FleetAudit {
             require(TestBackend.VIDEO_DECODER.equals(event.decoder()), "another decoder", event);
             exact.forEach(recipe -> requireChosen(recipe, event));
         }
-        event.findings().forEach(finding -> warnings.merge(finding.code(), 1L, Long::sum));
         for (TensorSummary listed : event.tensors()) {
             (listed.layout().equals(Prediction.LAYOUT) ? predictionsListed : tensorsListed).incrementAndGet();
         }

@@ -138,6 +138,7 @@ class FleetITCase {
         List<String> predictions = topicsOf(config, true);
         create(broker, config.topics().frames(), SLOTS, 2048);
         create(broker, events, SLOTS, 256);
+        create(broker, List.of(config.topics().status()), 1, 256);
         create(broker, tensors, TENSOR_PARTITIONS, 4096);
         create(broker, predictions, SLOTS, 512);
         read(broker, events, SLOTS, record -> audit.event(FrameEventCodec.decode(record)));

@@ -76,7 +76,7 @@ final class Rig implements AutoCloseable {
 
     /** Makes the topics, and starts two cameras of each kind. Large ones share a partition, and so interleave. */
     void startCameras(long seed, int partitions, Camera.Kind... kinds) throws Exception {
-        broker.createTopics(List.of(FRAMES, TENSORS, EVENTS, PREDICTIONS), partitions, Map.of());
+        broker.createTopics(List.of(FRAMES, TENSORS, EVENTS, PREDICTIONS, "stream-status"), partitions, Map.of());
         ConverterSettings settings = converterSettings();
         Random seeds = new Random(seed);
         int cameras = 0;
