@@ -51,7 +51,9 @@ def test_a_consumer_with_no_group_finds_an_added_partition(job, topic, monkeypat
     streams = [f"cam-{index}" for index in range(8)]
     with FrameConsumer(job.bootstrap, topic) as consumer:
         admin.create_partitions([NewPartitions(topic, 2)])[topic].result()
-        stack.until(lambda: admin.list_topics(topic, 10).topics[topic].partitions.get(1))
+        stack.until(
+            lambda: admin.list_topics(topic, 10).topics[topic].partitions.get(1)
+        )
         send(job, topic, streams)
 
         assert sorted(frame.stream_id for frame in stack.take(consumer, 8)) == streams
