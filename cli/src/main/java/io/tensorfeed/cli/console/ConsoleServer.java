@@ -50,9 +50,9 @@ public final class ConsoleServer implements AutoCloseable {
             "Referrer-Policy", "no-referrer",
             "Cache-Control", "no-store");
 
-    private record Answer(int status, String type, byte[] body) {
+    private record Answer(int status, String type, String body) {
         static Answer text(int status, String message) {
-            return new Answer(status, "text/plain", (message + "\n").getBytes(StandardCharsets.UTF_8));
+            return new Answer(status, "text/plain", message + "\n");
         }
     }
 
@@ -104,10 +104,11 @@ public final class ConsoleServer implements AutoCloseable {
             Headers headers = exchange.getResponseHeaders();
             HEADERS.forEach(headers::set);
             headers.set("Content-Type", answer.type + "; charset=utf-8");
+            byte[] body = answer.body.getBytes(StandardCharsets.UTF_8);
             boolean head = exchange.getRequestMethod().equals("HEAD");
-            exchange.sendResponseHeaders(answer.status, head ? -1 : answer.body.length);
+            exchange.sendResponseHeaders(answer.status, head ? -1 : body.length);
             if (!head) {
-                exchange.getResponseBody().write(answer.body);
+                exchange.getResponseBody().write(body);
             }
         }
     }
@@ -143,7 +144,7 @@ public final class ConsoleServer implements AutoCloseable {
 
     /** What is not known is null, since the page asks for cameras that may have gone. */
     private static Answer json(Optional<?> value) throws IOException {
-        return new Answer(HttpURLConnection.HTTP_OK, "application/json", JSON.writeValueAsBytes(value.orElse(null)));
+        return new Answer(HttpURLConnection.HTTP_OK, "application/json", JSON.writeValueAsString(value.orElse(null)));
     }
 
     private Answer file(String path) throws IOException {
@@ -156,7 +157,7 @@ public final class ConsoleServer implements AutoCloseable {
                 : new Answer(
                         HttpURLConnection.HTTP_OK,
                         Objects.requireNonNull(TYPES.get(name.group(1))),
-                        IOUtils.toByteArray(file));
+                        IOUtils.toString(file, StandardCharsets.UTF_8));
     }
 
     @Override
