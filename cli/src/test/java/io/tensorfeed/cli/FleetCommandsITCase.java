@@ -57,7 +57,7 @@ class FleetCommandsITCase extends DeploymentTestBase {
     @Test
     void streamsListsTheLastSecondsWithTheirCures() throws Exception {
         assertThat(run("streams")).isEqualTo(2);
-        assertThat(said.toString()).contains(topic, "does not exist", "restart the job");
+        assertThat(said.toString()).contains(topic, "does not exist", "create it");
 
         servers.broker.createTopics(List.of(topic), 3, Map.of());
         // Statuses from a clock that is ahead stay fresh however slow this test is.

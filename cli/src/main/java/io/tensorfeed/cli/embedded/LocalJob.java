@@ -13,6 +13,7 @@ import io.tensorfeed.settings.Slot;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.net.BindException;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
@@ -105,8 +106,8 @@ public record LocalJob(LocalStack stack, EmbeddedBroker broker, JobConfig config
      * @param port null for the usual one, or for any other while that is taken
      */
     public String serveConsole(@Nullable Integer port) throws Exception {
-        InetSocketAddress address =
-                new InetSocketAddress(Loopback.HOST, Objects.requireNonNullElse(port, ConsoleServer.DEFAULT_PORT));
+        InetSocketAddress address = new InetSocketAddress(
+                InetAddress.getLoopbackAddress(), Objects.requireNonNullElse(port, ConsoleServer.DEFAULT_PORT));
         try {
             return stack.own(() -> new ConsoleServer(new Clients(config, null), address, List.of()))
                     .url();

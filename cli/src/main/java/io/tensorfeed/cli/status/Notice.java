@@ -28,7 +28,7 @@ public record Notice(Kind kind, String title, String advice) {
             Kind.EMPTY,
             "No job has reported",
             "Start the job, or try one with `tensorfeed demo`. If it is running, check that its `topics.status` names"
-                    + " this topic, and restart it if the topic is newer than the job.");
+                    + " this topic. A job finds a new topic within a minute.");
 
     static final Notice NO_CAMERAS = new Notice(
             Kind.NO_CAMERAS,
@@ -54,13 +54,13 @@ public record Notice(Kind kind, String title, String advice) {
             return new Notice(
                     Kind.NO_TOPIC,
                     "The status topic does not exist",
-                    cause + "Then restart the job, which looks for the topic when it starts.");
+                    cause + "A running job finds it within a minute.");
         } else if (failure instanceof IOException || failure instanceof RetriableException) {
             return new Notice(
                     Kind.KAFKA_DOWN,
                     "Kafka does not answer",
                     (failure instanceof IOException ? cause : "The brokers have stopped answering. ")
- + "Start the brokers, or name the right ones with `--bootstrap` or `--config`.");
+                            + "Start the brokers, or name the right ones with `--bootstrap` or `--config`.");
         }
         return new Notice(
                 Kind.REFUSED,

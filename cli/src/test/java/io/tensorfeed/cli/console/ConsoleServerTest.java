@@ -1,20 +1,22 @@
 package io.tensorfeed.cli.console;
 
-import java.util.List;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.tensorfeed.cli.embedded.Loopback;
+import io.tensorfeed.job.config.JobConfig;
+import io.tensorfeed.job.kafka.Clients;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.Socket;
+import java.net.URI;
+import java.nio.charset.StandardCharsets;
+import java.util.List;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
-import org.junit.jupiter.params.provider.CsvSource;
-import java.nio.charset.StandardCharsets;
-import io.tensorfeed.job.kafka.Clients;
 import org.junit.jupiter.api.Test;
-import java.net.InetSocketAddress;
-import java.net.URI;
-import io.tensorfeed.job.config.JobConfig;
 import org.junit.jupiter.params.ParameterizedTest;
-import java.io.IOException;
-import static org.assertj.core.api.Assertions.assertThat;
-import java.net.Socket;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** What the server answers while Kafka is away. {@code .ci/console} tests the page. */
 class ConsoleServerTest {
@@ -23,7 +25,8 @@ class ConsoleServerTest {
     @BeforeAll
     static void start() throws IOException {
         Clients nowhere = new Clients(JobConfig.of(), Loopback.HOST + ":" + Loopback.freePort());
-        server = new ConsoleServer(nowhere, new InetSocketAddress(Loopback.HOST, 0), List.of("Cameras.example"));
+        server = new ConsoleServer(
+                nowhere, new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), List.of("Cameras.example"));
     }
 
     @AfterAll
@@ -32,7 +35,8 @@ class ConsoleServerTest {
     }
 
     private static String ask(String request, String host) throws IOException {
-        try (Socket socket = new Socket(Loopback.HOST, URI.create(server.url()).getPort())) {
+        try (Socket socket = new Socket(
+                InetAddress.getLoopbackAddress(), URI.create(server.url()).getPort())) {
             String text = request + " HTTP/1.1\r\nHost: " + host + "\r\nConnection: close\r\n\r\n";
             socket.getOutputStream().write(text.getBytes(StandardCharsets.UTF_8));
             return new String(socket.getInputStream().readAllBytes(), StandardCharsets.UTF_8);
