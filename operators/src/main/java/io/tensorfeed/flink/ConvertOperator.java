@@ -10,6 +10,7 @@ import io.tensorfeed.convert.OpenEngine;
 import io.tensorfeed.convert.Publisher;
 import io.tensorfeed.convert.RecordArchive;
 import io.tensorfeed.convert.Ticket;
+import io.tensorfeed.cuda.driver.OutOfGpuMemoryException;
 import io.tensorfeed.engine.BackendUnavailableException;
 import io.tensorfeed.engine.FatalDeviceException;
 import io.tensorfeed.health.StatusSink;
@@ -312,7 +313,10 @@ public final class ConvertOperator<T> extends AbstractStreamOperator<T>
         try {
             call.run();
         } catch (BackendUnavailableException | InvalidSettingException e) {
-            throw recovering ? e : new SuppressRestartsException(e);
+            // A task that waited in vain for the GPU's memory may have done so before its first checkpoint.
+            boolean stillFull = getRuntimeContext().getTaskInfo().getAttemptNumber() > 0
+                    && e.getCause() instanceof OutOfGpuMemoryException;
+            throw recovering || stillFull ? e : new SuppressRestartsException(e);
         } catch (FatalDeviceException e) {
             throw DeviceLoss.handle(e, this::release, getContainingTask().getEnvironment());
         } catch (Exception e) {

@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param pieces the file as decoders get it: with no metadata, plain headers, nothing after the end marker, and the
  *     standard Huffman tables where its own are missing
  * @param irregularity what is amiss without harm to a pixel; only {@link #checkScans} finds stray bytes in coded data
+ * @param checked whether the scans are known to be whole, and the pieces to have no stray bytes
  */
 public record JpegFile(
         int width,
@@ -23,7 +24,8 @@ public record JpegFile(
         List<JpegScan> scans,
         List<ByteSlice> pieces,
         Exif exif,
-        @Nullable String irregularity)
+        @Nullable String irregularity,
+        boolean checked)
         implements ImageFile {
 
     /** How many pixels across share a sample of this component; 0 where that is no whole number. */
@@ -60,9 +62,12 @@ public record JpegFile(
     /**
      * Walks every Huffman code. Decoders fill in what is missing without a word, so this is what finds it.
      *
-     * @return this file, or a copy whose pieces have no stray bytes, on which decoders might disagree
+     * @return a checked file, whose pieces have no stray bytes, on which decoders might disagree
      */
     public JpegFile checkScans() throws CorruptImageException {
+        if (checked) {
+            return this;
+        }
         List<ByteSlice> trimmed = ScanCheck.check(this);
         List<ByteSlice> clean = new ArrayList<>(pieces);
         int stray = 0;
@@ -71,11 +76,10 @@ public record JpegFile(
             clean.set(scan.piece(), trimmed.get(index));
             stray += scan.data().length() - trimmed.get(index).length();
         }
-        if (stray == 0) {
-            return this;
-        }
-        String found = irregularity == null ? "has " + stray + " stray byte(s) in its coded data" : irregularity;
-        return new JpegFile(width, height, progressive, color, components, scans, List.copyOf(clean), exif, found);
+        String found =
+                irregularity == null && stray > 0 ? "has " + stray + " stray byte(s) in its coded data" : irregularity;
+        return new JpegFile(
+                width, height, progressive, color, components, scans, List.copyOf(clean), exif, found, true);
     }
 
     @Override

@@ -104,7 +104,8 @@ final class JpegParser {
                 List.copyOf(scans),
                 List.copyOf(pieces),
                 exif,
-                irregularity);
+                irregularity,
+                false);
     }
 
     /** Whether the scans so far hold every bit of every coefficient, so that nothing after them can change a pixel. */

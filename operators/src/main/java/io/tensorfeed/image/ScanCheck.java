@@ -16,14 +16,20 @@ import org.jspecify.annotations.Nullable;
  * exist, and each restart interval must hold all of its blocks. Both backends go by this verdict.
  */
 final class ScanCheck {
-    /** Webcams leave spare bytes before a marker. More than these are taken for damage, unless padding precedes them. */
+    /** Webcams leave spare bytes before a marker. More than these must show that they are no part of the picture. */
     private static final int STRAY_BEFORE_RESTART = 8;
 
     private static final int STRAY_AT_END = 64;
+
+    /** So many long leftovers in a scan are enough to tell a camera's habit from damage. */
+    private static final int LEFTOVERS_READ = 16;
+
     private static final int SIXTEEN_ZEROS = 0xf0;
     private static final VarHandle LONGS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.BIG_ENDIAN);
 
     private final JpegScan scan;
+    private final boolean progressive;
+    private final boolean lastScan;
     private final ScanBits bits;
     private final byte[] bytes;
     private long position;
@@ -33,8 +39,16 @@ final class ScanCheck {
     /** Progressive only: how many more blocks have no new coefficient in this scan. */
     private int emptyBlocks;
 
-    private ScanCheck(JpegScan scan) throws CorruptImageException {
+    /** How many long leftovers have been read, and how many of them were whole units. */
+    private int leftovers;
+
+    private int codedLeftovers;
+
+    private ScanCheck(JpegFile jpeg, JpegScan scan) throws CorruptImageException {
         this.scan = scan;
+        this.progressive = jpeg.progressive();
+        this.lastScan =
+                scan.piece() == jpeg.scans().get(jpeg.scans().size() - 1).piece();
         this.bits = ScanBits.of(scan);
         this.bytes = bits.bytes();
     }
@@ -47,7 +61,7 @@ final class ScanCheck {
         for (JpegScan scan : jpeg.scans()) {
             int component = scan.blocks().get(0).component();
             boolean hasDc = scan.firstCoefficient() == 0;
-            trimmed.add(new ScanCheck(scan)
+            trimmed.add(new ScanCheck(jpeg, scan)
                     .walk(hasDc ? null : nonZero.computeIfAbsent(component, key -> new long[scan.units()])));
         }
         return trimmed;
@@ -68,28 +82,62 @@ final class ScanCheck {
                     nonZero[unit] = scan.refines() ? refineBand(table, nonZero[unit]) : firstBand(table, nonZero[unit]);
                 }
             }
-            checkStray(interval == bits.intervals() - 1 ? STRAY_AT_END : STRAY_BEFORE_RESTART);
             stops[interval] = (int) ((position + 7) / 8);
+            checkStray(interval == bits.intervals() - 1);
             position = intervalEnd;
+        }
+        // Stray bytes read as whole units once in some hundred times, so one among many is chance.
+        if (codedLeftovers > 0 && 2 * codedLeftovers >= leftovers) {
+            throw scan.damaged("it has more units than its picture");
         }
         return Arrays.equals(stops, bits.ends()) ? scan.data() : bits.upTo(stops);
     }
 
-    /** An encoder fills its last byte with ones. Data that damage has put out of step mostly stops elsewhere. */
-    private void checkStray(int allowed) throws CorruptImageException {
-        int padding = (1 << (int) (-position & 7)) - 1;
-        if ((bytes[(int) (position >>> 3)] & padding) == padding) {
-            return;
-        }
-        if (scan.unended() && bytes[(int) (position >>> 3)] == 0) {
+    /**
+     * Damage that adds units leaves the picture's own end over. That mostly has no padding before it, and it reads as
+     * whole units, which stray bytes do not. A progressive scan cannot be read past its end, so only the file's may
+     * have many.
+     */
+    private void checkStray(boolean lastInterval) throws CorruptImageException {
+        boolean padded = isPadded();
+        if (!padded && scan.unended() && bytes[(int) (position >>> 3)] == 0) {
             throw scan.damaged("its last codes are only zeros");
         }
         int from = (int) ((position + 7) / 8);
         int to = (int) (intervalEnd / 8);
-        for (int at = from + allowed; at < to; at++) {
-            if (bytes[at] != 0) {
-                throw scan.damaged((to - from) + " bytes are left over after unit " + unit + " of " + scan.units());
+        int at = from + (lastInterval ? STRAY_AT_END : STRAY_BEFORE_RESTART);
+        while (at < to && bytes[at] == 0) {
+            at++;
+        }
+        if (at >= to) {
+            return;
+        }
+        if (!padded || (progressive && !(lastScan && lastInterval))) {
+            throw scan.damaged((to - from) + " bytes are left over after unit " + unit + " of " + scan.units());
+        }
+        if (!progressive && leftovers < LEFTOVERS_READ) {
+            leftovers++;
+            codedLeftovers += restIsUnits() ? 1 : 0;
+        }
+    }
+
+    /** An encoder fills its last byte with ones. */
+    private boolean isPadded() {
+        int padding = (1 << (int) (-position & 7)) - 1;
+        return (bytes[(int) (position >>> 3)] & padding) == padding;
+    }
+
+    /** Whether the rest of a sequential interval is whole units and then padding. It moves the position. */
+    private boolean restIsUnits() {
+        try {
+            while (intervalEnd - position >= Byte.SIZE || !isPadded()) {
+                for (JpegScan.Block block : scan.blocks()) {
+                    blockFromDc(block);
+                }
             }
+            return true;
+        } catch (CorruptImageException e) {
+            return false;
         }
     }
 

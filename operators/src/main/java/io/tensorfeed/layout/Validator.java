@@ -6,6 +6,7 @@ import static io.tensorfeed.schemas.FindingCode.BAD_DIMENSIONS;
 import io.tensorfeed.image.CorruptImageException;
 import io.tensorfeed.image.ImageFile;
 import io.tensorfeed.image.ImageSize;
+import io.tensorfeed.image.JpegFile;
 import io.tensorfeed.schemas.ByteSlice;
 import io.tensorfeed.schemas.Finding;
 import io.tensorfeed.schemas.FindingCode;
@@ -92,7 +93,19 @@ public final class Validator {
         checkChecksum(frame);
         try {
             ImageFile file = format.codec().read(entry);
+            // Only its coded data tells a truncated JPEG from a whole one with no end marker.
+            if (file instanceof JpegFile jpeg && jpeg.irregularity() != null) {
+                file = HeapShortage.outlast(3L * entry.length(), "to check the image", () -> checkScans(jpeg));
+            }
             return new ImageFrame(file, entry, picture(frame, file.width(), file.height()));
+        } catch (CorruptImageException e) {
+            throw RejectedFrameException.corrupt(e);
+        }
+    }
+
+    private static JpegFile checkScans(JpegFile jpeg) throws RejectedFrameException {
+        try {
+            return jpeg.checkScans();
         } catch (CorruptImageException e) {
             throw RejectedFrameException.corrupt(e);
         }

@@ -43,9 +43,11 @@ class PoolGroupTest {
     private final ExecutorService threads = Executors.newCachedThreadPool();
     private PoolGroup pools = new PoolGroup(Duration.ofHours(1));
 
+    private Duration patience = Duration.ofHours(1);
+
     private final class TestSlot implements AutoCloseable {
         final Context context = driver.createContext(0, ContextKind.PLAIN);
-        final BufferPool pool = new BufferPool(context, CAP, pools);
+        final BufferPool pool = new BufferPool(context, CAP, pools, patience);
 
         List<FrameBuffers> takeAll() throws RejectedFrameException {
             context.makeCurrent();
@@ -123,6 +125,18 @@ class PoolGroupTest {
             driver.othersBytes = 0;
 
             assertThat(frame.get().device().size()).isGreaterThanOrEqualTo(500);
+            assertThat(slot.pool.isWaiting()).isFalse();
+        }
+    }
+
+    @Test
+    void aWaitInVainFailsTheTaskAndRejectsNoFrame() {
+        driver.othersBytes = 900;
+        patience = Duration.ofMillis(20);
+        try (TestSlot slot = new TestSlot()) {
+            assertThatThrownBy(() -> slot.acquire(500))
+                    .isInstanceOf(OutOfGpuMemoryException.class)
+                    .hasMessageContainingAll("500 bytes", "gpu.maxMemoryBytes");
             assertThat(slot.pool.isWaiting()).isFalse();
         }
     }

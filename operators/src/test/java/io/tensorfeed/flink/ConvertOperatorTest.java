@@ -8,6 +8,7 @@ import io.tensorfeed.convert.Envelope;
 import io.tensorfeed.convert.FrameInput;
 import io.tensorfeed.convert.FrameResult;
 import io.tensorfeed.convert.OpenEngine;
+import io.tensorfeed.cuda.driver.OutOfGpuMemoryException;
 import io.tensorfeed.engine.BackendUnavailableException;
 import io.tensorfeed.engine.FatalDeviceException;
 import io.tensorfeed.recipe.Dtype;
@@ -174,6 +175,14 @@ class ConvertOperatorTest {
 
         assertThatThrownBy(() -> open(late(), state)).hasCause(engine.failure).satisfies(ConvertOperatorTest::isFinal);
         assertThat(environment.fatalErrors).isEmpty();
+    }
+
+    @Test
+    void aGpuThatIsStillFullAtARestartIsLeftToFlinkAlsoBeforeTheFirstCheckpoint() {
+        environment.attempt = 1;
+        engine.failure = new BackendUnavailableException("no room", new OutOfGpuMemoryException("full"));
+
+        assertThatThrownBy(() -> open(late(), null)).isSameAs(engine.failure);
     }
 
     @Test

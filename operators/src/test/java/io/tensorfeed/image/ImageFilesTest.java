@@ -5,10 +5,15 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.tensorfeed.engine.Surface;
 import io.tensorfeed.engine.Work;
+import io.tensorfeed.layout.ImageFrame;
+import io.tensorfeed.layout.RejectedFrameException;
+import io.tensorfeed.layout.Validator;
 import io.tensorfeed.recipe.Channels;
 import io.tensorfeed.recipe.Fit;
 import io.tensorfeed.recipe.Recipe;
 import io.tensorfeed.schemas.ByteSlice;
+import io.tensorfeed.schemas.Frame;
+import io.tensorfeed.settings.Limits;
 import io.tensorfeed.testing.JpegQuirk;
 import io.tensorfeed.testing.RandomFrames;
 import io.tensorfeed.testing.TestImages;
@@ -232,6 +237,31 @@ class ImageFilesTest {
         byte[] file = TestImages.jpeg(PICTURE, 2, 2, restartInterval, progressive);
         assertCorrupt(ImageCodec.JPEG, TestImages.splice(file, file.length - 42, 40), "damaged");
         assertCorrupt(ImageCodec.JPEG, TestImages.withGap(file), "JPEG");
+    }
+
+    @Test
+    void validationAloneFindsATruncatedJpegAndItsCheckIsNotRepeated() throws Exception {
+        Validator validator = new Validator(Limits.DEFAULT);
+        Frame cut = TestImages.frame(Arrays.copyOf(JPEG, JPEG.length - 100)).build();
+        assertThatThrownBy(() -> validator.validate(cut, picture -> {}))
+                .isInstanceOf(RejectedFrameException.class)
+                .hasMessageContaining("truncated");
+
+        Frame unended =
+                TestImages.frame(JpegQuirk.NO_END_MARKER.encode(PICTURE)).build();
+        JpegFile file = (JpegFile) ((ImageFrame) validator.validate(unended, picture -> {})).file();
+        assertThat(file.checkScans()).isSameAs(file);
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void unitsPastThePicturesEndAreNotTakenForStrayBytes(boolean progressive) {
+        // A header with too few rows stops the scan early, as a repeated packet does, and at times on a byte's end.
+        for (int seed = 0; seed < 40; seed++) {
+            byte[] file = TestImages.jpeg(TestImages.picture(67, 96, seed), 2, 2, 0, progressive);
+            ByteBuffer.wrap(file).putShort(TestImages.find(file, progressive ? 0xc2 : 0xc0) + 5, (short) 32);
+            assertCorrupt(ImageCodec.JPEG, file, "damaged");
+        }
     }
 
     @Test

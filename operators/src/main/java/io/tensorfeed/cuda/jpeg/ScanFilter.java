@@ -33,7 +33,8 @@ public final class ScanFilter {
     /** The room that {@link #prepare} needs in each buffer; 0 for a JPEG that it does not take. */
     public static long bytesFor(JpegFile jpeg) {
         JpegScan scan = jpeg.scans().get(0);
-        if (jpeg.progressive()
+        if (jpeg.checked()
+                || jpeg.progressive()
                 || jpeg.scans().size() > 1
                 || jpeg.components().size() > COMPONENTS
                 || scan.data().length() > MAX_SCAN_BYTES) {

@@ -1,11 +1,13 @@
 package io.tensorfeed.cuda.memory;
 
 import io.tensorfeed.cuda.driver.Context;
+import io.tensorfeed.cuda.driver.OutOfGpuMemoryException;
 import io.tensorfeed.cuda.driver.Resource;
 import io.tensorfeed.cuda.driver.Resources;
 import io.tensorfeed.engine.EngineStats;
 import io.tensorfeed.layout.RejectedFrameException;
 import io.tensorfeed.schemas.FindingCode;
+import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Collections;
 import java.util.Comparator;
@@ -48,11 +50,14 @@ public final class BufferPool implements Resource {
     public static final int STALE_AFTER = 2048;
 
     private static final long PAUSE_MILLIS = 100;
-    private static final int TRIES_FOR_A_WARNING = 600;
+
+    /** What fills the GPU may be the slot's own models and decoders, which only a restart frees. */
+    private static final Duration PATIENCE = Duration.ofSeconds(30);
 
     private final Context context;
     private final PoolGroup neighbours;
     private final long cap;
+    private final Duration patience;
     private final Allocations allocations;
     private final Map<Kind, RecentPeak> hostPeaks = new EnumMap<>(Kind.class);
     private final Map<Kind, RecentPeak> devicePeaks = new EnumMap<>(Kind.class);
@@ -67,6 +72,11 @@ public final class BufferPool implements Resource {
     private long uses;
 
     public BufferPool(Context context, long cap, PoolGroup neighbours) {
+        this(context, cap, neighbours, PATIENCE);
+    }
+
+    public BufferPool(Context context, long cap, PoolGroup neighbours, Duration patience) {
+        this.patience = patience;
         this.context = context;
         this.cap = cap;
         this.neighbours = neighbours;
@@ -76,9 +86,10 @@ public final class BufferPool implements Resource {
 
     /**
      * Returns a buffer set of at least these sizes, or null if a busy one must come back first. While something else fills
-     * the GPU, it waits, until the thread is interrupted.
+     * the GPU, it waits for a while.
      *
      * @throws RejectedFrameException if no amount of waiting would make room
+     * @throws OutOfGpuMemoryException if the wait was in vain, so that the task restarts and replays the frame
      */
     public @Nullable FrameBuffers acquire(Kind kind, long hostBytes, long deviceBytes) throws RejectedFrameException {
         RejectedFrameException.requireWithin(
@@ -117,14 +128,9 @@ public final class BufferPool implements Resource {
     private FrameBuffers awaitRoom(Supplier<@Nullable FrameBuffers> attempt, long deviceBytes) {
         waiting = true;
         try {
-            for (long tries = 0; ; tries++) {
-                if (tries % TRIES_FOR_A_WARNING == 0) {
-                    LOG.warn(
-                            "A frame waits for {} bytes on {}: {}",
-                            deviceBytes,
-                            context.deviceName(),
-                            allocations.shortage());
-                }
+            LOG.warn("A frame waits for {} bytes on {}: {}", deviceBytes, context.deviceName(), allocations.shortage());
+            long deadline = System.nanoTime() + patience.toNanos();
+            while (System.nanoTime() - deadline < 0) {
                 Thread.sleep(PAUSE_MILLIS);
                 FrameBuffers buffers = neighbours.claim(attempt);
                 if (buffers != null) {
@@ -132,6 +138,9 @@ public final class BufferPool implements Resource {
                     return buffers;
                 }
             }
+            throw new OutOfGpuMemoryException("a frame has waited " + patience.toSeconds() + " s for " + deviceBytes
+                    + " bytes on " + context.deviceName() + " (" + allocations.shortage()
+                    + "); free the GPU of other programs, run fewer slots or models, or lower gpu.maxMemoryBytes");
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
             throw new CancellationException("interrupted while waiting for GPU memory");
