@@ -5,7 +5,6 @@ import io.tensorfeed.flink.ControlledTask;
 import io.tensorfeed.flink.RecipeControl;
 import io.tensorfeed.job.config.ConfigException;
 import io.tensorfeed.job.config.JobConfig;
-import io.tensorfeed.job.config.RecipeYaml;
 import io.tensorfeed.schemas.Finding;
 import io.tensorfeed.schemas.FindingCode;
 import io.tensorfeed.schemas.Text;
@@ -40,7 +39,6 @@ public final class RecipeFollower implements RecipeControl {
     private static final int LONGEST_MESSAGE = 1000;
     private static final Duration RETRY = Duration.ofSeconds(5);
 
-    private final JobConfig config;
     private final ControlledTask task;
     private final VersionLoader loader;
     private final ControlTopic topic;
@@ -56,7 +54,7 @@ public final class RecipeFollower implements RecipeControl {
     private boolean upToDate;
 
     private RecipeFollower(JobConfig config, ControlledTask task, OutputCheck outputs) throws ConfigException {
-        this.config = config;
+
         this.task = task;
         loader = new VersionLoader(config, task, outputs);
         running = RecipeVersion.starting(config, Map.of());
@@ -88,7 +86,7 @@ public final class RecipeFollower implements RecipeControl {
 
     @Override
     public byte[] save() {
-        return running.encode();
+        return loader.asOurs(running).encode();
     }
 
     @Override
@@ -175,8 +173,7 @@ public final class RecipeFollower implements RecipeControl {
     /** Tells the topic what the job was started with, so that later versions are made for that. One slot does it. */
     private void introduce() {
         RecipeVersion wanted = wanted();
-        RecipeVersion ours =
-                (wanted == null || wanted.number() == 0 ? running : wanted).withStart(RecipeYaml.of(config));
+        RecipeVersion ours = loader.asOurs(wanted == null || wanted.number() == 0 ? running : wanted);
 
         if (task.index() == 0 && !ours.equals(wanted)) {
             try {

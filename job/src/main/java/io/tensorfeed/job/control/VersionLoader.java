@@ -33,11 +33,13 @@ final class VersionLoader {
     private final JobConfig config;
     private final ControlledTask task;
     private final OutputCheck outputs;
+    private final String ourStart;
 
     VersionLoader(JobConfig config, ControlledTask task, OutputCheck outputs) {
         this.config = config;
         this.task = task;
         this.outputs = outputs;
+        ourStart = RecipeYaml.of(config);
     }
 
     /** The starting recipes, for a task that has run no others. It fails as a job without a control topic does. */
@@ -46,12 +48,17 @@ final class VersionLoader {
         return new Ready(RecipeVersion.starting(config, finishers.hashes()), finishers, UnaryOperator.identity());
     }
 
+    /** The version, bound to these starting recipes. One that was applied before any job ran is meant for every job. */
+    RecipeVersion asOurs(RecipeVersion version) {
+        return version.withStart(ourStart);
+    }
+
     /** Whether a version was made for a job with these starting recipes, whichever release wrote them down. */
     boolean isMeantForUs(RecipeVersion version) {
         String start = version.start();
         try {
             return start == null
-                    || RecipeYaml.of(ConfigLoader.withRecipes(config, start)).equals(RecipeYaml.of(config));
+                    || RecipeYaml.of(ConfigLoader.withRecipes(config, start)).equals(ourStart);
         } catch (ConfigException e) {
             return false;
         }

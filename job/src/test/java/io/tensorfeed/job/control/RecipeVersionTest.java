@@ -92,4 +92,19 @@ class RecipeVersionTest {
                 .isInstanceOf(ConfigException.class)
                 .hasMessageContaining("the topic " + topic + " would hold both");
     }
+
+    @Test
+    void aVersionThatWasAppliedBeforeTheFirstStartIsSavedForThatStartOnly() throws ConfigException {
+        VersionLoader first = loader("a: {preset: yolo}");
+        VersionLoader edited = loader("a: {preset: yolo, fps: 1}");
+        RecipeVersion applied = version("b: {preset: yolo}", Map.of());
+        RecipeVersion saved = RecipeVersion.decode(first.asOurs(applied).encode());
+
+        assertThat(List.of(edited.isMeantForUs(applied), first.isMeantForUs(saved), edited.isMeantForUs(saved)))
+                .containsExactly(true, true, false);
+    }
+
+    private static VersionLoader loader(String recipes) throws ConfigException {
+        return new VersionLoader(ConfigLoader.withRecipes(JobConfig.of(), recipes), null, null);
+    }
 }
