@@ -151,7 +151,7 @@ def test_each_trouble_says_what_to_do(demo, topic, console, page, tmp_path):
     topic.create()
     page.shows("#notice", "No job has reported", "Start the job")
 
-    topic.repeat([slot()])
+    topic.repeat([slot(recordRate=0)])
     page.shows("#notice", "no camera has sent", "tensorfeed ingest")
 
     topic.repeat([slot(), stream("gate", preview=preview())])

@@ -41,7 +41,8 @@ class FleetCommandsITCase extends DeploymentTestBase {
         topic = deployment.name + "-status";
         config = Files.writeString(
                 directory.resolve("job.yaml"),
-                "{kafka: {bootstrap: '%s'}, topics: {status: %s}}".formatted(servers.broker.bootstrap(), topic));
+                "{name: job, kafka: {bootstrap: '%s'}, topics: {status: %s}}"
+                        .formatted(servers.broker.bootstrap(), topic));
     }
 
     private int run(String command) {

@@ -74,6 +74,9 @@ final class Admission {
             passage.reject(e.finding());
             return null;
         }
+        if (valid instanceof VideoFrame video && video.packet().length() == 0) {
+            monitor.hearEnd(passage);
+        }
         Finding tooOld = policy.tooOld(frame, passage.envelope).orElse(null);
         if (tooOld != null) {
             passage.decline(FrameEvent.DROPPED, tooOld);

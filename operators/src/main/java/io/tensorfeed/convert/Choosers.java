@@ -55,6 +55,13 @@ final class Choosers {
         return chosen;
     }
 
+    /** How many recipes take the picture's stream at all. */
+    long matching(Passage passage) {
+        return recipes.stream()
+                .filter(recipe -> recipe.matches(passage.frame().streamId()))
+                .count();
+    }
+
     /** Forgets the last pictures of the recipes that are gone from {@code next}, or that choose differently there. */
     void forgetChangedIn(List<Recipe> next) {
         for (Recipe old : recipes) {

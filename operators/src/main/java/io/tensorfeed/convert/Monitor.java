@@ -19,10 +19,13 @@ import io.tensorfeed.stream.StreamNews;
 import io.tensorfeed.video.VideoDecoderKind;
 import java.time.InstantSource;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.BinaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** Watches the streams' health as their records pass, and publishes the start and the end of each fault. */
@@ -65,9 +68,14 @@ public final class Monitor {
         long now = clock.millis();
         double seconds = Math.max(1, now - reportedMillis) / 1e3;
         reportedMillis = now;
-        List<StreamStatus> streams = partitions.keySet().stream()
+        // A stream that has changed its partition has left a copy behind, which is no longer heard.
+        Map<String, StreamStatus> byId = new LinkedHashMap<>();
+        BinaryOperator<StreamStatus> lastHeard =
+                BinaryOperator.maxBy(Comparator.comparingLong(StreamStatus::lastFrameMillis));
+        partitions.keySet().stream()
                 .flatMap(partition -> watch.report(partition, seconds).stream())
-                .toList();
+                .forEach(stream -> byId.merge(stream.streamId(), stream, lastHeard));
+        List<StreamStatus> streams = List.copyOf(byId.values());
         looks.shareAmong(
                 (int) streams.stream().filter(stream -> stream.rate() > 0).count());
         return new Report(now, load.take(seconds, partitions.values()), streams);
@@ -85,8 +93,15 @@ public final class Monitor {
         }
     }
 
-    /** {@code chosen} says whether a recipe wants the picture. */
-    boolean wantsLook(Passage passage, boolean chosen) {
+    /** Notes that the record which was just heard ends its video. */
+    void hearEnd(Passage passage) {
+        Vitals vitals = vitalsOf(passage);
+        if (vitals != null) {
+            vitals.hearEnd();
+        }
+    }
+
+    boolean wantsLook(Passage passage, LookSchedule.ChosenBy chosen) {
         Vitals vitals = status == null || !passage.isAccepted() ? null : vitalsOf(passage);
         return vitals != null && looks.take(vitals.turn, chosen, clock.millis());
     }
@@ -99,7 +114,7 @@ public final class Monitor {
             return;
         }
         long now = clock.millis();
-        vitals.count(result.event(), now);
+        vitals.count(result.event(), passage.wanted, now);
         if (passage.entryPoint && passage.view != null) {
             vitals.pictures.passEntryPoint();
         }

@@ -53,6 +53,9 @@ final class Passage {
     /** False for a video picture that depends on others. */
     boolean entryPoint = true;
 
+    /** Whether it became a picture that the recipes did not all pass over, as they do under {@code fps}. */
+    boolean wanted;
+
     /** The picture, once it is known. */
     @Nullable
     View view;

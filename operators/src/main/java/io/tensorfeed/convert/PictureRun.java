@@ -10,6 +10,7 @@ import io.tensorfeed.engine.Work;
 import io.tensorfeed.finish.Finishers;
 import io.tensorfeed.finish.Product;
 import io.tensorfeed.health.Look;
+import io.tensorfeed.health.LookSchedule.ChosenBy;
 import io.tensorfeed.model.Inference;
 import io.tensorfeed.model.ModelInput;
 import io.tensorfeed.plan.TensorTask;
@@ -60,11 +61,12 @@ final class PictureRun {
     /** {@code surface} is asked for only if a recipe wants the picture, or a look is due. */
     static @Nullable PictureRun of(Stages stages, Passage passage, Supplier<@Nullable Surface> surface) {
         List<Recipe> candidates = stages.choosers().candidates(passage);
+        passage.wanted = !candidates.isEmpty() || stages.choosers().matching(passage) == 0;
         boolean probing = Choosers.watchMotion(candidates);
         List<PlannedTensor> tensors = probing
                 ? List.of(stages.planning().thumbnail(passage))
                 : stages.planning().first(passage, candidates);
-        PlannedTensor look = probing ? null : lookIfDue(stages, passage, tensors);
+        PlannedTensor look = probing ? null : lookIfDue(stages, passage, candidates, tensors);
         Surface pixels = !tensors.isEmpty() ? surface.get() : look == null ? null : passage.withoutHarm(surface);
         if (pixels == null) {
             return null;
@@ -79,10 +81,12 @@ final class PictureRun {
         return picture;
     }
 
-    private static @Nullable PlannedTensor lookIfDue(Stages stages, Passage passage, List<PlannedTensor> tensors) {
-        return stages.monitor().wantsLook(passage, !tensors.isEmpty())
-                ? stages.planning().look(passage)
-                : null;
+    private static @Nullable PlannedTensor lookIfDue(
+            Stages stages, Passage passage, List<Recipe> chosen, List<PlannedTensor> tensors) {
+        ChosenBy by = tensors.isEmpty()
+                ? ChosenBy.NONE
+                : chosen.size() < stages.choosers().matching(passage) ? ChosenBy.SOME : ChosenBy.ALL;
+        return stages.monitor().wantsLook(passage, by) ? stages.planning().look(passage) : null;
     }
 
     private PictureRun(Stages stages, Passage passage, Surface surface) {
@@ -237,7 +241,7 @@ final class PictureRun {
                     .moved(candidates, passage, last.get(0).claim.buffer());
             last.get(0).claim.release();
             List<PlannedTensor> first = stages.planning().first(passage, chosen);
-            begin(chosen, first, lookIfDue(stages, passage, first));
+            begin(chosen, first, lookIfDue(stages, passage, chosen, first));
             return;
         }
         while (tensors.isEmpty() && passage.isAccepted() && !cropping.isEmpty()) {

@@ -13,10 +13,21 @@ public final class LookSchedule {
 
     private static final long MOST_AT_ONCE = 50;
 
+    /** How many of its stream's recipes want a picture. */
+    public enum ChosenBy {
+        NONE,
+        SOME,
+        ALL
+    }
+
     /** One stream's place in the schedule. It is not saved. */
     public static final class Turn {
         private long dueMillis;
         private @Nullable Long chosenMillis;
+        private long chosenByAllMillis;
+
+        /** Whether the last look was at a picture that some recipe had passed over. */
+        private boolean lacking;
     }
 
     private long periodMillis = Status.PERIOD.toMillis();
@@ -30,18 +41,24 @@ public final class LookSchedule {
     }
 
     /**
-     * Whether this picture is to be looked at.
-     *
-     * @param chosen whether a recipe wants it; any other is taken only if none was chosen for a whole period
+     * Whether this picture is to be looked at. It is passed over if more recipes chose another within the last period,
+     * since they are likely to do so again. After a look that lacked a recipe, one that all chose is taken early.
      */
-    public boolean take(Turn turn, boolean chosen, long nowMillis) {
-        if (chosen || turn.chosenMillis == null) {
+    public boolean take(Turn turn, ChosenBy chosen, long nowMillis) {
+        if (chosen != ChosenBy.NONE || turn.chosenMillis == null) {
             turn.chosenMillis = nowMillis;
         }
-        boolean suits = chosen || nowMillis - turn.chosenMillis >= periodMillis;
-        if (!suits || nowMillis < turn.dueMillis || nowMillis < spentUntilMillis) {
+        boolean whole = chosen == ChosenBy.ALL;
+        if (whole) {
+            turn.chosenByAllMillis = nowMillis;
+        }
+        long betterMillis = chosen == ChosenBy.NONE ? turn.chosenMillis : turn.chosenByAllMillis;
+        boolean suits = whole || nowMillis - betterMillis >= periodMillis;
+        boolean due = nowMillis >= turn.dueMillis || (whole && turn.lacking);
+        if (!suits || !due || nowMillis < spentUntilMillis) {
             return false;
         }
+        turn.lacking = !whole;
         spentUntilMillis = Math.max(spentUntilMillis, nowMillis - MOST_AT_ONCE * MILLIS_A_LOOK) + MILLIS_A_LOOK;
         // A stream that is on time keeps its beat, so that each status has a preview.
         turn.dueMillis = (nowMillis - turn.dueMillis < periodMillis / 2 ? turn.dueMillis : nowMillis) + periodMillis;

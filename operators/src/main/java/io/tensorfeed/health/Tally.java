@@ -16,11 +16,31 @@ final class Tally {
     long records;
     private long results;
     private long declined;
+    private long wanted;
+    private long wantedDeclined;
+    private boolean failedBefore;
     private final Map<String, StreamStatus.Count> findings = new LinkedHashMap<>();
 
-    void add(FrameEvent event) {
+    /** An empty one, which knows how the last wanted pictures fared. */
+    Tally next() {
+        Tally next = new Tally();
+        next.failedBefore = failsWhatIsWanted();
+        return next;
+    }
+
+    /** Under {@code fps} and the like most frames are accepted unseen, which says nothing of those that are wanted. */
+    boolean failsWhatIsWanted() {
+        return wanted == 0 ? failedBefore : 2 * wantedDeclined > wanted;
+    }
+
+    void add(FrameEvent event, boolean isWanted) {
+        int failure = event.status().equals(FrameEvent.ACCEPTED) ? 0 : 1;
         results++;
-        declined += event.status().equals(FrameEvent.ACCEPTED) ? 0 : 1;
+        declined += failure;
+        if (isWanted) {
+            wanted++;
+            wantedDeclined += failure;
+        }
         if (event.findings().isEmpty()) {
             return;
         }
@@ -41,7 +61,7 @@ final class Tally {
         if (results == 0) {
             return null;
         }
-        if (2 * declined > results) {
+        if (2 * declined > results || failsWhatIsWanted()) {
             return StreamStatus.State.FAILING;
         }
         return findings.isEmpty() ? StreamStatus.State.OK : StreamStatus.State.WARNING;

@@ -39,14 +39,25 @@ public final class Vitals {
     private State state = State.OK;
     private long sinceMillis;
     private long lastFrameMillis;
+    private boolean ended;
     private @Nullable Reason lastReason;
 
     /** Counts a record as it arrives, which may bring a verdict on the rate. */
     public Optional<Verdict> hear(long nowMillis, long recordMillis) {
         assumeHeard(nowMillis);
         lastFrameMillis = nowMillis;
+        ended = false;
         tally.records++;
         return pace.count(recordMillis);
+    }
+
+    /** The record that was just heard ends the stream, until another comes. */
+    public void hearEnd() {
+        ended = true;
+    }
+
+    public boolean hasEnded() {
+        return ended;
     }
 
     /** Gives a stream with no known past one that starts now. */
@@ -57,10 +68,10 @@ public final class Vitals {
         }
     }
 
-    /** Counts a frame's event as it is published. */
-    public void count(FrameEvent event, long nowMillis) {
-        tally.add(event);
-        if (!event.status().equals(FrameEvent.ACCEPTED) && !event.findings().isEmpty()) {
+    /** Counts a frame's event as it is published. A warning does not hide why the wanted pictures fail. */
+    public void count(FrameEvent event, boolean wanted, long nowMillis) {
+        tally.add(event, wanted);
+        if (!event.findings().isEmpty() && !(event.status().equals(FrameEvent.ACCEPTED) && tally.failsWhatIsWanted())) {
             Finding cause = event.findings().get(0);
             lastReason = new Reason(cause.code(), cause.message(), nowMillis);
         }
@@ -87,15 +98,13 @@ public final class Vitals {
     /** How the stream stands, without a preview. What it counts then starts again. */
     public StreamStatus status(String streamId, long nowMillis, double seconds) {
         byEvents = Objects.requireNonNullElse(tally.verdict(), byEvents);
-        State now = has(FindingCode.STREAM_SILENT)
-                ? State.DOWN
-                : byEvents == State.OK && !faults.isEmpty() ? State.WARNING : byEvents;
+        State now = currentState();
         if (now != state) {
             state = now;
             sinceMillis = now == State.DOWN ? lastFrameMillis : nowMillis;
         }
         Tally counted = tally;
-        tally = new Tally();
+        tally = counted.next();
         return new StreamStatus(
                 nowMillis,
                 streamId,
@@ -103,10 +112,21 @@ public final class Vitals {
                 sinceMillis,
                 lastFrameMillis,
                 counted.records / seconds,
-                FAULTS.stream().filter(this::has).map(faults::get).toList(),
+                ended
+                        ? List.of()
+                        : FAULTS.stream().filter(this::has).map(faults::get).toList(),
                 counted.findings(),
                 lastReason,
                 null);
+    }
+
+    private State currentState() {
+        if (ended) {
+            return State.ENDED;
+        } else if (has(FindingCode.STREAM_SILENT)) {
+            return State.DOWN;
+        }
+        return byEvents == State.OK && !faults.isEmpty() ? State.WARNING : byEvents;
     }
 
     public void save(DataOutputStream out) throws IOException {
@@ -114,6 +134,7 @@ public final class Vitals {
         out.writeUTF(state.name());
         out.writeLong(sinceMillis);
         out.writeLong(lastFrameMillis);
+        out.writeBoolean(ended);
         out.writeBoolean(lastReason != null);
         if (lastReason != null) {
             write(lastReason, out);
@@ -130,6 +151,7 @@ public final class Vitals {
         state = State.valueOf(in.readUTF());
         sinceMillis = in.readLong();
         lastFrameMillis = in.readLong();
+        ended = in.readBoolean();
         lastReason = in.readBoolean() ? read(in) : null;
         for (int left = in.readByte(); left > 0; left--) {
             Reason fault = read(in);

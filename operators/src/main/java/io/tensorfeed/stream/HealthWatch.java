@@ -8,6 +8,8 @@ import io.tensorfeed.schemas.FindingCode;
 import io.tensorfeed.schemas.Text;
 import io.tensorfeed.schemas.status.StreamStatus;
 import io.tensorfeed.settings.Checks;
+import io.tensorfeed.settings.Glob;
+import io.tensorfeed.settings.StreamChecks;
 import io.tensorfeed.settings.WarningAction;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -21,6 +23,7 @@ import org.jspecify.annotations.Nullable;
 /** Begins and ends the streams' faults, and says how the streams stand. For one thread. */
 public final class HealthWatch {
     private static final String RECOVERED = "has ended";
+    private static final String UNWATCHED = "is no longer watched";
 
     private final StreamTable table;
     private final Checks checks;
@@ -82,11 +85,16 @@ public final class HealthWatch {
     public List<StreamNews> findSilent(Partition partition, long sinceMillis, long untilMillis) {
         List<StreamNews> news = new ArrayList<>();
         new LinkedHashMap<>(table.streams(partition)).forEach((streamId, state) -> {
-            if (state.vitals.has(FindingCode.STREAM_SILENT)
+            boolean excused = mayBeSilent(streamId, state);
+            if ((excused || state.vitals.has(FindingCode.STREAM_SILENT))
                     && forgetIfGone(partition, streamId, state, untilMillis - state.vitals.lastFrameMillis(), news)) {
                 return;
             }
-            noteSilence(streamId, state, untilMillis - Math.max(sinceMillis, state.heardAtMillis), news);
+            if (excused) {
+                end(streamId, state, FindingCode.STREAM_SILENT, UNWATCHED, news);
+            } else {
+                noteSilence(streamId, state, untilMillis - Math.max(sinceMillis, state.heardAtMillis), news);
+            }
             if (untilMillis - state.vitals.lastFrameMillis() >= StreamTable.MEMORY.toMillis()) {
                 // Its keeper no longer saves it.
                 state.change();
@@ -100,6 +108,18 @@ public final class HealthWatch {
         return table.streams(partition).entrySet().stream()
                 .map(stream -> stream.getValue().vitals.status(stream.getKey(), table.nowMillis(), seconds))
                 .toList();
+    }
+
+    /** Whether a stream with no {@code silence} has ended, or has had it turned off and not just left unset. */
+    private boolean mayBeSilent(String streamId, StreamState state) {
+        return checks.silence(streamId) == null
+                && (state.vitals.hasEnded()
+                        || checks.action(FindingCode.STREAM_SILENT, streamId) == WarningAction.OFF
+                        || Glob.anyMatches(
+                                checks.byStream().silences().stream()
+                                        .map(StreamChecks.Silence::glob)
+                                        .toList(),
+                                streamId));
     }
 
     private void noteSilence(String streamId, StreamState state, long millis, List<StreamNews> news) {
@@ -130,7 +150,7 @@ public final class HealthWatch {
         if (fault == null) {
             end(streamId, state, verdict.fault(), RECOVERED, news);
         } else if (checks.action(verdict.fault(), streamId) == WarningAction.OFF) {
-            end(streamId, state, verdict.fault(), "is no longer watched", news);
+            end(streamId, state, verdict.fault(), UNWATCHED, news);
         } else if (!state.vitals.has(verdict.fault())) {
             state.vitals.begin(fault, table.nowMillis());
             state.change();

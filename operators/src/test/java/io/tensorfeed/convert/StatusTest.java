@@ -9,12 +9,15 @@ import io.tensorfeed.image.HostJpegEncoder;
 import io.tensorfeed.recipe.MotionSettings;
 import io.tensorfeed.recipe.Recipe;
 import io.tensorfeed.schemas.ByteSlice;
+import io.tensorfeed.schemas.FindingCode;
 import io.tensorfeed.schemas.Frame;
 import io.tensorfeed.schemas.FrameEvent;
 import io.tensorfeed.schemas.status.Preview;
 import io.tensorfeed.schemas.status.StreamStatus;
 import io.tensorfeed.schemas.status.StreamStatus.State;
 import io.tensorfeed.settings.Checks;
+import io.tensorfeed.settings.StreamChecks;
+import io.tensorfeed.settings.WarningAction;
 import io.tensorfeed.testing.ColouredScenes;
 import java.awt.image.BufferedImage;
 import java.io.ByteArrayInputStream;
@@ -187,5 +190,98 @@ class StatusTest {
         assertThat(rig.converter.monitor().report().load()).isEqualTo(new SlotLoad.Figures(1 / 42.0, 1 / 42.0, 42));
         rig.caughtUp(0);
         assertThat(rig.converter.monitor().report().load().lagSeconds()).isZero();
+    }
+
+    @ParameterizedTest
+    @CsvSource({"0, 1", "1, 0"})
+    void aStreamThatChangesItsPartitionIsListedOnceAndAlive(int from, int to) {
+        WatchedRig watched = new WatchedRig(PLAIN);
+        watched.rig.partition = from;
+        send(watched.rig, 0, 10, 100);
+        watched.rig.nowMillis += 60_000;
+        watched.rig.caughtUp(0);
+        watched.rig.partition = to;
+        send(watched.rig, 10, 11, 100);
+
+        assertThat(watched.streams()).extracting(StreamStatus::state).containsExactly(State.OK);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"7, 11", "170, 4"})
+    void looksShowASlowRecipeTooAndComeNoMoreOften(int every, int withBoth) {
+        WatchedRig watched = new WatchedRig(ConverterSettings.of(
+                small("fast").build(), small("slow").every(every).build()));
+        send(watched.rig, 0, 545, 100);
+
+        assertThat(watched.previews).hasSizeBetween(11, 12);
+        assertThat(watched.previews)
+                .filteredOn(preview -> preview.recipes().size() == 2)
+                .hasSize(withBoth);
+    }
+
+    @Test
+    void aVideoThatHasEndedIsNotDownUntilItHasSentAgain() throws IOException {
+        ConverterSettings undecoded =
+                ConverterSettings.of(small("other").streams(List.of("dock-*")).build());
+        WatchedRig first = new WatchedRig(undecoded);
+        first.rig.send(Frame.builder("cam", 0, "h264", 0, 0).data(new byte[0]));
+        WatchedRig watched = first.restored(undecoded);
+        assertThat(statesAfter(watched, Duration.ofHours(1))).containsExactly(State.ENDED);
+        send(watched.rig, 1, 4, 100);
+        assertThat(statesAfter(watched, Duration.ofHours(1))).containsExactly(State.DOWN);
+        watched.rig.send(Frame.builder("cam", 4, "h264", 0, 0).data(new byte[0]));
+        assertThat(statesAfter(watched, Duration.ofDays(7))).isEmpty();
+    }
+
+    static Stream<Checks> unwatched() {
+        return Stream.of(
+                Checks.DEFAULT.withWarning(FindingCode.STREAM_SILENT, WarningAction.OFF),
+                Checks.DEFAULT.withByStream(
+                        new StreamChecks(List.of(), List.of(new StreamChecks.Silence("c*", null)))));
+    }
+
+    @ParameterizedTest
+    @MethodSource("unwatched")
+    void turningSilenceOffRetiresACameraThatIsDown(Checks checks) throws IOException {
+        WatchedRig first = new WatchedRig(PLAIN);
+        send(first.rig, 0, 3, 100);
+        assertThat(statesAfter(first, Duration.ofHours(1))).containsExactly(State.DOWN);
+        WatchedRig watched = first.restored(PLAIN.withChecks(checks));
+        assertThat(statesAfter(watched, Duration.ofHours(1))).containsExactly(State.OK);
+        assertThat(statesAfter(watched, Duration.ofDays(7))).isEmpty();
+    }
+
+    private static List<State> statesAfter(WatchedRig watched, Duration pause) {
+        watched.rig.nowMillis += pause.toMillis();
+        watched.rig.caughtUp(0);
+        return watched.streams().stream().map(StreamStatus::state).toList();
+    }
+
+    @Test
+    void aSlowCamerasWarningIsItsReasonBetweenItsFrames() {
+        WatchedRig watched = new WatchedRig(PLAIN);
+        send(watched.rig, 0, 1, 30_000);
+        send(watched.rig, 2, 3, 30_000);
+        watched.streams();
+        StreamStatus between = watched.streams().get(0);
+
+        assertThat(between.state()).isEqualTo(State.WARNING);
+        assertThat(between.lastReason().code()).isEqualTo("SEQUENCE_GAP");
+    }
+
+    @Test
+    void aStreamIsFailingWhileItsChosenFramesAreRejected() {
+        WatchedRig watched =
+                new WatchedRig(ConverterSettings.of(small("some").every(10).build()));
+        List<State> states = new ArrayList<>();
+        for (int sequence = 0; sequence < 15; sequence++) {
+            watched.rig.send(Frame.builder("cam", sequence, "jpeg", 0, 0).data(jpeg(sequence >= 10)));
+            if (sequence % 5 == 4) {
+                states.add(watched.streams().get(0).state());
+            }
+        }
+
+        assertThat(states.subList(0, 2)).containsOnly(State.FAILING);
+        assertThat(states.get(2)).isIn(State.OK, State.WARNING);
     }
 }

@@ -4,6 +4,7 @@ import io.tensorfeed.cli.status.CameraRow.Health;
 import io.tensorfeed.cli.status.Episodes.Episode;
 import io.tensorfeed.schemas.FindingCode;
 import io.tensorfeed.schemas.status.Preview;
+import io.tensorfeed.schemas.status.Status;
 import io.tensorfeed.schemas.status.StreamStatus;
 import io.tensorfeed.schemas.status.StreamStatus.Reason;
 import java.util.Comparator;
@@ -12,12 +13,19 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.apache.commons.lang3.ObjectUtils;
 import org.jspecify.annotations.Nullable;
 
 /** All that is kept of one camera. Statuses may come in any order. */
 public final class CameraWatch {
     /** All that the console shows of a camera, but for its preview. */
     public record Detail(CameraRow camera, Series.Line rate, List<Episode> episodes) {}
+
+    /** For this long, a preview with recipes is kept in place of later ones with none. */
+    private static final long RECIPES_KEPT_MILLIS = 30_000;
+
+    /** {@code ingest} repeats that a camera is down, so frames that come this much later show that it is back. */
+    private static final long INGEST_REPEAT_MILLIS = 2 * Status.PERIOD.toMillis();
 
     private final String id;
     private final Series rate = new Series();
@@ -27,6 +35,9 @@ public final class CameraWatch {
     private @Nullable Preview preview;
     private long previewHeardMillis;
     private long heardMillis;
+
+    /** The last frame of the status that last went into the history. */
+    private long recordedFrameMillis;
 
     CameraWatch(String id) {
         this.id = id;
@@ -40,11 +51,17 @@ public final class CameraWatch {
         if (status.faults().stream().anyMatch(fault -> fault.code().equals(FindingCode.CAMERA_DOWN.name()))) {
             fromIngest = heard.orNewer(fromIngest);
         } else {
-            fromJob = heard.orNewer(fromJob);
+            fromJob = fromJob == null ? heard : lastHeard(heard, fromJob);
+            if (isLeftBehind(status)) {
+                return;
+            }
+            recordedFrameMillis = status.lastFrameMillis();
             rate.put(at, status.rate());
         }
-        if (status.preview() != null && at >= previewHeardMillis) {
-            preview = status.preview();
+        Preview next = status.preview();
+        if (next != null
+                && at >= previewHeardMillis + (hasRecipes(preview) && !hasRecipes(next) ? RECIPES_KEPT_MILLIS : 0)) {
+            preview = next;
             previewHeardMillis = at;
         }
         for (StreamStatus.Count count : status.findings()) {
@@ -56,6 +73,30 @@ public final class CameraWatch {
         }
     }
 
+    /** A stream that has changed its partition is reported twice: as it is, and as dead where it was. */
+    private static Heard<StreamStatus> lastHeard(Heard<StreamStatus> next, Heard<StreamStatus> known) {
+        long later = next.status().lastFrameMillis() - known.status().lastFrameMillis();
+        if (later == 0 || Math.abs(next.millis() - known.millis()) > Heard.STALE_MILLIS) {
+            return next.orNewer(known);
+        }
+        return later > 0 ? next : known;
+    }
+
+    /** Whether it calls the camera dead, although another slot had had a later frame by then. */
+    private boolean isLeftBehind(StreamStatus status) {
+        return status.state() == StreamStatus.State.DOWN
+                && status.lastFrameMillis() < recordedFrameMillis
+                && recordedFrameMillis <= status.timeMillis();
+    }
+
+    private static boolean hasRecipes(@Nullable Preview preview) {
+        return preview != null && ObjectUtils.isNotEmpty(preview.recipes());
+    }
+
+    boolean hasEnded() {
+        return fromJob != null && fromJob.status().state() == StreamStatus.State.ENDED;
+    }
+
     long heardMillis() {
         return heardMillis;
     }
@@ -65,13 +106,15 @@ public final class CameraWatch {
         return preview;
     }
 
-    /** Null for a camera that only {@code ingest} knew, and that it no longer reports. */
+    /** Null for a stream that has ended, or that only {@code ingest} knew and no longer reports. */
     @Nullable
     CameraRow row(long now) {
         StreamStatus job = fromJob != null && fromJob.isFresh(now) ? fromJob.status() : null;
         StreamStatus ingest = fromIngest != null && fromIngest.isFresh(now) ? fromIngest.status() : null;
-        if (ingest != null && (job == null || job.lastFrameMillis() <= ingest.timeMillis())) {
+        if (ingest != null && (job == null || job.lastFrameMillis() <= ingest.timeMillis() + INGEST_REPEAT_MILLIS)) {
             return row(Health.DOWN, ingest.sinceMillis(), 0.0, ingest.faults(), null);
+        } else if (hasEnded()) {
+            return null;
         } else if (job != null) {
             Health health = Health.valueOf(job.state().name());
             return row(health, job.sinceMillis(), job.rate(), problems(job), job.lastReason());

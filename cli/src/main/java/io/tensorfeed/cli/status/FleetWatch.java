@@ -23,6 +23,7 @@ public final class FleetWatch {
     static final int MAX_CAMERAS = 10_000;
     private static final int MAX_JOBS = 64;
     private static final int MAX_SLOTS = 1024;
+    private static final int MAX_LAG_SECONDS = 20;
 
     /**
      * The fleet at one moment.
@@ -33,6 +34,16 @@ public final class FleetWatch {
         public Overview with(Notice other) {
             return new Overview(nowMillis, other, jobs, cameras);
         }
+
+        /** For a reader who means one job, of which other jobs' statuses say nothing. */
+        Overview expecting(String job) {
+            return jobs.isEmpty()
+                            || jobs.stream()
+                                    .anyMatch(row -> row.name().equals(job)
+                                            && !row.reporting().isEmpty())
+                    ? this
+                    : with(Notice.jobDown(job));
+        }
     }
 
     private final InstantSource clock;
@@ -40,6 +51,10 @@ public final class FleetWatch {
     private final Map<String, JobWatch> jobs = new TreeMap<>();
     private long forgotAtMillis;
     private long overflowMillis;
+
+    /** When a stream was last said to be sending. */
+    private long sendingMillis;
+
     private long unreadable;
 
     public FleetWatch(InstantSource clock) {
@@ -60,6 +75,9 @@ public final class FleetWatch {
         long at = Math.min(clock.millis(), Math.max(notBeforeMillis, status.timeMillis()));
         forget(at);
         if (status instanceof StreamStatus stream) {
+            if (stream.rate() > 0) {
+                sendingMillis = Math.max(sendingMillis, at);
+            }
             if (cameras.size() < MAX_CAMERAS || cameras.containsKey(stream.streamId())) {
                 cameras.computeIfAbsent(stream.streamId(), CameraWatch::new).add(new Heard<>(stream, at));
             } else {
@@ -140,12 +158,28 @@ public final class FleetWatch {
                                 + " Flink what holds those slots up.");
             }
         }
+        List<SlotStatus> slots =
+                jobRows.stream().flatMap(job -> job.reporting().stream()).toList();
+        for (SlotStatus slot : slots) {
+            if (slot.lagSeconds() > MAX_LAG_SECONDS) {
+                return Notice.incomplete(
+                        "Slot " + slot.slot() + " of " + Text.quote(slot.job()) + " is " + Math.round(slot.lagSeconds())
+                                + " s behind",
+                        "Its cameras are shown as they were then, so one that has died since may look sound. If it"
+                                + " does not catch up, add slots, lower the recipes' `fps`, or set `maxAge`.");
+            }
+        }
         if (now - overflowMillis <= Heard.STALE_MILLIS) {
             return Notice.incomplete(
                     "Only " + MAX_CAMERAS + " cameras are shown",
                     "Give each job its own `topics.status`, and each camera one stream id that lasts.");
         }
-        return rows.isEmpty() ? Notice.NO_CAMERAS : null;
+        if (!rows.isEmpty()) {
+            return null;
+        } else if (now - sendingMillis > Heard.STALE_MILLIS && slots.stream().anyMatch(slot -> slot.recordRate() > 0)) {
+            return Notice.ALL_REJECTED;
+        }
+        return cameras.values().stream().anyMatch(CameraWatch::hasEnded) ? Notice.ALL_ENDED : Notice.NO_CAMERAS;
     }
 
     public synchronized Optional<CameraWatch.Detail> camera(String id) {

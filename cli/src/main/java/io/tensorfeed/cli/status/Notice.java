@@ -35,6 +35,14 @@ public record Notice(Kind kind, String title, String advice) {
             "The job is running, but no camera has sent a frame",
             "Start `tensorfeed ingest`, or send a file with `tensorfeed send clip.mp4 --pace --loop`.");
 
+    static final Notice ALL_ENDED =
+            new Notice(Kind.NO_CAMERAS, "The job is running, but every stream has ended", NO_CAMERAS.advice());
+
+    static final Notice ALL_REJECTED = new Notice(
+            Kind.NO_CAMERAS,
+            "Records are coming, but all are rejected",
+            "None is a frame that the job can read. `tensorfeed tail --status rejected` shows why.");
+
     static Notice jobDown(String job) {
         return new Notice(
                 Kind.JOB_DOWN,

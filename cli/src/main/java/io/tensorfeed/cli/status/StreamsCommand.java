@@ -7,6 +7,7 @@ import io.tensorfeed.cli.options.StreamFilter;
 import io.tensorfeed.cli.status.CameraRow.Health;
 import io.tensorfeed.cli.status.FleetWatch.Overview;
 import io.tensorfeed.job.config.ConfigException;
+import io.tensorfeed.job.config.JobConfig;
 import io.tensorfeed.job.kafka.MissingTopicException;
 import io.tensorfeed.schemas.status.Status;
 import java.io.IOException;
@@ -15,7 +16,9 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import org.apache.kafka.common.KafkaException;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
@@ -26,7 +29,7 @@ import picocli.CommandLine.Spec;
         name = "streams",
         description = {
             "List each camera's state, since when it has held, its rate and its last reason. The worst come first.",
-            "It reads the last seconds of the status topic, and exits with 1 if the job is not running."
+            "It reads the last seconds of the status topic, and exits with 1 if the job is not running, or lags."
         },
         abbreviateSynopsis = true,
         sortOptions = false,
@@ -62,9 +65,10 @@ public final class StreamsCommand implements Callable<Integer> {
     @Override
     public Integer call() throws ConfigException, IOException, InterruptedException {
         Predicate<String> wanted = streams.matcher();
+        JobConfig config = kafka.config();
         Overview fleet;
-        try (StatusTopicReader reader = StatusTopicReader.open(kafka.clients(kafka.config()))) {
-            fleet = read(reader);
+        try (StatusTopicReader reader = StatusTopicReader.open(kafka.clients(config))) {
+            fleet = read(reader, kafka.file() == null ? null : config.name());
         } catch (MissingTopicException e) {
             throw new ConfigException(Notice.of(e).advice());
         } catch (KafkaException e) {
@@ -89,17 +93,19 @@ public final class StreamsCommand implements Callable<Integer> {
     }
 
     /** A job that seems to have stopped may only have started, or have a slow clock. Its next status would tell. */
-    private static Overview read(StatusTopicReader reader) throws InterruptedException {
+    private static Overview read(StatusTopicReader reader, @Nullable String job) throws InterruptedException {
         FleetWatch fleet = reader.readLatest();
+        Supplier<Overview> overview =
+                () -> job == null ? fleet.overview() : fleet.overview().expecting(job);
         long deadline = System.nanoTime() + Status.PERIOD.plusSeconds(1).toNanos();
-        boolean waiting = !isWhole(fleet.overview());
+        boolean waiting = !isWhole(overview.get());
         while (waiting && System.nanoTime() - deadline < 0) {
             // One more round follows the slots' statuses, for those of their streams.
-            waiting = !isWhole(fleet.overview());
+            waiting = !isWhole(overview.get());
             Thread.sleep(PAUSE_MILLIS);
             waiting &= reader.readNew();
         }
-        return fleet.overview();
+        return overview.get();
     }
 
     private static boolean isWhole(Overview fleet) {

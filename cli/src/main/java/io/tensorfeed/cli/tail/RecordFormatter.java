@@ -42,8 +42,12 @@ final class RecordFormatter {
             return RecordJson.ofEvent(event, List.of());
         }
         boolean frame = event.kind().equals(FrameEvent.KIND_FRAME);
-        StringJoiner line = start(event.captureTimeMicros(), event.streamId(), frame ? event.sequence() : null);
-        line.add(word(frame ? event.status() : event.kind()));
+        boolean ofJob = !frame && event.streamId() == null;
+        StringJoiner line =
+                start(event.captureTimeMicros(), ofJob ? "job" : event.streamId(), frame ? event.sequence() : null);
+        if (!ofJob) {
+            line.add(word(frame ? event.status() : event.kind()));
+        }
         Source source = event.source();
         if (source != null && event.status().equals(FrameEvent.REJECTED)) {
             line.add("at " + word(source.topic()) + ":" + source.partition() + ":" + source.offset());

@@ -9,12 +9,17 @@ import static org.assertj.core.api.Assertions.tuple;
 
 import io.tensorfeed.cli.status.CameraRow.Health;
 import io.tensorfeed.cli.status.Episodes.Episode;
+import io.tensorfeed.schemas.status.Preview;
+import io.tensorfeed.schemas.status.SlotStatus;
+import io.tensorfeed.schemas.status.StatusCodec;
+import io.tensorfeed.schemas.status.StreamStatus;
 import io.tensorfeed.schemas.status.StreamStatus.Count;
 import io.tensorfeed.schemas.status.StreamStatus.Reason;
 import io.tensorfeed.schemas.status.StreamStatus.State;
 import java.nio.charset.StandardCharsets;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -80,7 +85,7 @@ class FleetWatchTest {
     }
 
     @Test
-    void ingestsReasonWinsUntilAFrameComes() {
+    void ingestsReasonWinsUntilItStopsAndFramesCome() {
         add(
                 faulty(now - 1000, "gate", State.DOWN, "CAMERA_DOWN", "refused"),
                 faulty(now, "gate", State.DOWN, "STREAM_SILENT", "silent"),
@@ -89,9 +94,15 @@ class FleetWatchTest {
 
         now += 5000;
         add(healthy(now, "gate", 25));
+        assertThat(rows())
+                .as("a slot that lags still has frames")
+                .extracting(CameraRow::state)
+                .containsOnly(Health.DOWN);
+        now += 5000;
+        add(healthy(now, "gate", 25));
         assertThat(rows()).extracting(CameraRow::state).containsExactly(Health.DOWN, Health.OK);
 
-        now += 16_000;
+        now += 11_000;
         assertThat(rows()).extracting(CameraRow::id).containsExactly("gate");
     }
 
@@ -150,5 +161,73 @@ class FleetWatchTest {
 
         assertThat(rows()).isEmpty();
         assertThat(fleet.overview().notice().title()).contains("not statuses");
+    }
+
+    @Test
+    void theCopyThatAStreamLeftOnAnotherPartitionDoesNotCount() {
+        add(faulty(now, "a", State.DOWN, "STREAM_SILENT", "old"), healthy(now - 1000, "a", 25));
+        assertThat(rows()).extracting(CameraRow::state).containsExactly(Health.OK);
+        add(healthy(now, "b", 25), faulty(now, "b", State.DOWN, "STREAM_SILENT", "old"));
+        CameraWatch.Detail detail = fleet.camera("b").orElseThrow();
+        assertThat(detail.camera().state()).isEqualTo(Health.OK);
+        assertThat(detail.rate().values()).containsExactly(25f);
+        assertThat(detail.episodes()).isEmpty();
+        now += 21_000;
+        add(faulty(now, "b", State.DOWN, "STREAM_SILENT", "old"));
+        assertThat(rows()).extracting(CameraRow::state).containsExactly(Health.DOWN, Health.UNKNOWN);
+    }
+
+    @Test
+    void aPreviewWithNoRecipesWaitsUntilOneWithThemIsOld() {
+        long first = now;
+        add(previewed(List.of(new Preview.RecipeView(null, List.of()))));
+        now += 29_000;
+        add(previewed(List.of()));
+        assertThat(rows().get(0).previewMillis()).isEqualTo(first);
+        now += 1000;
+        add(previewed(List.of()));
+        assertThat(rows().get(0).previewMillis()).isEqualTo(now);
+    }
+
+    @Test
+    void aSlotThatLagsHasItsNotice() {
+        add(loaded(25, 20), healthy(now, "a", 25));
+        assertThat(notice()).isEmpty();
+        add(loaded(25, 21));
+        assertThat(notice()).contains(Notice.Kind.INCOMPLETE);
+        assertThat(fleet.overview().notice().title()).endsWith("is 21 s behind");
+    }
+
+    @Test
+    void anEmptyListSaysWhetherNothingCameOrAllIsRejectedOrHasEnded() {
+        add(loaded(0, 0));
+        assertThat(fleet.overview().notice()).isEqualTo(Notice.NO_CAMERAS);
+        add(loaded(25, 0));
+        assertThat(fleet.overview().notice()).isEqualTo(Notice.ALL_REJECTED);
+        add(StatusCodec.encode(status(State.ENDED)));
+        assertThat(rows()).isEmpty();
+        assertThat(fleet.overview().notice()).isEqualTo(Notice.ALL_ENDED);
+        add(faulty(now, "a", State.DOWN, "CAMERA_DOWN", "refused"));
+        assertThat(rows()).extracting(CameraRow::state).containsExactly(Health.DOWN);
+    }
+
+    @Test
+    void anotherJobsStatusesDoNotPassForThoseOfTheJobThatIsMeant() {
+        add(slot(now, 0, 1), healthy(now, "a", 25));
+        assertThat(fleet.overview().expecting("job").notice()).isNull();
+        assertThat(fleet.overview().expecting("other").notice()).isEqualTo(Notice.jobDown("other"));
+    }
+
+    private StreamStatus status(State state) {
+        return new StreamStatus(now, "a", state, now, now, 25, List.of(), List.of(), null, null);
+    }
+
+    private byte[] previewed(List<Preview.RecipeView> views) {
+        return StatusCodec.encode(status(State.OK).with(new Preview(now, 8, 8, new byte[0], views)));
+    }
+
+    private byte[] loaded(double recordRate, double lagSeconds) {
+        return StatusCodec.encode(
+                new SlotStatus(now, "job", 0, 1, "cpu", null, recordRate, 0, lagSeconds, 0, 0, Map.of(), null, null));
     }
 }

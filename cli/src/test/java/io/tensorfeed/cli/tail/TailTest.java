@@ -15,6 +15,8 @@ import io.tensorfeed.recipe.Dtype;
 import io.tensorfeed.recipe.Fit;
 import io.tensorfeed.recipe.Recipe;
 import io.tensorfeed.recipe.TensorLayout;
+import io.tensorfeed.schemas.Finding;
+import io.tensorfeed.schemas.FindingCode;
 import io.tensorfeed.schemas.Frame;
 import io.tensorfeed.schemas.FrameEvent;
 import io.tensorfeed.schemas.Source;
@@ -123,6 +125,29 @@ class TailTest {
 
         assertThat(new RecordFormatter(false, ZoneOffset.UTC).of(unreadable))
                 .isEqualTo("--:--:--.---  ?  rejected  at frames:3:1234");
+    }
+
+    @Test
+    void newsOfNoStreamIsTheJobs() throws Exception {
+        List<Finding> news = List.of(Finding.of(FindingCode.RECIPES_APPLIED, "version 2"));
+        FrameEvent event = new FrameEvent(
+                "stream",
+                null,
+                null,
+                null,
+                0L,
+                Map.of(),
+                null,
+                "accepted",
+                news,
+                List.of(),
+                null,
+                null,
+                null,
+                Map.of());
+
+        assertThat(new RecordFormatter(false, ZoneOffset.UTC).of(event))
+                .isEqualTo("00:00:00.000  job  RECIPES_APPLIED: version 2");
     }
 
     @Test

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  * @param rate records a second, since its last status
  * @param faults those that have begun and not ended, worst first
  * @param findings what its frames' events said since its last status, one entry for each code
- * @param lastReason the latest fault or rejection, even if it has ended
+ * @param lastReason the latest fault, rejection or warning, even if it has ended
  * @param preview null if no picture was looked at since its last status
  */
 public record StreamStatus(
@@ -34,7 +34,9 @@ public record StreamStatus(
         FAILING,
         /** Frames are converted, but a fault is open or they get warnings. */
         WARNING,
-        OK
+        OK,
+        /** Its last record was the one that ends a video. */
+        ENDED
     }
 
     /** A finding, and when it began. */
