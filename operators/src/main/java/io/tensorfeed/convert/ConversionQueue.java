@@ -16,7 +16,7 @@ final class ConversionQueue {
     /** Of frames' data and tensors in the heap. A few frames are taken whatever their size, so that stages overlap. */
     private static final long MAX_BYTES = 128 << 20;
 
-    private record Entry(Passage passage, @Nullable PictureRun run, long bytes) {
+    private record Entry(Passage passage, @Nullable PictureRun run) {
         boolean isDone() {
             return run == null || run.isDone();
         }
@@ -72,6 +72,7 @@ final class ConversionQueue {
             Entry entry = entries.next();
             if (entry.run() != null) {
                 entry.run().advance(mayFinish);
+                bytes += entry.passage().weighAgain();
                 mayFinish &= !entry.run().isConverting();
             }
             if (entry.isDone()) {
@@ -148,9 +149,8 @@ final class ConversionQueue {
         while (queue.size() >= MAX_FRAMES || (bytes > MAX_BYTES && queue.size() >= fewFrames)) {
             awaitProgress();
         }
-        Entry entry = new Entry(passage, run, passage.heapBytes());
-        bytes += entry.bytes();
-        queue.add(entry);
+        bytes += passage.weighAgain();
+        queue.add(new Entry(passage, run));
     }
 
     private @Nullable Step firstStep() {
@@ -164,8 +164,8 @@ final class ConversionQueue {
     }
 
     private void publish(Entry entry) {
-        bytes -= entry.bytes();
         Passage passage = entry.passage();
+        bytes -= passage.weight;
         stages.pictures()
                 .monitor()
                 .published(

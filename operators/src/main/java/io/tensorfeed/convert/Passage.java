@@ -63,6 +63,11 @@ final class Passage {
     /** The tensors that it gets, in the order in which they were planned. */
     final List<PlannedTensor> tensors = new ArrayList<>();
 
+    /** About how many bytes it keeps in the heap until it is published, when it was last weighed. */
+    long weight;
+
+    private int weighedTensors = -1;
+
     Passage(Ticket ticket, Envelope envelope, @Nullable Frame frame) {
         this.ticket = ticket;
         this.envelope = envelope;
@@ -86,8 +91,17 @@ final class Passage {
         return declared != null ? declared : envelope.timestampMicros();
     }
 
-    /** About what it keeps in the heap until it is published. */
-    long heapBytes() {
+    /** Returns by how much its {@link #weight} has grown, as it does with each pass that plans tensors. */
+    long weighAgain() {
+        long before = weight;
+        if (weighedTensors != tensors.size()) {
+            weighedTensors = tensors.size();
+            weight = heapBytes();
+        }
+        return weight - before;
+    }
+
+    private long heapBytes() {
         long bytes = frame == null ? 0 : frame.data().length();
         // A picture that was decoded on the host has been copied.
         bytes += decoder == VideoDecoderKind.SOFTWARE && !tensors.isEmpty() ? 2L * view().width() * view().height() : 0;

@@ -13,9 +13,11 @@ import io.tensorfeed.health.Look;
 import io.tensorfeed.health.LookSchedule.ChosenBy;
 import io.tensorfeed.model.Inference;
 import io.tensorfeed.model.ModelInput;
+import io.tensorfeed.model.ModelMemoryException;
 import io.tensorfeed.plan.TensorTask;
 import io.tensorfeed.recipe.Recipe;
 import io.tensorfeed.schemas.Finding;
+import io.tensorfeed.schemas.Source;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -228,6 +230,10 @@ final class PictureRun {
             return future.join();
         } catch (CompletionException e) {
             stages.engine().requireAlive();
+            Source source = passage.envelope.source();
+            if (e.getCause() instanceof ModelMemoryException shortage && source != null) {
+                throw shortage.at(source);
+            }
             throw e.getCause() instanceof RuntimeException cause ? cause : e;
         }
     }

@@ -121,11 +121,19 @@ final class Planning {
                 planned.add(new PlannedTensor(target, task, claim));
                 index += PlannedTensor.isMergedAway(target) ? 0 : 1;
             }
+            passage.tensors.addAll(planned);
+            RejectedFrameException.requireWithin(
+                    passage.tensors.stream()
+                            .mapToLong(tensor -> tensor.task.plan().tensorBytes())
+                            .sum(),
+                    settings.limits().maxTensorBytes(),
+                    "bytes of tensors",
+                    "limits.maxTensorBytes");
         } catch (RejectedFrameException e) {
             passage.reject(e.finding());
             return List.of();
         }
-        passage.tensors.addAll(planned);
+
         passage.timings.merge("validate", Micros.since(start), Long::sum);
         return planned;
     }

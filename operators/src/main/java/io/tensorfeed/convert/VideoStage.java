@@ -87,7 +87,6 @@ final class VideoStage implements AutoCloseable {
         stream.quietTicks = 0;
         if (stream.suspended) {
             replayIf(stream, video -> video.needsReplayBefore(frame));
-            stream.suspended = false;
         }
         waitUntil(() -> !threads.isFull());
         String hint =
@@ -101,6 +100,16 @@ final class VideoStage implements AutoCloseable {
                     video.accept(frame, source, passage);
                 },
                 micros -> passage.timings.put("decode", micros));
+        stream.suspended = stream.suspended && stillWantsReplay(stream);
+    }
+
+    /** A record that needed no replay may have been turned away, and the next one then needs it. */
+    private boolean stillWantsReplay(DecodedStream stream) {
+        if (replay == null) {
+            return false;
+        }
+        waitUntil(stream.worker::isIdle);
+        return !stream.worker.stream().wantedRecords().isEmpty();
     }
 
     /**

@@ -13,6 +13,7 @@ import io.tensorfeed.model.TinyModels;
 import io.tensorfeed.output.TensorBuffers;
 import io.tensorfeed.recipe.Channels;
 import io.tensorfeed.recipe.Dtype;
+import io.tensorfeed.recipe.Each;
 import io.tensorfeed.recipe.Encoding;
 import io.tensorfeed.recipe.Recipe;
 import io.tensorfeed.recipe.TensorLayout;
@@ -22,6 +23,7 @@ import io.tensorfeed.schemas.Prediction;
 import io.tensorfeed.schemas.Tensor;
 import io.tensorfeed.schemas.TensorSummary;
 import io.tensorfeed.settings.InvalidSettingException;
+import io.tensorfeed.settings.Limits;
 import io.tensorfeed.testing.PlantedEngine;
 import io.tensorfeed.testing.TestImages;
 import io.tensorfeed.testing.Works;
@@ -29,6 +31,7 @@ import java.nio.ByteOrder;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -39,12 +42,16 @@ import org.junit.jupiter.params.provider.ValueSource;
 @Timeout(120)
 class ModelsTest {
     private static List<FrameResult> run(List<Frame.Builder> frames, Recipe... recipes) {
+        return run(frames, ConverterSettings.of(recipes));
+    }
+
+    private static List<FrameResult> run(List<Frame.Builder> frames, ConverterSettings settings) {
         List<FrameResult> results = new ArrayList<>();
         PlantedEngine engine = new PlantedEngine();
         engine.late = true;
         engine.depth = 2;
         try (Converter converter = new Converter(
-                ConverterSettings.of(recipes),
+                settings,
                 new OpenEngine(engine, null),
                 ConverterHost.of(Publisher.to(TensorBuffers.fresh(), (ticket, result) -> results.add(result))))) {
             frames.forEach(frame -> converter.submit(FrameInput.of(frame.build())));
@@ -155,5 +162,27 @@ class ModelsTest {
                                 recipe.encoding(Encoding.RAW).build()),
                         plain))
                 .isLessThan(channels == Channels.GRAY ? 1 : 8);
+    }
+
+    @Test
+    void theLimitOnTensorsCoversAllOfAFramesPasses() {
+        Recipe large = Recipe.builder("large").size(500, 500).dtype(Dtype.UINT8).build();
+        Recipe crops = Recipe.builder("crops")
+                .size(300, 300)
+                .dtype(Dtype.UINT8)
+                .each(Each.REGION)
+                .regionsFrom(DETECTOR.name())
+                .build();
+        Limits limits = new Limits(16_384, 1 << 20, 256, 100, 100, 1_000_000);
+
+        assertThat(Stream.of(
+                        ConverterSettings.of(DETECTOR, large),
+                        ConverterSettings.of(DETECTOR, crops),
+                        ConverterSettings.of(DETECTOR, large, crops)))
+                .map(settings -> run(List.of(frame("cam", 0, 0, 0xff)), settings.withLimits(limits))
+                        .get(0)
+                        .event()
+                        .status())
+                .containsExactly("accepted", "accepted", "rejected");
     }
 }

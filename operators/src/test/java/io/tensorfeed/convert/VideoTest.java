@@ -1,6 +1,7 @@
 package io.tensorfeed.convert;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
 
 import io.tensorfeed.cpu.CpuEngine;
 import io.tensorfeed.output.TensorBuffers;
@@ -325,5 +326,34 @@ class VideoTest {
                 .satisfies(result ->
                         assertThat(result.event().findings().get(0).message()).contains("video.maxDecoders"));
         assertThat(results).hasSize(13);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"5, 0", "4, 3"})
+    void aRecordThatIsTurnedAwayAfterARestoreLeavesTheReplayToTheNext(long generation, int sequence)
+            throws IOException {
+        TestClip clip = TestClip.named("plain.h264");
+        List<byte[]> saved;
+        try (Converter converter = open(SETTINGS, archive)) {
+            for (int sent = 0; sent < 3; sent++) {
+                converter.submit(write(clip.frame("cam", sent).generation(5), 0));
+            }
+            converter.settle();
+            saved = converter.saveStreams(0, 1);
+        }
+        results.clear();
+
+        try (Converter converter = open(SETTINGS, archive)) {
+            converter.restoreStreams(saved);
+            converter.submit(write(clip.frame("cam", sequence).generation(generation), 0));
+            converter.submit(write(clip.frame("cam", 3).generation(5), 0));
+            converter.drain();
+        }
+
+        assertThat(results)
+                .extracting(
+                        result -> result.event().status(),
+                        result -> result.tensors().size())
+                .containsExactly(tuple("dropped", 0), tuple("accepted", 1));
     }
 }

@@ -28,6 +28,9 @@ public final class CaptureClock {
     private static final long USUAL_INTERVAL = SECOND / 25;
     private static final int REMEMBERED = 64;
 
+    /** No picture is sent after more than this many of those that are shown after it. */
+    private static final int MOST_REORDERED = 16;
+
     private final Clock clock;
 
     /** The capture times of the last pictures, by their times in the stream. */
@@ -49,7 +52,11 @@ public final class CaptureClock {
             return now;
         }
         long step = recent.isEmpty() ? 0 : timing.shownMicros() - recent.lastKey();
-        boolean reordered = !recent.isEmpty() && timing.mayPrecede() && step <= 0 && step > -JUMP;
+        boolean reordered = !recent.isEmpty()
+                && timing.mayPrecede()
+                && step <= 0
+                && step > -JUMP
+                && recent.tailMap(timing.shownMicros(), false).size() <= MOST_REORDERED;
         long time = reordered ? amongRecent(timing.shownMicros()) : afterRecent(timing, step, now);
         recent.put(timing.shownMicros(), time);
         if (recent.size() > REMEMBERED) {

@@ -92,4 +92,14 @@ class CaptureClockTest {
         }
         assertThat(new ArrayList<>(byPlace.values())).isSorted().doesNotHaveDuplicates();
     }
+
+    @Test
+    void aClockThatStepsBackFurtherThanPicturesAreReorderedIsNotFollowed() {
+        long last = 0;
+        for (long shown = 0; shown < 8000; shown += 40) {
+            last = read(1000 + shown, shown, true, true, null);
+        }
+
+        assertThat(read(9000, 3000, true, true, null)).isGreaterThan(last);
+    }
 }
