@@ -5,9 +5,12 @@ import io.tensorfeed.schemas.Text;
 import io.tensorfeed.schemas.UnreadableRecordException;
 import io.tensorfeed.schemas.WriterSchema;
 import io.tensorfeed.schemas.registry.RegistryHttp.Answer;
+import java.time.InstantSource;
 import java.util.HashSet;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
 import org.apache.avro.NameValidator;
 import org.apache.avro.Schema;
@@ -21,13 +24,22 @@ import org.jspecify.annotations.Nullable;
 final class SchemaFetcher {
     private static final int MAX_REFERENCES = 100;
 
+    private static final long VERDICT_MILLIS = 5000;
+
     private final RegistryHttp http;
+    private final InstantSource clock;
     private final @Nullable String subject;
 
     /** The last id that the registry had a schema for. */
     private volatile @Nullable Integer served;
 
-    SchemaFetcher(RegistryHttp http, @Nullable String subject) {
+    /** When each kind of refusal was last found to be about the id, and not about the login or the address. */
+    private final Map<Refusal, Long> blamedOnIdAt = new ConcurrentHashMap<>();
+
+    private record Refusal(int status, boolean notFound) {}
+
+    SchemaFetcher(RegistryHttp http, @Nullable String subject, InstantSource clock) {
+        this.clock = clock;
         this.http = http;
         this.subject = subject;
     }
@@ -37,23 +49,25 @@ final class SchemaFetcher {
             throw unreadable(id, "is negative; check that the producer writes Avro");
         }
         Answer answer = ask(id);
-        if (answer.isNotFound()) {
-            if (isSubjectWithheld() && !servesAnother()) {
-                throw new RegistryException(
-                        "cannot fetch the schema " + id + ": the schema registry at " + answer.url()
-                                + " hides it, or lacks it; let the login read the subject " + subject,
-                        false);
+        Refusal refusal = new Refusal(answer.status(), answer.isNotFound());
+        if (refusal.notFound()) {
+            if (!isLatelyBlamedOnId(refusal)) {
+                if (isSubjectWithheld() && !servesAnother()) {
+                    throw new RegistryException(
+                            "cannot fetch the schema " + id + ": the schema registry at " + answer.url()
+                                    + " hides it, or lacks it; let the login read the subject " + subject,
+                            false);
+                }
+                blamedOnIdAt.put(refusal, clock.millis());
             }
+        } else if (isLatelyBlamedOnId(refusal)) {
+            throw refused(id, answer);
         } else if ((answer.status() == 403 || answer.status() == 404) && worksOtherwise(answer)) {
             // The registry may have been mended between the two requests.
-            int refused = answer.status();
             answer = ask(id);
-            if (answer.status() == refused) {
-                throw unreadable(
-                        id,
-                        "gets the answer " + refused + " from the registry at " + answer.url() + ", which works"
-                                + " otherwise; check that the producer uses the same registry, and that the login may"
-                                + " read its subject");
+            if (answer.status() == refusal.status()) {
+                blamedOnIdAt.put(refusal, clock.millis());
+                throw refused(id, answer);
             }
         }
         if (answer.hasSchema()) {
@@ -61,6 +75,13 @@ final class SchemaFetcher {
         }
         Schema.Parser parser = new Schema.Parser(NameValidator.NO_VALIDATION).setValidateDefaults(false);
         return new WriterSchema(parse(id, answer, parser, new HashSet<>()));
+    }
+
+    /** Spares a run of unknown ids the side questions. Each id is still asked for, since it may be a good frame's. */
+    private boolean isLatelyBlamedOnId(Refusal refusal) {
+        Long at = blamedOnIdAt.get(refusal);
+        long now = clock.millis();
+        return at != null && now >= at && now - at < VERDICT_MILLIS;
     }
 
     /** Whether the registry says that the login may not read the topic's subject. */
@@ -75,10 +96,14 @@ final class SchemaFetcher {
         return subject == null || answer.hasSchema() ? answer : http.get(path);
     }
 
-    /** Rights cause no bare 404, so after one it is enough that the address leads to a registry. */
+    /**
+     * A registry that says that the subject does not exist has accepted the login. Rights cause no bare 404, so after one
+     * it is enough that the address leads to a registry.
+     */
     private boolean worksOtherwise(Answer refusal) {
         return servesAnother()
-                || latest().filter(Answer::hasSchema).isPresent()
+                || latest().filter(answer -> answer.hasSchema() || answer.isNotFound())
+                        .isPresent()
                 || (refusal.status() == 404
                         && attempt(() -> http.get("/schemas/types"))
                                 .filter(types -> types.body().isArray())
@@ -138,6 +163,13 @@ final class SchemaFetcher {
             throw unreadable(
                     id, "names a schema that Avro cannot parse: " + Text.quote(String.valueOf(e.getMessage())));
         }
+    }
+
+    private static UnreadableRecordException refused(int id, Answer answer) {
+        return unreadable(
+                id,
+                "gets the answer " + answer.status() + " from the registry at " + answer.url() + ", which works"
+                        + " otherwise; check that the producer uses the same registry, and that the login may read its subject");
     }
 
     private static UnreadableRecordException unreadable(int id, String why) {

@@ -32,7 +32,7 @@ public final class SchemaRegistry implements WriterSchemas {
         this.clock = clock;
         http = new RegistryHttp(settings);
         write = settings.write();
-        anyTopic = new SchemaCache(new SchemaFetcher(http, null), clock);
+        anyTopic = new SchemaCache(new SchemaFetcher(http, null, clock), clock);
     }
 
     @Override
@@ -42,13 +42,14 @@ public final class SchemaRegistry implements WriterSchemas {
 
     /** As this registry itself, but it also finds the ids of a topic whose subject is in another context. */
     public WriterSchemas forTopic(String topic) {
-        return byTopic.computeIfAbsent(topic, name -> new SchemaCache(new SchemaFetcher(http, subjectOf(name)), clock));
+        return byTopic.computeIfAbsent(
+                topic, name -> new SchemaCache(new SchemaFetcher(http, subjectOf(name), clock), clock));
     }
 
     /** Whether the registry says that the login may not read this topic's subject. */
     @Internal
     public boolean withholds(String topic) {
-        return new SchemaFetcher(http, subjectOf(topic)).isSubjectWithheld();
+        return new SchemaFetcher(http, subjectOf(topic), clock).isSubjectWithheld();
     }
 
     /** The framing for records of this schema on this topic, as the settings choose it. */

@@ -20,6 +20,7 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.IntStream;
 import org.apache.avro.Schema;
 import org.apache.avro.SchemaFormatter;
 import org.junit.jupiter.api.AfterEach;
@@ -27,6 +28,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Against set answers, in the shapes that the REST API's reference gives. */
 class SchemaRegistryTest {
@@ -125,7 +127,8 @@ class SchemaRegistryTest {
     @CsvSource(delimiter = '|', textBlock = """
         403 {"error_code": 403}   | 200 {"schema": "1"}       | 200 [] | true
         403 {"error_code": 403}   | 403 {"error_code": 403}   | 200 [] | false
-        403 {"error_code": 403}   | 404 {"error_code": 40401} | 200 [] | false
+        403 {"error_code": 403}   | 404 {"error_code": 40401} | 200 [] | true
+            403 {"error_code": 403}   | 404 <html>gone</html>     | 200 [] | false
         404 <html>gone</html>     | 404 <html>gone</html>     | 200 [] | true
         404 <html>gone</html>     | 404 <html>gone</html>     | 404 no | false
         404 {"error_code": 40403} | 404 {"error_code": 40401} | 200 [] | true
@@ -141,6 +144,34 @@ class SchemaRegistryTest {
         assertThatThrownBy(() -> read(registry().forTopic("in")))
                 .isInstanceOf(rejected ? UnreadableRecordException.class : RegistryException.class);
         assertThat(registry().withholds("in")).isEqualTo(subject.startsWith("403"));
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"403 {}", "404 gone", "404 {\"error_code\": 40403}"})
+    void aRunOfUnknownIdsCostsNoSideQuestionsForFiveSecondsAndHidesNoGoodId(String refusal) throws Exception {
+        AtomicLong now = new AtomicLong();
+        WriterSchemas topic =
+                new SchemaRegistry(RegistrySettings.of(url), () -> Instant.ofEpochMilli(now.get())).forTopic("in");
+        String latest = "GET /subjects/in-value/versions/latest";
+        answers.put(latest, "404 {\"error_code\": 40401}");
+        for (int id = 100; id <= 110; id++) {
+            answers.put("GET /schemas/ids/" + id, refusal);
+            answers.put("GET /schemas/ids/" + id + "?subject=in-value", refusal);
+        }
+        assertThatThrownBy(() -> topic.find(100)).isInstanceOf(UnreadableRecordException.class);
+        requests.clear();
+        now.set(4999);
+        IntStream.range(101, 110)
+                .forEach(id -> assertThatThrownBy(() -> topic.find(id)).isInstanceOf(UnreadableRecordException.class));
+        assertThat(requests).hasSize(2 * 9).doesNotContain(latest);
+
+        answers.put("GET /schemas/ids/5?subject=in-value", holding(FrameCodec.schema(), ""));
+        assertThat(read(topic)).isEqualTo(FRAME);
+
+        answers.put("GET /schemas/ids/5?subject=in-value", "403 {}");
+        answers.put(latest, "403 {}");
+        now.set(5000);
+        assertThatThrownBy(() -> topic.find(110)).isInstanceOf(RegistryException.class);
     }
 
     @Test
