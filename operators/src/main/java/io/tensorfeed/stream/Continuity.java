@@ -41,10 +41,13 @@ public final class Continuity {
         List<Finding> warnings = List.of();
         if (known != null && frame.generation() == state.generation) {
             warnings = sequenceWarnings(frame, state);
+            state.inStep = frame.sequence() > state.sequence
+                    && (state.inStep || isNext(frame.sequence(), state.sequence, state));
             state.highest = Math.max(state.highest, frame.sequence());
         } else {
             state.generation = frame.generation();
             state.highest = frame.sequence();
+            state.inStep = false;
             state.layout = null;
             state.colorAssumed = false;
             state.orientationIgnored = false;
@@ -119,18 +122,24 @@ public final class Continuity {
                                     + "; send each frame once, and raise generation when the counter" + " starts again")
                     .withNumbers(expected, sequence));
         }
-        // A frame that came late or twice leaves no gap behind it.
+        // A frame that came late or twice leaves no gap behind it. Numbers below the highest can be missing only from a
+        // counter that has started again.
         long last = sequence > state.highest ? state.highest : state.sequence;
-        // Unsigned, since two longs can lie further apart than a long holds.
-        long missing = sequence - last - 1;
-        if (Long.compareUnsigned(missing, state.unread) <= 0) {
+        boolean seenBefore = sequence == state.highest || (sequence < state.highest && !state.inStep);
+        if (seenBefore || isNext(sequence, last, state)) {
             return List.of();
         }
+        long missing = sequence - last - 1;
         return List.of(Finding.of(
                         FindingCode.SEQUENCE_GAP,
                         follows(frame, last) + ", so " + Long.toUnsignedString(missing - state.unread)
                                 + " frame(s) never came; check the producer's failed sends and the topic's retention")
                 .withNumbers(last + 1, sequence));
+    }
+
+    /** Whether unread records explain all numbers between. Unsigned, since two longs can lie further apart than one holds. */
+    private static boolean isNext(long sequence, long last, StreamState state) {
+        return Long.compareUnsigned(sequence - last - 1, state.unread) <= 0;
     }
 
     private static String follows(Frame frame, long last) {

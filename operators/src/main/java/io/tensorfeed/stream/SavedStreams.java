@@ -73,6 +73,7 @@ record SavedStreams(Partition partition, Map<String, StreamState> streams) {
             writeLayout(state.layout, out);
         }
         out.writeLong(state.highest);
+        out.writeBoolean(state.inStep);
         out.writeBoolean(state.orientationIgnored);
         out.writeBoolean(state.changed);
         out.writeByte(state.staleInARow);
@@ -100,6 +101,7 @@ record SavedStreams(Partition partition, Map<String, StreamState> streams) {
         state.highest = state.sequence;
         if (version > SECOND_VERSION) {
             state.highest = in.readLong();
+            state.inStep = in.readBoolean();
             state.orientationIgnored = in.readBoolean();
             state.savedByReader = in.readBoolean();
             state.staleInARow = in.readUnsignedByte();

@@ -25,6 +25,9 @@ public final class StreamState {
     /** Of the generation. It is above {@code sequence} after a frame that came late or twice. */
     long highest;
 
+    /** Whether the counter has gone on by one since it last stepped back, as one that has started again does. */
+    boolean inStep;
+
     /** Records since the last frame that may have been this stream's, but could not be read. */
     long unread;
 

@@ -12,11 +12,14 @@ import io.tensorfeed.schemas.FrameEvent;
 import io.tensorfeed.schemas.Plane;
 import io.tensorfeed.settings.Checks;
 import io.tensorfeed.settings.WarningAction;
+import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class ContinuityTest {
     private static final Checks WATCHFUL = Checks.DEFAULT.withSilence(Duration.ofSeconds(10));
@@ -241,5 +244,22 @@ class ContinuityTest {
                 .containsExactly(List.of(), List.of("SEQUENCE_REPEAT"), List.of());
         assertThat(Stream.of(0, 1, 3, 2, 4).map(sequence -> rig.codes(gray("b", sequence))))
                 .containsExactly(List.of(), List.of(), List.of("SEQUENCE_GAP"), List.of("SEQUENCE_REPEAT"), List.of());
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"100 50 100 101", "0 1 2 3 1 3 4", "0 1 2 3 4 5 1 3 6", "0 1 2 3 4 5 1 2 5 6"})
+    void numbersThatComeAgainLeaveNoGapBetweenThem(String sequences) {
+        assertThat(Stream.of(sequences.split(" "))
+                        .flatMap(sequence -> rig.codes(gray("a", Long.parseLong(sequence))).stream()))
+                .containsExactly("SEQUENCE_REPEAT");
+    }
+
+    @Test
+    void aCounterThatStartsAgainHasItsGapsFoundAlsoAcrossARestart() throws IOException {
+        Stream.of(100, 0, 1).forEach(sequence -> rig.send(gray("a", sequence)));
+        Rig restored = new Rig(WATCHFUL);
+        restored.converter.restoreStreams(rig.converter.saveStreams(0, 1));
+        assertThat(Stream.of(4, 6, 7).map(sequence -> restored.codes(gray("a", sequence))))
+                .containsExactly(List.of("SEQUENCE_GAP"), List.of("SEQUENCE_GAP"), List.of());
     }
 }
