@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Properties;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.InterruptException;
@@ -36,6 +37,8 @@ public final class CatchUp implements AutoCloseable {
     private CatchUp(KafkaBrokers brokers, Duration silence) {
         thread = new Thread(() -> watch(brokers, silence), "tensorfeed-catch-up");
         thread.setDaemon(true);
+        // Kafka's threads inherit it. The task's own is a wrapper, which throws at any use once the job has ended.
+        thread.setContextClassLoader(CatchUp.class.getClassLoader());
         thread.setUncaughtExceptionHandler((dead, cause) -> {
             failure = cause;
             wake.run();
@@ -79,13 +82,21 @@ public final class CatchUp implements AutoCloseable {
         }
     }
 
+    /** Waits for the thread even if interrupted, as a cancelled task is, since it must not outlive the job's classes. */
     @Override
     public void close() {
         closed = true;
         thread.interrupt();
-        try {
-            thread.join(CLOSE_PATIENCE.toMillis());
-        } catch (InterruptedException e) {
+        boolean interrupted = false;
+        long deadline = System.nanoTime() + CLOSE_PATIENCE.toNanos();
+        while (thread.isAlive() && System.nanoTime() - deadline < 0) {
+            try {
+                TimeUnit.NANOSECONDS.timedJoin(thread, deadline - System.nanoTime());
+            } catch (InterruptedException e) {
+                interrupted = true;
+            }
+        }
+        if (interrupted) {
             Thread.currentThread().interrupt();
         }
     }
@@ -101,9 +112,7 @@ public final class CatchUp implements AutoCloseable {
                     round(progress);
                     working = true;
                 } catch (InterruptException e) {
-                    // Kafka sets the flag again, and its clients do not close cleanly under it.
-                    Thread.interrupted();
-                    return;
+                    break;
                 } catch (RuntimeException | OutOfMemoryError e) {
                     if (working && !closed) {
                         LOG.warn("Cannot tell whether the job is behind, so nothing times out meanwhile.", e);
@@ -113,6 +122,8 @@ public final class CatchUp implements AutoCloseable {
                     brokers.close();
                 }
             }
+            // Kafka sets the flag again, and its clients do not close cleanly under it.
+            Thread.interrupted();
         } catch (InterruptedException | InterruptException e) {
             LOG.debug("The reader has closed.");
         }

@@ -75,7 +75,10 @@ final class FrameReader extends KafkaSourceReader<FrameInput> {
 
     @Override
     public void close() throws Exception {
-        try (emitter) {
+        // The fetchers can take so long to stop that Flink gives up on the task, and closes its class loader.
+        try {
+            emitter.close();
+        } finally {
             super.close();
         }
     }

@@ -11,6 +11,9 @@ import java.util.Map;
 import java.util.Properties;
 import java.util.Set;
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.concurrent.locks.LockSupport;
+import org.apache.flink.util.TemporaryClassLoaderContext;
 import org.apache.kafka.common.TopicPartition;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -47,6 +50,25 @@ class CatchUpTest {
             woken.await();
             catchUp.emit(emitted::add);
         }
+    }
+
+    @Test
+    void anInterruptedReaderStillWaitsForTheThreadWhichHasNotTheTasksClassLoader() {
+        AtomicReference<ClassLoader> closedWith = new AtomicReference<>();
+        KafkaBrokers slow = new KafkaBrokers(new Properties()) {
+            @Override
+            public void close() {
+                LockSupport.parkNanos(Duration.ofMillis(100).toNanos());
+                closedWith.set(Thread.currentThread().getContextClassLoader());
+            }
+        };
+        Thread task = Thread.currentThread();
+        try (TemporaryClassLoaderContext wrapper = TemporaryClassLoaderContext.of(new ClassLoader() {});
+                CatchUp catchUp = CatchUp.start(slow, Duration.ofSeconds(10))) {
+            task.interrupt();
+        }
+        assertThat(Thread.interrupted()).isTrue();
+        assertThat(closedWith).hasValue(CatchUp.class.getClassLoader());
     }
 
     @Test
