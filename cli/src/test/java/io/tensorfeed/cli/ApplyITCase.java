@@ -173,6 +173,24 @@ class ApplyITCase extends DeploymentTestBase {
         }
     }
 
+    @Test
+    void aTopicThatTheRecipesHaveLeftMayBeGoneAtARestart() throws Exception {
+        String old = deployment.name + "-old";
+        String starting = "recipes: {small: {width: 4, height: 2, topic: " + old + "}}";
+        deployment.createTopic(old, Map.of());
+        try (RunningJob job = start(starting)) {
+            apply(wide(6));
+            assertThat(news(1)).contains("now runs version 1");
+            stop(job);
+        }
+        try (Admin admin = Admin.create(servers.broker.clientProperties())) {
+            admin.deleteTopics(List.of(old)).all().get();
+        }
+        try (RunningJob job = start(starting)) {
+            assertThat(nextWidth()).isEqualTo(6);
+        }
+    }
+
     private static String wide(int width) {
         return "recipes: {small: {width: " + width + ", height: 2}}\n";
     }

@@ -117,6 +117,18 @@ class TensorfeedJobTest {
                 .hasNoCause();
     }
 
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+        at-least-once | {control: changes} | frame-events
+        at-least-once | {}                 | tensors frame-events
+        exactly-once  | {control: changes} | tensors frame-events
+        """)
+    void aTopicThatApplyMayHaveLeftNeedNotExist(String delivery, String topics, String required) throws Exception {
+        assertThat(OutputTopics.of(config("", "delivery: " + delivery + "\ntopics: " + topics))
+                        .required())
+                .containsExactly(required.split(" "));
+    }
+
     @Test
     void whatTheSinkCarriesDoesNotPrintAPassword() throws Exception {
         assertThat(OutputTopics.of(config("producer: {ssl.key.password: walrus}", "")))

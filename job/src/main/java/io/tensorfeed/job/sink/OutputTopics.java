@@ -1,9 +1,11 @@
 package io.tensorfeed.job.sink;
 
 import io.tensorfeed.job.config.ConfigException;
+import io.tensorfeed.job.config.Delivery;
 import io.tensorfeed.job.config.JobConfig;
 import io.tensorfeed.job.kafka.BrokerProbe;
 import io.tensorfeed.job.kafka.ClientProperties;
+import io.tensorfeed.job.kafka.MissingTopicException;
 import io.tensorfeed.schemas.FrameEventCodec;
 import io.tensorfeed.schemas.Framing;
 import io.tensorfeed.schemas.PredictionCodec;
@@ -33,6 +35,7 @@ import org.jspecify.annotations.Nullable;
  * @param recipeTopics by recipe name
  * @param split whether a tensor that is too large for its topic goes as segments
  * @param guess whether a topic that does not tell its limit is taken to have the usual one
+ * @param movable whether the running job may have left the recipes' topics for others
  */
 public record OutputTopics(
         Map<String, String> recipeTopics,
@@ -40,7 +43,8 @@ public record OutputTopics(
         String eventTopic,
         Properties producer,
         boolean split,
-        boolean guess)
+        boolean guess,
+        boolean movable)
         implements Serializable {
     public static OutputTopics of(JobConfig config) throws ConfigException {
         Map<String, String> topics = new LinkedHashMap<>();
@@ -59,7 +63,8 @@ public record OutputTopics(
                 config.topics().events(),
                 ClientProperties.producer(config),
                 split,
-                split && !sized);
+                split && !sized,
+                config.topics().control() != null && config.delivery() != Delivery.EXACTLY_ONCE);
     }
 
     /** Every topic that may be written. */
@@ -67,6 +72,11 @@ public record OutputTopics(
         return Stream.concat(recipeTopics.values().stream(), Stream.of(eventTopic))
                 .distinct()
                 .toList();
+    }
+
+    /** The topics that must exist, whichever recipes the job runs by now. */
+    public List<String> required() {
+        return movable ? List.of(eventTopic) : all();
     }
 
     String topicOf(String recipe) {
@@ -82,10 +92,21 @@ public record OutputTopics(
         Map<String, SizeLimit> limits = new HashMap<>();
         try (BrokerProbe probe = BrokerProbe.open(producer)) {
             for (String topic : all()) {
-                limits.put(topic, limitOf(topic, probe.topicSettings(topic)));
+                limits.put(topic, limitOf(topic, settingsOf(topic, probe)));
             }
         }
         return limits;
+    }
+
+    private Optional<Config> settingsOf(String topic, BrokerProbe probe) throws ConfigException, IOException {
+        try {
+            return probe.topicSettings(topic);
+        } catch (MissingTopicException e) {
+            if (required().contains(topic)) {
+                throw e;
+            }
+            return Optional.empty();
+        }
     }
 
     /** By topic. It asks the registry once for each, if its framing is to be written. */

@@ -17,7 +17,8 @@ import org.slf4j.LoggerFactory;
 
 /**
  * The connector's enumerator, which here also fails the job when an output topic is deleted. A transactional producer
- * waits for such a topic in silence and holds its task's thread, so only the JobManager can end the wait.
+ * waits for such a topic in silence and holds its task's thread, so only the JobManager can end the wait. Other
+ * producers give up by themselves, so topics that the job may have left are not watched.
  */
 final class WatchingEnumerator implements SplitEnumerator<KafkaPartitionSplit, KafkaSourceEnumState> {
     private static final Logger LOG = LoggerFactory.getLogger(WatchingEnumerator.class);
@@ -59,7 +60,7 @@ final class WatchingEnumerator implements SplitEnumerator<KafkaPartitionSplit, K
 
     private Optional<String> missingTopic() throws ConfigException, IOException {
         try {
-            for (String topic : outputs.all()) {
+            for (String topic : outputs.required()) {
                 probe.topic(topic, "its name in the configuration");
             }
             return Optional.empty();

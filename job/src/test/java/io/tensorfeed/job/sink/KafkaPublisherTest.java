@@ -54,7 +54,8 @@ class KafkaPublisherTest {
         OutputTopics usual = OutputTopics.of(config);
         SizeLimit limit = new SizeLimit(EventFitter.LEAST_EVENT_LIMIT, "the limit");
         KafkaPublisher kafka = new KafkaPublisher(
-                new OutputTopics(usual.recipeTopics(), Set.of(), usual.eventTopic(), usual.producer(), false, false),
+                new OutputTopics(
+                        usual.recipeTopics(), Set.of(), usual.eventTopic(), usual.producer(), false, false, false),
                 Map.of("tensors", limit, "frame-events", limit),
                 Map.of("tensors", FRAMING, "frame-events", Framing.SINGLE_OBJECT),
                 oversized,
