@@ -137,7 +137,7 @@ public final class Continuity {
                 .withNumbers(last + 1, sequence));
     }
 
-    /** Whether unread records explain all numbers between. Unsigned, since two longs can lie further apart than one holds. */
+    /** Whether unread records explain all numbers between. Unsigned, since their count may not fit a long. */
     private static boolean isNext(long sequence, long last, StreamState state) {
         return Long.compareUnsigned(sequence - last - 1, state.unread) <= 0;
     }

@@ -82,7 +82,7 @@ public final class CatchUp implements AutoCloseable {
         }
     }
 
-    /** Waits for the thread even if interrupted, as a cancelled task is, since it must not outlive the job's classes. */
+    /** Waits for the thread even if interrupted, as a cancelled task is: it must not outlive the job's classes. */
     @Override
     public void close() {
         closed = true;

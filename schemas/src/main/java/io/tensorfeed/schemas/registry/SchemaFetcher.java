@@ -97,8 +97,8 @@ final class SchemaFetcher {
     }
 
     /**
-     * A registry that says that the subject does not exist has accepted the login. Rights cause no bare 404, so after one
-     * it is enough that the address leads to a registry.
+     * A registry that says that the subject does not exist has accepted the login. Rights cause no bare 404, so after
+     * one it is enough that the address leads to a registry.
      */
     private boolean worksOtherwise(Answer refusal) {
         return servesAnother()
@@ -169,7 +169,8 @@ final class SchemaFetcher {
         return unreadable(
                 id,
                 "gets the answer " + answer.status() + " from the registry at " + answer.url() + ", which works"
-                        + " otherwise; check that the producer uses the same registry, and that the login may read its subject");
+                        + " otherwise; check that the producer uses the same registry, and that the login may"
+                        + " read its subject");
     }
 
     private static UnreadableRecordException unreadable(int id, String why) {
