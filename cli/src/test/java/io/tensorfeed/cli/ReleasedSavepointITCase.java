@@ -60,7 +60,7 @@ class ReleasedSavepointITCase extends DeploymentTestBase {
     private String name;
 
     @ParameterizedTest
-    @ValueSource(strings = {"savepoint-1", "savepoint-2"})
+    @ValueSource(strings = {"savepoint-1", "savepoint-2", "savepoint-3"})
     void aReleasedSavepointRestoresOffsetsContinuityAndAHalfReadFrame(String file) throws Exception {
         name = file;
         try (InputStream metadata = getClass().getResourceAsStream(file)) {

@@ -9,6 +9,7 @@ import io.tensorfeed.cuda.driver.Resources;
 import io.tensorfeed.engine.BackendUnavailableException;
 import io.tensorfeed.engine.Outcome;
 import io.tensorfeed.engine.Work;
+import io.tensorfeed.settings.ContextKind;
 import io.tensorfeed.settings.GpuSettings;
 import io.tensorfeed.settings.Slot;
 import io.tensorfeed.testing.QueuedEngine;
@@ -48,9 +49,12 @@ class FullGpuTest {
                 requireRight(late);
                 beside.join();
 
-                assertThatThrownBy(() -> open("third"))
-                        .isInstanceOf(BackendUnavailableException.class)
-                        .hasMessageContainingAll("no room for another slot's context", CURE);
+                // A green context takes no memory of its own, and so opens even now.
+                if (TestEngines.CONTEXT == ContextKind.PLAIN) {
+                    assertThatThrownBy(() -> open("third"))
+                            .isInstanceOf(BackendUnavailableException.class)
+                            .hasMessageContainingAll("no room for another slot's context", CURE);
+                }
 
                 waiting = CompletableFuture.supplyAsync(() -> Works.run(late, List.of(large)));
                 assertThatThrownBy(() -> waiting.get(2, TimeUnit.SECONDS)).isInstanceOf(TimeoutException.class);

@@ -58,6 +58,9 @@ class FleetITCase {
     private static final boolean IS_LONG = SECONDS >= 60;
 
     private static final long MOST_LAG_MILLIS = 15_000;
+
+    /** Lag grows while the decoders are made, which is one at a time. */
+    private static final long STARTING_MILLIS = 20_000 + 200L * STREAMS;
     /** Not the number of slots, so that one partition holds tensors from several of them. */
     private static final int TENSOR_PARTITIONS = SLOTS + 1;
 
@@ -252,7 +255,7 @@ class FleetITCase {
                 "%3d s: sent %d, answered %d, lag %d ms, heap %d MiB, RSS %d MiB, GPU %d MiB, decoders %d%n",
                 millis / 1000, sentNow, answered, lagMillis, sample.heap(), sample.resident(), sample.gpu(), decoders);
         assertThat(lagMillis).as("lag in ms").isLessThan(MOST_LAG_MILLIS);
-        if (IS_LONG && samples.size() > 1 && lagMillis > 4000) {
+        if (IS_LONG && millis > STARTING_MILLIS && lagMillis > 4000) {
             assertThat(lagMillis - samples.get(samples.size() - 2).lagMillis())
                     .as("ms by which a lag of over 4 s has grown")
                     .isLessThan(1000);

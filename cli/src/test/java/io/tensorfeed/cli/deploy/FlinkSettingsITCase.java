@@ -41,6 +41,8 @@ class FlinkSettingsITCase {
                 .orElseThrow();
         // A reporter's keys are declared without their prefix; the scrape in ComposeITCase proves them.
         List<Pattern> keys = new ArrayList<>(List.of(Pattern.compile("metrics\\.reporter\\.prom\\..+")));
+        // The Kubernetes operator reads this one, and its jar is not here.
+        keys.add(Pattern.compile(Pattern.quote("kubernetes.operator.job.restart.failed")));
         try (JarFile jar = new JarFile(dist.toFile());
                 URLClassLoader loader =
                         new URLClassLoader(new URL[] {dist.toUri().toURL()})) {
