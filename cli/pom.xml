@@ -14,8 +14,6 @@
 
   <properties>
     <prometheus.version>1.4.3</prometheus.version>
-    <!-- The integration tests mostly wait, so two processes run them side by side. -->
-    <forks>2</forks>
   </properties>
 
   <dependencies>
@@ -135,7 +133,6 @@
         <artifactId>maven-failsafe-plugin</artifactId>
         <configuration>
           <excludedGroups>chaos</excludedGroups>
-          <forkCount>${forks}</forkCount>
           <systemPropertyVariables>
             <tensorfeed.test.jobTarget>${project.basedir}/../job/target</tensorfeed.test.jobTarget>
           </systemPropertyVariables>
@@ -156,9 +153,6 @@
     <!-- The long runs on a real Flink distribution, and no other test: see docs/evidence.md. -->
     <profile>
       <id>chaos</id>
-      <properties>
-        <forks>1</forks>
-      </properties>
       <build>
         <plugins>
           <plugin>

@@ -13,6 +13,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
@@ -20,6 +21,7 @@ import org.junit.jupiter.api.extension.RegisterExtension;
 
 /** A TaskManager outlives its tasks and its jobs, so whatever one leaves behind adds up. */
 @EnabledOnOs(OS.LINUX)
+@Tag("chaos")
 class LeftoversITCase {
     private static final int RESTARTS = 50;
 
