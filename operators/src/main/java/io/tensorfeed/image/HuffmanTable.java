@@ -9,12 +9,18 @@ import javax.imageio.plugins.jpeg.JPEGHuffmanTable;
 public final class HuffmanTable {
     public static final int LONGEST_CODE = 16;
 
+    /** Nearly all of a picture's codes are at most this long. */
+    private static final int SHORT_CODE = 8;
+
     /** Has no codes. */
     static final HuffmanTable EMPTY = new HuffmanTable(new byte[0]);
 
     private final int[] limits = new int[LONGEST_CODE + 1];
     private final int[] bases = new int[LONGEST_CODE + 1];
     private final byte[] symbols;
+
+    /** What {@link #decode} gives, by a window's first bits; 0 where those are no whole code. */
+    private final short[] shortCodes = new short[1 << SHORT_CODE];
 
     private HuffmanTable(byte[] symbols) {
         this.symbols = symbols;
@@ -50,6 +56,7 @@ public final class HuffmanTable {
                         "a DC Huffman table of the JPEG has the impossible symbol " + table.symbol(i));
             }
         }
+        table.listShortCodes();
         return table;
     }
 
@@ -92,11 +99,28 @@ public final class HuffmanTable {
 
     /** {@code length << 8 | symbol} of the code that the window starts with, or -1 where it starts with none. */
     int decode(int window) {
-        for (int length = 1; length <= LONGEST_CODE; length++) {
+        int known = shortCodes[window >>> (LONGEST_CODE - SHORT_CODE)];
+        if (known != 0) {
+            return known;
+        }
+        for (int length = SHORT_CODE + 1; length <= LONGEST_CODE; length++) {
             if (window < limits[length]) {
-                return length << 8 | symbol(bases[length] + (window >>> (LONGEST_CODE - length)));
+                return code(window, length);
             }
         }
         return -1;
+    }
+
+    private void listShortCodes() {
+        int step = 1 << (LONGEST_CODE - SHORT_CODE);
+        for (int length = 1; length <= SHORT_CODE; length++) {
+            for (int window = limits[length - 1]; window < limits[length]; window += step) {
+                shortCodes[window / step] = (short) code(window, length);
+            }
+        }
+    }
+
+    private int code(int window, int length) {
+        return length << 8 | symbol(bases[length] + (window >>> (LONGEST_CODE - length)));
     }
 }

@@ -1,5 +1,6 @@
 package io.tensorfeed.plan;
 
+import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
 
@@ -61,14 +62,9 @@ public final class Taps {
         return fixed[output * stride + tap];
     }
 
-    /** The sum of an output's fixed weights times the samples that start at {@code from}. */
-    public int sumFixed(int output, int[] samples, int from) {
-        int weights = output * stride;
-        int sum = 0;
-        for (int tap = 0; tap < length[output]; tap++) {
-            sum += samples[from + tap] * fixed[weights + tap];
-        }
-        return sum;
+    /** A copy of an output's fixed weights, one for each sample that it reads. */
+    public int[] fixedWeights(int output) {
+        return Arrays.copyOfRange(fixed, output * stride, output * stride + length[output]);
     }
 
     public float exact(int output, int tap) {
