@@ -136,21 +136,21 @@ class ComposeITCase {
                 .toList();
         assertThat(selectors).isNotEmpty();
 
-        // The last to come: a rate needs two scrapes, and Kafka's lag a fetch.
-        Await.until(
-                "two scrapes of the running job",
-                () -> !prometheus
-                        .query("rate(flink_taskmanager_job_task_operator_pendingRecords[5m])"
-                                + " and on () rate(flink_jobmanager_job_numRestarts[5m])")
-                        .isEmpty());
-        List<String> empty = new ArrayList<>();
-        for (List<String> queries : List.of(selectors, panels)) {
-            for (String query : queries) {
-                if (prometheus.query(query).isEmpty()) {
-                    empty.add(query);
+        // A rate needs two scrapes, Kafka's lag needs a fetch, and a scrape that times out hides every series for a
+        // while.
+        List<String> empty = new ArrayList<>(selectors);
+        empty.addAll(panels);
+        try {
+            Await.until("every query to find something", () -> {
+                for (String query : List.copyOf(empty)) {
+                    if (!prometheus.query(query).isEmpty()) {
+                        empty.remove(query);
+                    }
                 }
-            }
+                return empty.isEmpty();
+            });
+        } catch (AssertionError e) {
+            throw new AssertionError("these queries find nothing: " + empty, e);
         }
-        assertThat(empty).as("queries that find nothing").isEmpty();
     }
 }
