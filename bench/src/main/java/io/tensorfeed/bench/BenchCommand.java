@@ -35,7 +35,7 @@ import picocli.CommandLine.Spec;
         name = "bench",
         description = {
             "Time Tensorfeed beside its peers and this machine's limits, and check what each makes.",
-            "Without a GPU it runs the rows that need none. On a GPU the Kafka rows write up to 20 GB to the temporary folder."
+            "Without a GPU it runs the rows that need none. On a GPU the Kafka rows write up to 30 GB to the temporary folder."
         },
         footerHeading = "%nExamples:%n",
         footer = {
@@ -56,8 +56,8 @@ public final class BenchCommand implements Subcommand {
             split = "\\s*,\\s*",
             splitSynopsisLabel = ",",
             paramLabel = "LETTER",
-            description =
-                    "A, B, C: 1080p, 2688x1520 and 4K NV12 to yolo. D, E: 1080p BGR and JPEG to clip. Default: all.")
+            description = "A, B, C: 1080p, 2688x1520 and 4K NV12 to yolo. D, E: 1080p BGR and JPEG to clip."
+                    + " F, G: 1080p H.264 and HEVC to yolo. Default: all.")
     Set<Workload> workloads = EnumSet.allOf(Workload.class);
 
     @Option(
@@ -73,7 +73,7 @@ public final class BenchCommand implements Subcommand {
     Path json;
 
     @Option(names = "--seconds", description = "The length of a round (${DEFAULT-VALUE}).")
-    double seconds = 0.25;
+    double seconds = 1;
 
     @Option(names = "--rounds", description = "Rounds for each contender (${DEFAULT-VALUE}).")
     int rounds = 3;
@@ -88,6 +88,13 @@ public final class BenchCommand implements Subcommand {
 
     @Option(names = "--python", paramLabel = "PROGRAM", description = "Runs the peers (${DEFAULT-VALUE}).")
     String python = "python3";
+
+    @Option(
+            names = "--clips",
+            paramLabel = "DIR",
+            description = "Keep F's and G's clips here, so that later runs need no ffmpeg.")
+    @Nullable
+    Path clips;
 
     @Option(names = "--chunk-bytes", description = "As gpu.chunkBytes (${DEFAULT-VALUE}).")
     int chunkBytes = GpuSettings.DEFAULT.chunkBytes();
@@ -109,7 +116,11 @@ public final class BenchCommand implements Subcommand {
             ResultTable results = new ResultTable(spec.commandLine().getOut(), machine(card, gpu));
             List<WorkloadData> all = new ArrayList<>();
             for (Workload workload : EnumSet.copyOf(workloads)) {
-                all.add(WorkloadData.of(workload));
+                try {
+                    all.add(WorkloadData.of(workload, clips));
+                } catch (Contender.MissingException e) {
+                    results.add(workload.title(), List.of(Row.without(workload, "every contender", slots, e)));
+                }
             }
             try (PythonPeers peers = new PythonPeers(python)) {
                 ContenderList contenders = new ContenderList(chosen, card != null, slots, gpu, peers);
@@ -130,10 +141,9 @@ public final class BenchCommand implements Subcommand {
 
     private void compare(ContenderList contenders, WorkloadData inputs, ResultTable results) {
         try (Comparison comparison = new Comparison(inputs.workload())) {
-            int leastFrames = Math.max(16, Math.max(slots, Runtime.getRuntime().availableProcessors()));
-            contenders.enter(comparison, inputs, inputs.ring((long) ringMib << 20, leastFrames));
+            contenders.enter(comparison, inputs, (long) ringMib << 20);
             results.add(
-                    inputs.workload().title() + ", " + inputs.pictures().get(0).length / 1000 + " kB a frame",
+                    inputs.workload().title() + ", " + inputs.meanBytes() / 1000 + " kB a frame",
                     comparison.run(seconds, rounds));
         }
     }

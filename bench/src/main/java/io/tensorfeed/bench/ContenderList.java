@@ -3,6 +3,8 @@ package io.tensorfeed.bench;
 import io.tensorfeed.convert.ConverterSettings;
 import io.tensorfeed.settings.Backend;
 import io.tensorfeed.settings.GpuSettings;
+import io.tensorfeed.settings.VideoSettings;
+import java.time.Duration;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.IntStream;
@@ -19,17 +21,54 @@ record ContenderList(Set<RowKind> groups, boolean hasGpu, int slots, GpuSettings
     static final String BUS = "limit: bus, both ways";
     static final String OVERLAPPED = "pinned, overlapped";
     static final String SERIAL = "pinned, serial";
-    static final Set<String> PEERS = Set.of(NAIVE, "pytorch-eager", "pytorch-compiled", "npp", OPENCV, "pillow");
+    static final String PILLOW = "pillow";
+    static final String SOFTWARE_VIDEO = "libavcodec, opencv";
+
+    private static final List<String> PYTORCH = List.of("pytorch-eager", "pytorch-compiled");
+    private static final String NPP = "npp";
+    private static final String IN_THREADS = ", one process";
 
     private static final int NVJPEG_THREADS = 4;
+    private static final int CAMERAS_A_SLOT = 8;
+    private static final int CORES = Runtime.getRuntime().availableProcessors();
 
-    void enter(Comparison comparison, WorkloadData inputs, List<byte[]> ring) {
-        Workload workload = inputs.workload();
-        ConverterSettings cuda = ConverterSettings.of(workload.recipe())
+    /** Whether a contender is one of those that make the same tensors of raw frames and images. */
+    static boolean isPeer(String contender) {
+        String name = contender.replace(IN_THREADS, "");
+        return PYTORCH.contains(name) || Set.of(NAIVE, NPP, OPENCV, PILLOW).contains(name);
+    }
+
+    void enter(Comparison comparison, WorkloadData inputs, long ringBytes) {
+        // Contenders take turns, and no camera is to count as gone meanwhile.
+        ConverterSettings cuda = ConverterSettings.of(inputs.workload().recipe())
                 .withBackend(Backend.CUDA)
-                .withGpu(gpu);
-        Entries entries = new Entries(comparison, inputs, ring);
-        int[] oneAndAll = IntStream.of(1, slots).distinct().toArray();
+                .withGpu(gpu)
+                .withVideo(VideoSettings.DEFAULT.withIdleTimeout(Duration.ofHours(24)));
+        int leastFrames = Math.max(16, Math.max(slots, CORES));
+        if (inputs.workload().isVideo()) {
+            enterVideo(new Entries(comparison, inputs, Feed.cameras(inputs, CAMERAS_A_SLOT), leastFrames), cuda);
+        } else {
+            List<byte[]> ring = inputs.ring(ringBytes, leastFrames);
+            enterStills(new Entries(comparison, inputs, Feed.ring(ring), ring.size()), cuda);
+        }
+    }
+
+    private void enterVideo(Entries entries, ConverterSettings cuda) {
+        if (groups.contains(RowKind.TENSORFEED)) {
+            entries.checked(OURS, ConvertingWorkers.tensorfeed(cuda, true), oneAndAll());
+        }
+        if (groups.contains(RowKind.OPENCV)) {
+            inProcesses(entries, SOFTWARE_VIDEO, CORES);
+        }
+        if (groups.contains(RowKind.CPU)) {
+            entries.checked(CPU, ConvertingWorkers.tensorfeed(cuda.withBackend(Backend.CPU), true), slots);
+        }
+    }
+
+    private void enterStills(Entries entries, ConverterSettings cuda) {
+        WorkloadData inputs = entries.inputs;
+        Workload workload = inputs.workload();
+        int[] oneAndAll = oneAndAll();
         if (groups.contains(RowKind.TENSORFEED)) {
             GpuSettings shallow = new GpuSettings(gpu.chunkBytes(), 1, 1, gpu.maxMemoryBytes());
             int[] counts = workload.isJpeg()
@@ -46,17 +85,16 @@ record ContenderList(Set<RowKind> groups, boolean hasGpu, int slots, GpuSettings
             entries.checked(NAIVE, (thread, done, owner) -> new NaiveBaseline(inputs, thread, done, owner), oneAndAll);
         }
         if (groups.contains(RowKind.PYTORCH)) {
-            inPython(entries, "pytorch-eager", oneAndAll);
-            inPython(entries, "pytorch-compiled", oneAndAll);
+            PYTORCH.forEach(peer -> onGpuInPython(entries, peer));
         }
         boolean nv12 = workload.format.equals("nv12");
         if (groups.contains(RowKind.NPP) && nv12) {
-            inPython(entries, "npp", oneAndAll);
+            onGpuInPython(entries, NPP);
         }
         if (groups.contains(RowKind.OPENCV)) {
-            inPython(entries, nv12 ? OPENCV : "pillow", oneAndAll);
+            inProcesses(entries, nv12 ? OPENCV : PILLOW, oneAndAll);
             if (workload.isJpeg()) {
-                inPython(entries, OPENCV_DECODE, Runtime.getRuntime().availableProcessors());
+                inProcesses(entries, OPENCV_DECODE, CORES);
             }
         }
         if (groups.contains(RowKind.CPU)) {
@@ -70,7 +108,7 @@ record ContenderList(Set<RowKind> groups, boolean hasGpu, int slots, GpuSettings
     private void enterLimits(Entries entries) {
         WorkloadData inputs = entries.inputs;
         if (inputs.workload() == Workload.A) {
-            entries.unchecked("limit: copying a frame", LimitWorkers.copying(entries.ring), 1);
+            entries.unchecked("limit: copying a frame", LimitWorkers.copying(inputs), 1);
         }
         if (hasGpu && inputs.workload() == Workload.A) {
             int up = inputs.pictures().get(0).length;
@@ -85,23 +123,36 @@ record ContenderList(Set<RowKind> groups, boolean hasGpu, int slots, GpuSettings
         }
     }
 
-    private void inPython(Entries entries, String peer, int... threads) {
-        for (int count : threads) {
-            entries.comparison.enter(peer, count, () -> python.open(peer, count, entries.inputs, entries.ring.size()));
+    private int[] oneAndAll() {
+        return IntStream.of(1, slots).distinct().toArray();
+    }
+
+    /** Threads share Python's lock, but processes take turns on the GPU, so either may be faster. */
+    private void onGpuInPython(Entries entries, String peer) {
+        inProcesses(entries, peer, oneAndAll());
+        if (slots > 1) {
+            entries.comparison.enter(
+                    peer + IN_THREADS, slots, () -> python.open(peer, 1, slots, entries.inputs, entries.ringSize));
         }
     }
 
-    private record Entries(Comparison comparison, WorkloadData inputs, List<byte[]> ring) {
+    private void inProcesses(Entries entries, String peer, int... counts) {
+        for (int count : counts) {
+            entries.comparison.enter(peer, count, () -> python.open(peer, count, 1, entries.inputs, entries.ringSize));
+        }
+    }
+
+    private record Entries(Comparison comparison, WorkloadData inputs, Feed feed, int ringSize) {
         void checked(String name, Worker.Factory factory, int... threads) {
             for (int count : threads) {
-                comparison.enter(name, count, () -> WorkerGroup.open(count, factory, ring, inputs));
+                comparison.enter(name, count, () -> WorkerGroup.open(count, factory, feed, inputs));
             }
         }
 
         /** For workers that make no tensors, or that check themselves as they open. */
         void unchecked(String name, Worker.Factory factory, int... threads) {
             for (int count : threads) {
-                comparison.enter(name, count, () -> WorkerGroup.open(count, factory, ring, null));
+                comparison.enter(name, count, () -> WorkerGroup.open(count, factory, feed, null));
             }
         }
     }

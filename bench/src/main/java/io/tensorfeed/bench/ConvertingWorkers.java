@@ -43,7 +43,8 @@ final class ConvertingWorkers {
 
                 @Override
                 public void drain() {
-                    converter.drain();
+                    // Unlike drain, it leaves the video decoders as they are, for the next round.
+                    converter.settle();
                 }
 
                 @Override

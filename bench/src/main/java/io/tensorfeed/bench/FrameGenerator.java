@@ -30,23 +30,23 @@ final class FrameGenerator {
         source = tile.getRGB(0, 0, tileWidth, tileHeight, null, 0, tileWidth);
     }
 
-    /** The workload's frame data, for a view that moves with {@code index}. */
-    byte[] data(Workload workload, int index) throws IOException {
+    /** The workload's frame data, for the view with this corner. For video it is NV12, which is yet to be encoded. */
+    byte[] view(Workload workload, int left, int top) throws IOException {
         int width = workload.width;
         int height = workload.height;
         BufferedImage picture = new BufferedImage(width, height, BufferedImage.TYPE_3BYTE_BGR);
         byte[] bgr = ((DataBufferByte) picture.getRaster().getDataBuffer()).getData();
         for (int y = 0, at = 0; y < height; y++) {
-            int row = mirrored(y + 131 * index, tileHeight) * tileWidth;
+            int row = mirrored(top + y, tileHeight) * tileWidth;
             for (int x = 0; x < width; x++) {
-                int rgb = source[row + mirrored(x + 277 * index, tileWidth)];
+                int rgb = source[row + mirrored(left + x, tileWidth)];
                 bgr[at++] = (byte) rgb;
                 bgr[at++] = (byte) (rgb >> 8);
                 bgr[at++] = (byte) (rgb >> 16);
             }
         }
         return switch (workload.format) {
-            case "nv12" -> nv12(bgr, width, height);
+            case "nv12", "h264", "hevc" -> nv12(bgr, width, height);
             case "jpeg" -> HostJpegEncoder.encode(picture, JPEG_QUALITY);
             default -> bgr;
         };

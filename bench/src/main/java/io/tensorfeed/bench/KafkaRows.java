@@ -46,14 +46,14 @@ final class KafkaRows {
     private final double seconds;
     private final int framesPerSlot;
 
-    /** A backlog is sized so that its timed part takes about three times as long as {@code rounds} of {@code seconds}. */
+    /** At a slot's usual rate, a backlog's timed part takes about {@code rounds} of {@code seconds}. */
     KafkaRows(Testbed bed, WorkloadData inputs, boolean hasGpu, double seconds, int rounds) {
         this.bed = bed;
         this.inputs = inputs;
         this.rounds = rounds;
         this.seconds = seconds * rounds;
-        int perSecond = inputs.workload().isJpeg() ? (hasGpu ? 2000 : 40) : (hasGpu ? 400 : 200);
-        framesPerSlot = (int) Math.max(10 * rounds, perSecond * this.seconds);
+        int perSecond = inputs.workload().isJpeg() ? (hasGpu ? 550 : 25) : (hasGpu ? 110 : 80);
+        framesPerSlot = (int) Math.max(10 * rounds, perSecond * this.seconds / (1 - 2 * RAMP));
     }
 
     static String job(Delivery delivery) {
@@ -167,7 +167,7 @@ final class KafkaRows {
     /** Latency counts from when a frame was due, so a delayed sender adds to it. The first third is not measured. */
     private Measured live(double framesPerSecond) throws Exception {
         double period = bed.slots / framesPerSecond * 1e9;
-        int count = (int) Math.max(6, 6 * seconds * framesPerSecond / bed.slots);
+        int count = (int) Math.max(6, 1.5 * seconds * framesPerSecond / bed.slots);
         double[][] latencies = new double[bed.slots][count];
         try (Topic frames = bed.topic("frames", Map.of());
                 Topic tensors = bed.topic("tensors", Map.of());

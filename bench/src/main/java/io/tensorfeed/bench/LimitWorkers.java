@@ -21,10 +21,9 @@ final class LimitWorkers {
     private LimitWorkers() {}
 
     /** Copies whole records in memory, on one core. */
-    static Worker.Factory copying(List<byte[]> ring) {
+    static Worker.Factory copying(WorkloadData inputs) {
         return (thread, done, owner) -> {
-            byte[] target = new byte
-                    [ring.stream().mapToInt(record -> record.length).max().orElseThrow()];
+            byte[] target = new byte[2 * inputs.meanBytes()];
             return record -> System.arraycopy(record, 0, target, 0, record.length);
         };
     }

@@ -1,57 +1,85 @@
 package io.tensorfeed.bench;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
-import java.io.BufferedWriter;
 import java.io.IOException;
 import java.io.InputStream;
-import java.nio.charset.StandardCharsets;
+import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.Function;
+import java.util.stream.DoubleStream;
 import org.apache.flink.util.FileUtils;
-import org.jspecify.annotations.Nullable;
 
-/** The peers that run in Python, in one process that answers a line of JSON with another. It starts when first needed. */
+/** The peers that run in Python. Its processes start when they are first needed, and each serves all peers. */
 final class PythonPeers implements AutoCloseable {
     /** In levels of 255. Peers round and filter in their own ways, but a wrong picture is off by tens. */
     private static final double TOLERANCE = 6;
 
+    /** A video peer reads a file, which holds the clip so many times that opening it again costs little. */
+    private static final int CLIPS_IN_FILE = 30;
+
     private static final List<String> FILES =
             List.of("serve.py", "workload.py", "cpu_peers.py", "gpu_peers.py", "npp_peer.py");
-    private static final ObjectMapper JSON = new ObjectMapper();
 
     private final String python;
     private final Path folder;
-    private @Nullable Process process;
-    private @Nullable Workload loaded;
+    private final List<PythonProcess> started = new ArrayList<>();
+    private int contenders;
 
     PythonPeers(String python) throws IOException {
         this.python = python;
-        this.folder = Files.createTempDirectory("tensorfeed-peers-");
+        folder = Files.createTempDirectory("tensorfeed-peers-");
+        for (String name : FILES) {
+            try (InputStream source = Objects.requireNonNull(PythonPeers.class.getResourceAsStream(name))) {
+                Files.copy(source, folder.resolve(name));
+            }
+        }
     }
 
-    /** Python frees the peer when it loads the next workload, so the contender has nothing to close. */
-    Contender open(String peer, int threads, WorkloadData inputs, int ringSize) throws IOException {
-        load(inputs, ringSize);
-        JsonNode group = ask(Map.of("do", "open", "peer", peer, "threads", threads));
-        double levels = Contender.requireWithin(group.get("levels").asDouble(), TOLERANCE);
+    /**
+     * Opens a peer with {@code threads} in each of {@code processes}, which divide the ring between them. Python frees
+     * it when a peer of another workload opens, so the contender has nothing to close.
+     */
+    Contender open(String peer, int processes, int threads, WorkloadData inputs, int ringSize) throws IOException {
+        while (started.size() < processes) {
+            started.add(new PythonProcess(python, folder.resolve(FILES.get(0))));
+        }
+        List<PythonProcess> team = List.copyOf(started.subList(0, processes));
+        int id = contenders++;
+        Map<String, Object> opening = Map.of(
+                "do",
+                "open",
+                "id",
+                id,
+                "peer",
+                peer,
+                "threads",
+                threads,
+                "workload",
+                write(inputs),
+                "ring",
+                ringSize / processes);
+        double levels = Contender.requireWithin(
+                figures(ask(team, opening)).apply("levels").max().orElseThrow(), TOLERANCE);
         return new Contender() {
             @Override
             public TimedRound run(double seconds) throws IOException {
-                JsonNode round = ask(Map.of("do", "run", "group", group.get("group"), "seconds", seconds));
+                Function<String, DoubleStream> each =
+                        figures(ask(team, Map.of("do", "run", "id", id, "seconds", seconds)));
                 return new TimedRound(
-                        round.get("frames").asDouble(),
-                        round.get("seconds").asDouble(),
-                        round.get("cpuSeconds").asDouble(),
-                        round.get("bytesUp").asDouble(),
-                        round.get("bytesDown").asDouble(),
+                        each.apply("frames").sum(),
+                        // Not the longest: a process that has finished its last batch would count as idle.
+                        each.apply("seconds").average().orElseThrow(),
+                        each.apply("cpuSeconds").sum(),
+                        each.apply("bytesUp").sum(),
+                        each.apply("bytesDown").sum(),
                         Double.NaN,
                         Double.NaN,
-                        round.get("latencySeconds").asDouble());
+                        TimedRound.median(each.apply("latencySeconds")));
             }
 
             @Override
@@ -63,84 +91,70 @@ final class PythonPeers implements AutoCloseable {
 
     @Override
     public void close() throws IOException {
-        if (process != null) {
-            process.descendants().forEach(ProcessHandle::destroyForcibly);
-            process.destroyForcibly().onExit().join();
-        }
+        started.forEach(PythonProcess::close);
         FileUtils.deleteDirectory(folder.toFile());
     }
 
-    private void load(WorkloadData inputs, int ringSize) throws IOException {
+    /** Writes the workload's files, the first time, and describes it. */
+    private Map<String, Object> write(WorkloadData inputs) throws IOException {
         Workload workload = inputs.workload();
-        if (loaded == workload) {
-            return;
-        }
-        for (int index = 0; index < WorkloadData.DISTINCT; index++) {
-            Files.write(folder.resolve(index + ".frame"), inputs.pictures().get(index));
-            Files.write(
-                    folder.resolve(index + ".tensor"),
-                    inputs.expected().get(index).data().toArray());
-        }
-        ask(JSON.createObjectNode()
-                .put("do", "load")
-                .put("folder", folder.toString())
-                .put("distinct", WorkloadData.DISTINCT)
-                .put("ring", ringSize)
-                .put("format", workload.format)
-                .put("width", workload.width)
-                .put("height", workload.height)
-                .put("recipe", workload.preset()));
-        loaded = workload;
-    }
-
-    private JsonNode ask(Object request) throws IOException {
-        if (process == null) {
-            process = start();
-        }
-        String line;
-        try {
-            BufferedWriter requests = process.outputWriter(StandardCharsets.UTF_8);
-            requests.write(JSON.writeValueAsString(request) + "\n");
-            requests.flush();
-            line = process.inputReader(StandardCharsets.UTF_8).readLine();
-        } catch (IOException e) {
-            line = null;
-        }
-        if (line == null) {
-            throw ended();
-        }
-        JsonNode answer = JSON.readTree(line);
-        if (answer.has("missing")) {
-            throw new Contender.MissingException(answer.get("missing").asText());
-        }
-        if (answer.has("failure")) {
-            throw new IOException(answer.get("failure").asText());
-        }
-        return answer;
-    }
-
-    private IOException ended() throws IOException {
-        List<String> log = new String(Files.readAllBytes(folder.resolve("log")), StandardCharsets.UTF_8)
-                .lines()
-                .toList();
-        String last = log.isEmpty() ? "it said nothing" : log.get(log.size() - 1);
-        return last.startsWith("ModuleNotFoundError")
-                ? new Contender.MissingException(last)
-                : new IOException("Python ended: " + last);
-    }
-
-    private Process start() throws IOException {
-        for (String name : FILES) {
-            try (InputStream source = Objects.requireNonNull(PythonPeers.class.getResourceAsStream(name))) {
-                Files.copy(source, folder.resolve(name), StandardCopyOption.REPLACE_EXISTING);
+        Path files = folder.resolve(workload.name());
+        if (Files.notExists(files)) {
+            Files.createDirectory(files);
+            for (int index = 0; index < WorkloadData.DISTINCT; index++) {
+                Files.write(files.resolve(index + ".frame"), inputs.pictures().get(index));
+                Files.write(
+                        files.resolve(index + ".tensor"),
+                        inputs.expected().get(index).data().toArray());
+            }
+            if (workload.isVideo()) {
+                writeClip(inputs.pictures(), files.resolve("clip." + workload.format));
             }
         }
-        try {
-            return new ProcessBuilder(python, folder.resolve(FILES.get(0)).toString())
-                    .redirectError(folder.resolve("log").toFile())
-                    .start();
-        } catch (IOException e) {
-            throw new Contender.MissingException("cannot run " + python + "; name a Python with --python");
+        return Map.of(
+                "folder", files.toString(),
+                "distinct", WorkloadData.DISTINCT,
+                "format", workload.format,
+                "width", workload.width,
+                "height", workload.height,
+                "recipe", workload.preset());
+    }
+
+    private static void writeClip(List<byte[]> packets, Path file) throws IOException {
+        try (OutputStream out = Files.newOutputStream(file)) {
+            for (int index = 0; index < CLIPS_IN_FILE * packets.size(); index++) {
+                out.write(packets.get(index % packets.size()));
+            }
         }
+    }
+
+    /** The processes work at the same time. Every answer is read before any is judged, so that none is left over. */
+    private List<JsonNode> ask(List<PythonProcess> team, Object request) throws IOException {
+        List<JsonNode> answers = new ArrayList<>();
+        try {
+            for (PythonProcess process : team) {
+                process.send(request);
+            }
+            for (PythonProcess process : team) {
+                answers.add(process.receive());
+            }
+        } catch (IOException e) {
+            // One has ended, and the others' late answers must not be taken for the next request's.
+            started.forEach(PythonProcess::close);
+            throw e;
+        }
+        for (JsonNode answer : answers) {
+            if (answer.has("missing")) {
+                throw new Contender.MissingException(answer.get("missing").asText());
+            }
+            if (answer.has("failure")) {
+                throw new IOException(answer.get("failure").asText());
+            }
+        }
+        return answers;
+    }
+
+    private static Function<String, DoubleStream> figures(List<JsonNode> answers) {
+        return name -> answers.stream().mapToDouble(answer -> answer.get(name).asDouble());
     }
 }

@@ -33,7 +33,7 @@ final class Ratios {
 
     private List<Ratio> all(int slots) {
         Predicate<Row> one = named(ContenderList.OURS).and(threads(1));
-        Predicate<Row> peers = row -> ContenderList.PEERS.contains(row.contender());
+        Predicate<Row> peers = row -> ContenderList.isPeer(row.contender());
         add("one slot against naive", one, named(ContenderList.NAIVE).and(threads(1)));
         add("one slot against the best peer on one thread", one, peers.and(threads(1)));
         if (slots > 1) {
@@ -46,10 +46,16 @@ final class Ratios {
         add("the depth against depth 1", one, named(ContenderList.DEPTH_1));
         add("pinned: overlapped against serial", named(ContenderList.OVERLAPPED), named(ContenderList.SERIAL));
         add("pinned: overlapped against the bus", named(ContenderList.OVERLAPPED), named(ContenderList.BUS));
+        Predicate<Row> cpu = named(ContenderList.CPU);
+        Predicate<Row> software = named(ContenderList.SOFTWARE_VIDEO);
         add(
-                "the CPU backend against OpenCV on one core",
-                named(ContenderList.CPU),
-                named(ContenderList.OPENCV).and(threads(1)));
+                "the CPU backend on one core",
+                cpu,
+                named(ContenderList.OPENCV).or(named(ContenderList.PILLOW)).and(threads(1)));
+        add("the CPU backend on all cores", cpu, software);
+        if (workload.isVideo()) {
+            add("the best number of slots against software on all cores", named(ContenderList.OURS), software.or(cpu));
+        }
         for (Delivery delivery : Delivery.values()) {
             Predicate<Row> job = named(KafkaRows.job(delivery));
             add("Kafka to Kafka, " + Spelling.of(delivery), job, named(KafkaRows.passThrough(delivery)));

@@ -18,6 +18,7 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.DoubleStream;
 import org.jspecify.annotations.Nullable;
 
@@ -26,13 +27,12 @@ final class WorkerGroup implements Contender {
     private static final int MOST_WARM_UP_ROUNDS = 6;
 
     private static final class Member {
-        final List<byte[]> share;
+        final Supplier<byte[]> share;
         final Deque<Long> submitted = new ArrayDeque<>();
         final Worker worker;
         Consumer<ByteSlice> done = tensor -> {};
-        int next;
 
-        Member(Worker.Factory factory, int thread, List<byte[]> share, Resources owner) throws Exception {
+        Member(Worker.Factory factory, int thread, Supplier<byte[]> share, Resources owner) throws Exception {
             this.share = share;
             this.worker = factory.open(thread, tensor -> done.accept(tensor), owner);
         }
@@ -50,16 +50,15 @@ final class WorkerGroup implements Contender {
     }
 
     /** @param inputs what the workers' tensors are checked against; null for workers that give none */
-    static WorkerGroup open(int count, Worker.Factory factory, List<byte[]> ring, @Nullable WorkloadData inputs)
+    static WorkerGroup open(int count, Worker.Factory factory, Feed feed, @Nullable WorkloadData inputs)
             throws Exception {
         WorkerGroup group = new WorkerGroup(count);
         try {
             for (int thread = 0; thread < count; thread++) {
-                List<byte[]> share = ring.subList(ring.size() * thread / count, ring.size() * (thread + 1) / count);
-                group.members.add(new Member(factory, thread, share, group.owned));
+                group.members.add(new Member(factory, thread, feed.share(thread, count), group.owned));
             }
             if (inputs != null) {
-                group.levelsOff = Collections.max(group.onEach(member -> () -> check(member, ring, inputs)));
+                group.levelsOff = Collections.max(group.onEach(member -> () -> check(member, inputs)));
             }
             return group;
         } catch (Exception e) {
@@ -111,11 +110,11 @@ final class WorkerGroup implements Contender {
         owned.close();
     }
 
-    private static double check(Member member, List<byte[]> ring, WorkloadData inputs) throws Exception {
+    private static double check(Member member, WorkloadData inputs) throws Exception {
         List<Double> levels = new ArrayList<>();
         member.done = tensor -> levels.add(inputs.levelsOff(levels.size(), tensor));
-        for (byte[] record : ring.subList(0, WorkloadData.DISTINCT)) {
-            member.worker.submit(record);
+        for (int index = 0; index < WorkloadData.DISTINCT; index++) {
+            member.worker.submit(member.share.get());
         }
         member.worker.drain();
         return Contender.requireWithin(
@@ -129,8 +128,7 @@ final class WorkerGroup implements Contender {
         int frames = 0;
         do {
             member.submitted.add(System.nanoTime());
-            member.worker.submit(member.share.get(member.next));
-            member.next = (member.next + 1) % member.share.size();
+            member.worker.submit(member.share.get());
             frames++;
         } while (System.nanoTime() - until < 0);
         member.worker.drain();

@@ -11,7 +11,9 @@ enum Workload {
     B("2688x1520 NV12", "nv12", 2688, 1520, Preset.YOLO),
     C("4K NV12", "nv12", 3840, 2160, Preset.YOLO),
     D("1080p BGR", "bgr24", 1920, 1080, Preset.CLIP),
-    E("1080p JPEG", "jpeg", 1920, 1080, Preset.CLIP);
+    E("1080p JPEG", "jpeg", 1920, 1080, Preset.CLIP),
+    F("1080p H.264", "h264", 1920, 1080, Preset.YOLO),
+    G("1080p HEVC", "hevc", 1920, 1080, Preset.YOLO);
 
     final String format;
     final int width;
@@ -37,6 +39,10 @@ enum Workload {
 
     boolean isJpeg() {
         return format.equals("jpeg");
+    }
+
+    boolean isVideo() {
+        return format.equals("h264") || format.equals("hevc");
     }
 
     String title() {

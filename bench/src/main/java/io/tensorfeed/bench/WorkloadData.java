@@ -13,25 +13,34 @@ import io.tensorfeed.settings.Backend;
 import io.tensorfeed.settings.Slot;
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A workload's frames, and the CPU backend's tensors of them.
  *
- * @param pictures the data of the few frames that differ; frame {@code n} of any list shows picture {@code n % DISTINCT}
+ * @param pictures the data of the frames that differ, which a stream repeats; for video, a clip's packets
+ * @param expected the tensors of the first {@link #DISTINCT} pictures
  */
 record WorkloadData(Workload workload, List<byte[]> pictures, List<Tensor> expected) {
     static final int DISTINCT = 4;
 
-    static WorkloadData of(Workload workload) throws IOException {
+    /** @param clips as for {@link VideoClips#packets} */
+    static WorkloadData of(Workload workload, @Nullable Path clips) throws IOException, InterruptedException {
+        List<byte[]> pictures = workload.isVideo() ? VideoClips.packets(workload, clips) : stills(workload);
+        return new WorkloadData(workload, pictures, List.of()).madeBy(workload.recipe());
+    }
+
+    private static List<byte[]> stills(Workload workload) throws IOException {
         FrameGenerator photographs = new FrameGenerator();
         List<byte[]> pictures = new ArrayList<>();
         for (int index = 0; index < DISTINCT; index++) {
-            pictures.add(photographs.data(workload, index));
+            pictures.add(photographs.view(workload, 277 * index, 131 * index));
         }
-        return new WorkloadData(workload, pictures, List.of()).madeBy(workload.recipe());
+        return pictures;
     }
 
     /** The same frames, with another recipe's tensors. */
@@ -50,9 +59,17 @@ record WorkloadData(Workload workload, List<byte[]> pictures, List<Tensor> expec
     }
 
     Frame.Builder frame(String streamId, int sequence) {
+        byte[] data = pictures.get(sequence % pictures.size());
+        if (workload.isVideo()) {
+            return Frame.video(streamId, sequence, workload.format, data);
+        }
         Frame.Builder frame = Frame.builder(streamId, sequence, workload.format, workload.width, workload.height)
-                .data(pictures.get(sequence % DISTINCT));
+                .data(data);
         return workload.format.equals("nv12") ? frame.colorMatrix("bt601") : frame;
+    }
+
+    int meanBytes() {
+        return pictures.stream().mapToInt(data -> data.length).sum() / pictures.size();
     }
 
     /** Encoded frames, each in an array of its own, that fill about this much memory and no less than {@code least}. */
@@ -90,7 +107,7 @@ record WorkloadData(Workload workload, List<byte[]> pictures, List<Tensor> expec
                 .orElseThrow();
     }
 
-    /** Raw frames must give the same bytes; decoders may differ by a level. */
+    /** Raw frames and video must give the same bytes; JPEG decoders may differ by a level. */
     double tolerance() {
         return workload.isJpeg() ? 1 : 0;
     }

@@ -1,4 +1,4 @@
-"""The peers on the CPU. Each uses one core, and lets other threads run meanwhile."""
+"""The peers on the CPU. Each uses one core."""
 
 import io
 from collections.abc import Sequence
@@ -52,6 +52,28 @@ class OpenCv(OnCpu):
         cv2.cvtColor(planes, cv2.COLOR_YUV2RGB_NV12, self.rgb)
         cv2.resize(self.rgb, self.work.resized, self.small)
         return self.normalise(cv2.split(self.small))
+
+
+class SoftwareVideo(OnCpu):
+    """H.264 or HEVC to yolo. OpenCV's libavcodec takes the packets from a file."""
+
+    def __init__(self, work: Workload, done: Done) -> None:
+        super().__init__(work, done)
+        self.capture = self.open()
+        self.bgr = np.empty((work.height, work.width, 3), np.uint8)
+        self.small = np.empty((*reversed(work.resized), 3), np.uint8)
+
+    def open(self) -> Any:
+        clip = self.work.folder / f"clip.{self.work.format}"
+        return cv2.VideoCapture(str(clip), cv2.CAP_FFMPEG, [cv2.CAP_PROP_N_THREADS, 1])
+
+    def convert(self, frame: Bytes) -> npt.NDArray[Any]:
+        if not self.capture.read(self.bgr)[0]:
+            self.capture = self.open()
+            if not self.capture.read(self.bgr)[0]:
+                raise ImportError(f"this OpenCV cannot decode {self.work.format}")
+        cv2.resize(self.bgr, self.work.resized, self.small)
+        return self.normalise(cv2.split(self.small)[::-1])
 
 
 class Pillow(OnCpu):

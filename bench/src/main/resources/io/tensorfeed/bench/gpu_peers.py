@@ -22,7 +22,7 @@ class Lane:
         self.convert = convert
         self.stream = torch.cuda.Stream()
         self.finished = torch.cuda.Event(blocking=True)
-        size = 0 if work.format == "jpeg" else work.ring[0].size
+        size = 0 if work.format == "jpeg" else work.frames[0].size
         shape = (work.batch, 3, work.resized[1], work.side)
         self.frames = torch.empty(
             (work.batch, size), dtype=torch.uint8, pin_memory=True
@@ -39,7 +39,7 @@ class OnGpu:
         self.busy: deque[Lane] = deque()
         self.tensor = work.padded_tensor()
         self.batch = work.batch
-        self.bytes_up = int(work.ring[0].size)
+        self.bytes_up = int(work.frames[0].size)
         self.bytes_down = int(self.tensor[:, work.rows].nbytes)
         torch.cuda.synchronize()
 

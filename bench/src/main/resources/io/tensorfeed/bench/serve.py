@@ -8,6 +8,7 @@ import time
 from collections import deque
 from concurrent.futures import ThreadPoolExecutor
 from itertools import cycle, islice
+from pathlib import Path
 from typing import Any
 
 import numpy.typing as npt
@@ -16,13 +17,14 @@ from workload import Bytes, Done, Peer, Workload
 
 def open_peer(name: str, work: Workload, done: Done) -> Peer:
     """Imports only what the peer needs, so that one missing library stops no other."""
-    if name in ("opencv", "pillow", "opencv-decode"):
+    if name != "npp" and not name.startswith("pytorch"):
         import cpu_peers
 
         kinds = {
             "opencv": cpu_peers.OpenCv,
             "pillow": cpu_peers.Pillow,
             "opencv-decode": cpu_peers.DecodeAndResize,
+            "libavcodec, opencv": cpu_peers.SoftwareVideo,
         }
         return kinds[name](work, done)
     import gpu_peers
@@ -57,7 +59,7 @@ class Worker:
         self.levels = levels
         batch = self.peer.batch
         for start in range(0, len(self.work.expected), batch):
-            self.peer.submit(self.work.ring[start : start + batch])
+            self.peer.submit(self.work.ring(start + batch)[start:])
         self.peer.drain()
         self.levels = None
         return max(levels)
@@ -72,8 +74,8 @@ class Worker:
 
 
 class WorkerGroup:
-    def __init__(self, name: str, threads: int, work: Workload) -> None:
-        shares = [work.ring[thread::threads] for thread in range(threads)]
+    def __init__(self, name: str, threads: int, work: Workload, size: int) -> None:
+        shares = [work.ring(size)[thread::threads] for thread in range(threads)]
         self.workers = [Worker(name, work, share) for share in shares]
         self.pool = ThreadPoolExecutor(threads)
         # One alone first: compiling is for one thread at a time.
@@ -98,21 +100,24 @@ class WorkerGroup:
 class Server:
     def __init__(self) -> None:
         self.work: Workload | None = None
-        self.groups: list[WorkerGroup] = []
+        self.groups: dict[int, WorkerGroup] = {}
 
     def answer(self, request: dict[str, Any]) -> dict[str, Any]:
-        if request["do"] == "load":
-            for group in self.groups:
+        if request["do"] == "run":
+            return self.groups[request["id"]].run(request["seconds"])
+        work = self.load(request["workload"])
+        group = WorkerGroup(request["peer"], request["threads"], work, request["ring"])
+        self.groups[request["id"]] = group
+        return {"levels": group.levels}
+
+    def load(self, description: dict[str, Any]) -> Workload:
+        """Frees the peers of the workload before."""
+        if self.work is None or self.work.folder != Path(description["folder"]):
+            for group in self.groups.values():
                 group.pool.shutdown()
-            self.groups, self.work = [], None
-            self.work = Workload.load(request)
-            return {}
-        if request["do"] == "open" and self.work is not None:
-            self.groups.append(
-                WorkerGroup(request["peer"], request["threads"], self.work)
-            )
-            return {"group": len(self.groups) - 1, "levels": self.groups[-1].levels}
-        return self.groups[int(request["group"])].run(request["seconds"])
+            self.groups = {}
+            self.work = Workload.load(description)
+        return self.work
 
 
 def main() -> None:

@@ -35,11 +35,13 @@ class Peer(Protocol):
 
 @dataclass(frozen=True)
 class Workload:
+    folder: Path
     format: str
     width: int
     height: int
     recipe: str
-    ring: list[Bytes]
+    # The pictures that differ, and then as many copies of them as the ring has needed.
+    frames: list[Bytes]
     expected: list[npt.NDArray[np.float16]]
 
     @staticmethod
@@ -49,13 +51,20 @@ class Workload:
         frames = [np.fromfile(folder / f"{i}.frame", np.uint8) for i in range(count)]
         tensors = [np.fromfile(folder / f"{i}.tensor", "<f2") for i in range(count)]
         return Workload(
+            folder,
             request["format"],
             request["width"],
             request["height"],
             request["recipe"],
-            [frames[i % count].copy() for i in range(request["ring"])],
+            frames,
             [tensor.reshape(3, side, side) for tensor in tensors],
         )
+
+    def ring(self, size: int) -> list[Bytes]:
+        """So many frames, each in memory of its own. The peers share them."""
+        while len(self.frames) < size:
+            self.frames.append(self.frames[-len(self.expected)].copy())
+        return self.frames[:size]
 
     @property
     def side(self) -> int:
@@ -89,7 +98,7 @@ class Workload:
 
     @property
     def batch(self) -> int:
-        return 16 if self.format == "jpeg" else BATCH_BYTES // self.ring[0].size
+        return 16 if self.format == "jpeg" else BATCH_BYTES // self.frames[0].size
 
     def padded_tensor(self) -> npt.NDArray[np.float16]:
         return np.full((3, self.side, self.side), 114 / 255, np.float16)

@@ -5,12 +5,21 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.tensorfeed.cli.Main;
+import io.tensorfeed.schemas.Frame;
+import io.tensorfeed.schemas.FrameCodec;
+import io.tensorfeed.settings.GpuSettings;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.PrintWriter;
 import java.io.StringWriter;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
+import java.util.Set;
+import java.util.function.Supplier;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -62,21 +71,55 @@ class BenchTest {
     }
 
     @Test
-    void aContenderWithTheWrongOutputFailsAloneAndIsNotTimed() throws IOException {
-        WorkloadData inputs = WorkloadData.of(Workload.D);
-        List<byte[]> ring = inputs.ring(0, WorkloadData.DISTINCT);
+    void aContenderWithTheWrongOutputFailsAloneAndIsNotTimed() throws Exception {
+        WorkloadData inputs = WorkloadData.of(Workload.D, null);
+        Feed ring = Feed.ring(inputs.ring(0, WorkloadData.DISTINCT));
         Worker.Factory stuck = (thread, done, owner) ->
                 record -> done.accept(inputs.expected().get(0).data());
         Worker.Factory silent = (thread, done, owner) -> record -> {};
         try (Comparison comparison = new Comparison(Workload.D)) {
             comparison.enter("stuck", 1, () -> WorkerGroup.open(1, stuck, ring, inputs));
             comparison.enter("silent", 1, () -> WorkerGroup.open(1, silent, ring, inputs));
-            comparison.enter("copying", 2, () -> WorkerGroup.open(2, LimitWorkers.copying(ring), ring, null));
+            comparison.enter("copying", 2, () -> WorkerGroup.open(2, LimitWorkers.copying(inputs), ring, null));
 
             List<Row> rows = comparison.run(0.001, 2);
 
             assertThat(rows).extracting(Row::failed).containsExactly(true, true, false);
             assertThat(rows).extracting(row -> row.samples().size()).containsExactly(0, 0, 2);
+        }
+    }
+
+    @Test
+    void camerasStartApartAndThenSendInTurnWithoutAGap() throws Exception {
+        Supplier<byte[]> records = Feed.cameras(
+                        new WorkloadData(Workload.F, Collections.nCopies(18, new byte[1]), List.of()), 3)
+                .share(0, 1);
+        List<String> sent = new ArrayList<>();
+        for (int index = 0; index < 24; index++) {
+            Frame frame = FrameCodec.decode(records.get());
+            sent.add(frame.streamId().substring("camera-".length()) + ":" + frame.sequence());
+        }
+
+        assertThat(String.join(" ", sent))
+                .isEqualTo("0:0 0:1 0:2 0:3 0:4 0:5 0:6 1:0 0:7 1:1 0:8 1:2 0:9 1:3"
+                        + " 0:10 1:4 0:11 1:5 0:12 1:6 2:0 0:13 1:7 2:1");
+    }
+
+    @Test
+    void videoIsCheckedAndGoesOnThroughSeveralRoundsAndGops(@TempDir Path clips) throws Exception {
+        try (InputStream clip = Main.class.getResourceAsStream("demo/h264.mkv")) {
+            Files.copy(clip, clips.resolve("F.mkv"));
+        }
+        WorkloadData inputs = WorkloadData.of(Workload.F, clips);
+        try (Comparison comparison = new Comparison(Workload.F);
+                PythonPeers python = new PythonPeers("unused")) {
+            new ContenderList(Set.of(RowKind.CPU), false, 1, GpuSettings.DEFAULT, python).enter(comparison, inputs, 0);
+
+            Row row = comparison.run(1e-9, 50).get(0);
+
+            assertThat(row.problem()).isNull();
+            assertThat(row.levelsOff()).isZero();
+            assertThat(row.samples()).hasSize(50).allMatch(round -> round.latencySeconds() > 0);
         }
     }
 
@@ -88,9 +131,10 @@ class BenchTest {
                 row(ContenderList.NAIVE, 1, 200),
                 row("npp", 1, 300),
                 row("npp", 8, 1000),
+                row("npp, one process", 8, 2500),
                 row(ContenderList.NAIVE, 8, 2000));
 
         assertThat(Ratios.of(rows, 8).stream().map(ratio -> ratio.against() + " " + ratio.value()))
-                .containsExactly("naive 3.0", "npp 2.0", "naive 2.0");
+                .containsExactly("naive 3.0", "npp 2.0", "npp, one process 1.6");
     }
 }
