@@ -36,6 +36,9 @@
     <ffmpeg.binding.version>8.1.2-1.5.14</ffmpeg.binding.version>
     <javacpp.version>1.5.14</javacpp.version>
     <slf4j.version>2.0.17</slf4j.version>
+    <!-- Tests mostly start servers and wait, so two run at once, and only Java's quick compiler has time to help. -->
+    <forkCount>2</forkCount>
+    <argLine>-XX:TieredStopAtLevel=1 -Djqwik.database=</argLine>
   </properties>
 
   <dependencyManagement>
@@ -278,6 +281,10 @@
     <!-- Leaves out the unit tests; the cli module's profile of this name chooses what runs. -->
     <profile>
       <id>chaos</id>
+      <properties>
+        <forkCount>1</forkCount>
+        <argLine/>
+      </properties>
       <build>
         <plugins>
           <plugin>
