@@ -9,6 +9,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Locale;
 import java.util.Map;
+import org.apache.commons.lang3.function.Failable;
 import org.apache.flink.core.execution.SavepointFormatType;
 import org.apache.flink.util.FileUtils;
 import org.junit.jupiter.api.extension.ExtensionContext;
@@ -32,8 +33,10 @@ final class Servers implements AutoCloseable {
     final EmbeddedFlink flink;
     private final int saslPort;
 
-    /** Hands the servers to a test, starting them for the first and stopping them after the last. */
+    /** Hands the servers to a test. They last as long as the JVM, since Maven starts JUnit anew for each class. */
     static final class Shared implements ParameterResolver {
+        private static Servers running;
+
         @Override
         public boolean supportsParameter(ParameterContext parameter, ExtensionContext context) {
             return parameter.getParameter().getType() == Servers.class;
@@ -41,7 +44,11 @@ final class Servers implements AutoCloseable {
 
         @Override
         public Object resolveParameter(ParameterContext parameter, ExtensionContext context) {
-            return context.getRoot().getStore(ExtensionContext.Namespace.GLOBAL).getOrComputeIfAbsent(Servers.class);
+            if (running == null) {
+                running = Failable.get(Servers::new);
+                Runtime.getRuntime().addShutdownHook(new Thread(() -> Failable.run(running::close)));
+            }
+            return running;
         }
     }
 
