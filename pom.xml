@@ -38,7 +38,7 @@
     <slf4j.version>2.0.17</slf4j.version>
     <!-- Tests mostly start servers and wait, so two run at once, and only Java's quick compiler has time to help. -->
     <forkCount>2</forkCount>
-    <argLine>-XX:TieredStopAtLevel=1 -Djqwik.database=</argLine>
+    <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Djqwik.database=</argLine>
   </properties>
 
   <dependencyManagement>

@@ -50,7 +50,7 @@ class ScalingTest {
     @Test
     void tenTimesTheStreamsAllocateAndKeepAtMostTenTimesTheBytes() throws Exception {
         String recipe = "width: 16, height: 16";
-        cost(recipe, 64, 48, 2000, 5 * FRAMES);
+        cost(recipe, 64, 48, 200, 5 * FRAMES);
         Cost usual = cost(recipe, 64, 48, 200, 5 * FRAMES);
         Cost tenfold = cost(recipe, 64, 48, 2000, 5 * FRAMES);
 
