@@ -52,7 +52,9 @@ class BenchTest {
                 "--slots",
                 "1",
                 "--seconds",
-                "0.01",
+                "0.001",
+                "--rounds",
+                "50",
                 "--ring-mib",
                 "1",
                 "--python",
@@ -66,7 +68,8 @@ class BenchTest {
         assertThat(rows.findValuesAsText("contender")).containsExactly("opencv", "tensorfeed, cpu");
         assertThat(rows.get(1).get("framesPerSecond").asDouble()).isPositive();
         assertThat(rows.get(1).get("levelsOff").asDouble()).isZero();
-        // A tensor is 2.5 MB: it is neither allocated nor copied for its record.
+        // A tensor is 2.5 MB: it is neither allocated nor copied for its record. Each round has a frame at least, so
+        // what is allocated only now and then is shared among fifty on any machine.
         assertThat(rows.get(1).get("heapBytesPerFrame").asDouble()).isLessThan(500_000);
     }
 
