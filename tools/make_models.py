@@ -12,6 +12,7 @@ import onnx.parser
 
 ROOT = Path(__file__).resolve().parents[1]
 TESTS = ROOT / "operators/src/test/resources/io/tensorfeed/model"
+BENCH = ROOT / "bench/src/test/resources/io/tensorfeed/bench"
 DEMO = ROOT / "cli/src/main/resources/io/tensorfeed/cli/demo"
 
 COLOURS = "{0: 'red', 1: 'green', 2: 'blue'}"
@@ -142,6 +143,11 @@ def main() -> None:
         TESTS / "embedder.onnx",
         f"{any_size} => (float[n, 3] embedding, int64[n] peak)",
         EMBEDDER,
+    )
+    save(
+        BENCH / "half.onnx",
+        "(float16[n, 3, h, w] images) => (float16[n, 3] means)",
+        "means = ReduceMean <axes = [2, 3], keepdims = 0> (images)",
     )
     save(
         TESTS / "unbatched.onnx",

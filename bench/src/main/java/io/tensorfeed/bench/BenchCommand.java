@@ -7,6 +7,7 @@ import io.tensorfeed.convert.Converter;
 import io.tensorfeed.convert.ConverterSettings;
 import io.tensorfeed.cuda.driver.Resources;
 import io.tensorfeed.engine.BackendUnavailableException;
+import io.tensorfeed.model.Model;
 import io.tensorfeed.settings.Backend;
 import io.tensorfeed.settings.GpuSettings;
 import io.tensorfeed.settings.InvalidSettingException;
@@ -47,6 +48,8 @@ public final class BenchCommand implements Subcommand {
     /** Inputs rotate through this much memory, so that the rows that a converter reads never fit the CPU's cache. */
     private static final int RING_MIB = 1536;
 
+    private static final Set<Workload> THROUGH_KAFKA = Set.of(Workload.A, Workload.E, Workload.H);
+
     @Spec
     @SuppressWarnings("NullAway.Init")
     CommandSpec spec;
@@ -57,7 +60,7 @@ public final class BenchCommand implements Subcommand {
             splitSynopsisLabel = ",",
             paramLabel = "LETTER",
             description = "A, B, C: 1080p, 2688x1520 and 4K NV12 to yolo. D, E: 1080p BGR and JPEG to clip."
-                    + " F, G: 1080p H.264 and HEVC to yolo. Default: all.")
+                    + " F, G: 1080p H.264 and HEVC to yolo. H: F's streams through --model. Default: all.")
     Set<Workload> workloads = EnumSet.allOf(Workload.class);
 
     @Option(
@@ -92,9 +95,16 @@ public final class BenchCommand implements Subcommand {
     @Option(
             names = "--clips",
             paramLabel = "DIR",
-            description = "Keep F's and G's clips here, so that later runs need no ffmpeg.")
+            description = "Keep the video clips here, so that later runs need no ffmpeg.")
     @Nullable
     Path clips;
+
+    @Option(
+            names = "--model",
+            paramLabel = "FILE",
+            description = "H's ONNX model. It takes batches of 3x224x224 float16, as the preset imagenet makes them.")
+    @Nullable
+    Path model;
 
     @Option(names = "--chunk-bytes", description = "As gpu.chunkBytes (${DEFAULT-VALUE}).")
     int chunkBytes = GpuSettings.DEFAULT.chunkBytes();
@@ -117,7 +127,7 @@ public final class BenchCommand implements Subcommand {
             List<WorkloadData> all = new ArrayList<>();
             for (Workload workload : EnumSet.copyOf(workloads)) {
                 try {
-                    all.add(WorkloadData.of(workload, clips));
+                    all.add(WorkloadData.of(workload, clips, model));
                 } catch (Contender.MissingException e) {
                     results.add(workload.title(), List.of(Row.without(workload, "every contender", slots, e)));
                 }
@@ -129,7 +139,7 @@ public final class BenchCommand implements Subcommand {
                 }
             }
             List<WorkloadData> throughKafka = all.stream()
-                    .filter(inputs -> inputs.workload() == Workload.A || inputs.workload() == Workload.E)
+                    .filter(inputs -> THROUGH_KAFKA.contains(inputs.workload()))
                     .toList();
             if (chosen.contains(RowKind.KAFKA) && !throughKafka.isEmpty()) {
                 runThroughKafka(throughKafka, card != null, gpu, results);
@@ -216,6 +226,9 @@ public final class BenchCommand implements Subcommand {
                     && (Files.isDirectory(json)
                             || !Files.isWritable(json.toAbsolutePath().resolveSibling("")))) {
                 throw new InvalidSettingException("--json", "cannot write a file at " + json);
+            }
+            if (model != null) {
+                Model.check(Workload.H.recipe(model));
             }
             return new GpuSettings(chunkBytes, depth, jpegBatch, GpuSettings.DEFAULT.maxMemoryBytes());
         } catch (InvalidSettingException e) {

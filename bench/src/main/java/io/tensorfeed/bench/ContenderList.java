@@ -1,6 +1,7 @@
 package io.tensorfeed.bench;
 
 import io.tensorfeed.convert.ConverterSettings;
+import io.tensorfeed.schemas.TensorCodec;
 import io.tensorfeed.settings.Backend;
 import io.tensorfeed.settings.GpuSettings;
 import io.tensorfeed.settings.VideoSettings;
@@ -18,6 +19,7 @@ record ContenderList(Set<RowKind> groups, boolean hasGpu, int slots, GpuSettings
     static final String OPENCV = "opencv";
     static final String OPENCV_DECODE = "opencv-decode";
     static final String NVJPEG = "limit: nvjpeg alone";
+    static final String MODEL_ALONE = "limit: model alone";
     static final String BUS = "limit: bus, both ways";
     static final String OVERLAPPED = "pinned, overlapped";
     static final String SERIAL = "pinned, serial";
@@ -29,7 +31,6 @@ record ContenderList(Set<RowKind> groups, boolean hasGpu, int slots, GpuSettings
     private static final String IN_THREADS = ", one process";
 
     private static final int NVJPEG_THREADS = 4;
-    private static final int CAMERAS_A_SLOT = 8;
     private static final int CORES = Runtime.getRuntime().availableProcessors();
 
     /** Whether a contender is one of those that make the same tensors of raw frames and images. */
@@ -40,13 +41,14 @@ record ContenderList(Set<RowKind> groups, boolean hasGpu, int slots, GpuSettings
 
     void enter(Comparison comparison, WorkloadData inputs, long ringBytes) {
         // Contenders take turns, and no camera is to count as gone meanwhile.
-        ConverterSettings cuda = ConverterSettings.of(inputs.workload().recipe())
+        ConverterSettings cuda = ConverterSettings.of(inputs.recipe())
                 .withBackend(Backend.CUDA)
                 .withGpu(gpu)
                 .withVideo(VideoSettings.DEFAULT.withIdleTimeout(Duration.ofHours(24)));
         int leastFrames = Math.max(16, Math.max(slots, CORES));
         if (inputs.workload().isVideo()) {
-            enterVideo(new Entries(comparison, inputs, Feed.cameras(inputs, CAMERAS_A_SLOT), leastFrames), cuda);
+            Feed cameras = Feed.cameras(inputs, inputs.workload().camerasASlot());
+            enterVideo(new Entries(comparison, inputs, cameras, leastFrames), cuda);
         } else {
             List<byte[]> ring = inputs.ring(ringBytes, leastFrames);
             enterStills(new Entries(comparison, inputs, Feed.ring(ring), ring.size()), cuda);
@@ -57,7 +59,16 @@ record ContenderList(Set<RowKind> groups, boolean hasGpu, int slots, GpuSettings
         if (groups.contains(RowKind.TENSORFEED)) {
             entries.checked(OURS, ConvertingWorkers.tensorfeed(cuda, true), oneAndAll());
         }
-        if (groups.contains(RowKind.OPENCV)) {
+        ModelData model = entries.inputs.model();
+        if (groups.contains(RowKind.LIMITS) && model != null) {
+            List<byte[]> tensors = IntStream.range(0, WorkloadData.DISTINCT * slots)
+                    .mapToObj(index ->
+                            TensorCodec.encode(entries.inputs.expected().get(index % WorkloadData.DISTINCT)))
+                    .toList();
+            new Entries(entries.comparison, entries.inputs, Feed.ring(tensors), tensors.size())
+                    .checked(MODEL_ALONE, ModelWorker.alone(model, hasGpu), oneAndAll());
+        }
+        if (groups.contains(RowKind.OPENCV) && model == null) {
             inProcesses(entries, SOFTWARE_VIDEO, CORES);
         }
         if (groups.contains(RowKind.CPU)) {

@@ -14,13 +14,15 @@ import io.tensorfeed.schemas.ByteSlice;
 import io.tensorfeed.schemas.FrameCodec;
 import io.tensorfeed.schemas.FrameEventCodec;
 import io.tensorfeed.schemas.Framing;
+import io.tensorfeed.schemas.Prediction;
+import io.tensorfeed.schemas.PredictionCodec;
 import io.tensorfeed.schemas.Tensor;
 import io.tensorfeed.schemas.TensorCodec;
 import io.tensorfeed.schemas.UnreadableRecordException;
 import io.tensorfeed.settings.Slot;
 import java.util.function.Consumer;
 
-/** Tensorfeed's own contender, which turns a record into an encoded tensor. */
+/** Tensorfeed's own contender, which turns a record into an encoded tensor or prediction. */
 final class ConvertingWorkers {
     private ConvertingWorkers() {}
 
@@ -74,13 +76,18 @@ final class ConvertingWorkers {
 
         @Override
         public FrameResult commit(Ticket ticket, FrameResult result) {
-            if (result.tensors().isEmpty()) {
+            if (result.event().tensors().isEmpty()) {
                 throw new IllegalStateException(
                         "a frame was rejected: " + result.event().findings());
             }
             FrameEventCodec.encode(result.event());
-            Tensor tensor = result.tensors().get(0);
-            done.accept(inPlace ? tensor.data() : dataOf(TensorCodec.encode(tensor), tensor));
+            for (Tensor tensor : result.tensors()) {
+                done.accept(inPlace ? tensor.data() : dataOf(TensorCodec.encode(tensor), tensor));
+            }
+            for (Prediction prediction : result.predictions()) {
+                PredictionCodec.encode(prediction);
+                done.accept(prediction.outputs().get(0).data());
+            }
             return result;
         }
     }

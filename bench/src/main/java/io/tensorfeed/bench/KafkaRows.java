@@ -1,40 +1,40 @@
 package io.tensorfeed.bench;
 
+import io.tensorfeed.bench.KafkaTraffic.Answer;
 import io.tensorfeed.bench.Testbed.Topic;
 import io.tensorfeed.cli.embedded.RunningJob;
+import io.tensorfeed.cuda.driver.Resources;
 import io.tensorfeed.job.config.Delivery;
+import io.tensorfeed.schemas.ByteSlice;
 import io.tensorfeed.schemas.FrameEvent;
 import io.tensorfeed.schemas.FrameEventCodec;
-import io.tensorfeed.schemas.Tensor;
-import io.tensorfeed.schemas.TensorCodec;
-import io.tensorfeed.schemas.UnreadableRecordException;
-import io.tensorfeed.schemas.client.FrameProducer;
-import io.tensorfeed.schemas.client.RecordConsumer;
 import io.tensorfeed.settings.Spelling;
-import java.io.IOException;
-import java.time.Duration;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Deque;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
-import java.util.concurrent.Future;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
-import java.util.function.IntConsumer;
+import java.util.function.Consumer;
 import java.util.function.LongBinaryOperator;
 import java.util.function.Supplier;
 import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
-import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
-import org.apache.kafka.clients.producer.RecordMetadata;
 
-/** Times the whole job on a backlog, beside a job that only passes records of the same sizes, and then its latency. */
+/**
+ * Times the whole job on a backlog, and then its latency. Beside it runs a job that only passes records of the same
+ * sizes or, for a model, one that leaves the model to a consumer.
+ */
 final class KafkaRows {
     static final String SEGMENTS = "job, at-least-once, in segments";
+    static final String CONSUMER = "model in a consumer, at-least-once";
 
-    private static final Duration POLL = Duration.ofMillis(100);
-    private static final Duration PATIENCE = Duration.ofMinutes(1);
     private static final Map<String, String> DEFAULT_RECORD_LIMIT = Map.of("max.message.bytes", "1048588");
 
     /** The share of a backlog that is left out at each end, where not every slot is at full speed. */
@@ -42,6 +42,8 @@ final class KafkaRows {
 
     private final Testbed bed;
     private final WorkloadData inputs;
+    private final KafkaTraffic traffic;
+    private final boolean hasGpu;
     private final int rounds;
     private final double seconds;
     private final int framesPerSlot;
@@ -50,9 +52,11 @@ final class KafkaRows {
     KafkaRows(Testbed bed, WorkloadData inputs, boolean hasGpu, double seconds, int rounds) {
         this.bed = bed;
         this.inputs = inputs;
+        this.hasGpu = hasGpu;
         this.rounds = rounds;
         this.seconds = seconds * rounds;
-        int perSecond = inputs.workload().isJpeg() ? (hasGpu ? 550 : 25) : (hasGpu ? 110 : 80);
+        traffic = new KafkaTraffic(bed, inputs);
+        int perSecond = inputs.workload() == Workload.A ? (hasGpu ? 110 : 80) : (hasGpu ? 550 : 25);
         framesPerSlot = (int) Math.max(10 * rounds, perSecond * this.seconds / (1 - 2 * RAMP));
     }
 
@@ -66,16 +70,24 @@ final class KafkaRows {
 
     List<Row> run() throws Exception {
         List<Row> rows = new ArrayList<>();
+        ModelData model = inputs.model();
         try (Topic frames = backlog(Map.of())) {
             row("warm-up", () -> drain(frames, Delivery.AT_LEAST_ONCE, false, Map.of()));
             for (Delivery delivery : Delivery.values()) {
                 rows.add(row(job(delivery), () -> drain(frames, delivery, false, Map.of())));
-                rows.add(row(passThrough(delivery), () -> drain(frames, delivery, true, Map.of())));
+                if (model == null) {
+                    rows.add(row(passThrough(delivery), () -> drain(frames, delivery, true, Map.of())));
+                }
+            }
+            if (model != null) {
+                rows.add(row(CONSUMER, () -> drainIntoConsumers(frames, model)));
             }
         }
-        if (inputs.workload() == Workload.A && rows.get(0).problem() == null) {
+        if (!inputs.workload().isJpeg() && rows.get(0).problem() == null) {
             double load = rows.get(0).rate() / 2;
             rows.add(row("job at half load, send to receive", () -> live(load)));
+        }
+        if (inputs.workload() == Workload.A) {
             try (Topic frames = backlog(DEFAULT_RECORD_LIMIT)) {
                 rows.add(row(SEGMENTS, () -> drain(frames, Delivery.AT_LEAST_ONCE, false, DEFAULT_RECORD_LIMIT)));
             }
@@ -97,71 +109,87 @@ final class KafkaRows {
 
     private Topic backlog(Map<String, String> settings) throws Exception {
         Topic frames = bed.topic("frames", settings);
-        bed.forEachSlot(List.of(slot -> send(frames, slot, framesPerSlot, sequence -> {})));
+        bed.forEachSlot(List.of(slot -> traffic.send(frames, slot, framesPerSlot, index -> {})));
         return frames;
     }
 
-    private void send(Topic frames, int slot, int count, IntConsumer before) throws Exception {
-        List<Future<RecordMetadata>> sent = new ArrayList<>();
-        String camera = bed.camera(slot);
-        try (FrameProducer producer = new FrameProducer(frames.client(), frames.name())) {
-            for (int sequence = 0; sequence < count; sequence++) {
-                before.accept(sequence);
-                sent.add(producer.send(inputs.frame(camera, sequence).build()));
-            }
-        }
-        for (Future<RecordMetadata> frame : sent) {
-            frame.get();
-        }
-    }
-
     /** The rate is read from the times at which the broker appended the events. */
-    private Measured drain(Topic frames, Delivery delivery, boolean passThrough, Map<String, String> tensorSettings)
+    private Measured drain(Topic frames, Delivery delivery, boolean passThrough, Map<String, String> answerSettings)
             throws Exception {
         long[] appended = new long[framesPerSlot * bed.slots];
         StartBarrier.shut();
-        try (Topic tensors = bed.topic("tensors", tensorSettings);
+        try (Topic answers = bed.topic("answers", answerSettings);
                 Topic events = bed.topic("events", Map.of("message.timestamp.type", "LogAppendTime"));
-                RunningJob job = bed.start(inputs, delivery, passThrough, frames, tensors, events);
+                RunningJob job = bed.start(inputs, delivery, passThrough, frames, answers, events);
                 KafkaConsumer<byte[], byte[]> consumer = bed.consumer(events, IntStream.range(0, bed.slots))) {
             double cpu = TimedRound.cpuNow();
             StartBarrier.open();
-            receive(consumer, job, appended.length, (index, record) -> {
+            KafkaTraffic.receive(consumer, job, appended.length, (index, record) -> {
                 appended[index] = record.timestamp();
                 FrameEvent event = passThrough ? null : FrameEventCodec.decode(record.value());
                 if (event != null && event.tensors().size() != 1) {
                     throw new IllegalStateException("a frame was rejected: " + event.findings());
                 }
             });
-            double cpuPerFrame = (TimedRound.cpuNow() - cpu) / appended.length;
             return new Measured(
-                    slices(appended, cpuPerFrame), passThrough ? Double.NaN : checkFirst(tensors), Double.NaN);
+                    slices(appended, TimedRound.cpuNow() - cpu),
+                    passThrough ? Double.NaN : traffic.checkFirst(answers),
+                    Double.NaN);
         } finally {
             StartBarrier.open();
         }
     }
 
-    private List<TimedRound> slices(long[] millis, double cpuPerFrame) {
+    /** The job publishes tensors, and a consumer for each slot runs the model. The rate is that of its outputs. */
+    private Measured drainIntoConsumers(Topic frames, ModelData model) throws Exception {
+        long[] finished = new long[framesPerSlot * bed.slots];
+        AtomicInteger count = new AtomicInteger();
+        List<Answer> first = new CopyOnWriteArrayList<>();
+        CountDownLatch loading = new CountDownLatch(bed.slots);
+        KafkaTraffic published = new KafkaTraffic(bed, inputs.withoutModel());
+        StartBarrier.shut();
+        try (Topic tensors = bed.topic("tensors", Map.of());
+                Topic events = bed.topic("events", Map.of());
+                RunningJob job =
+                        bed.start(published.inputs(), Delivery.AT_LEAST_ONCE, false, frames, tensors, events)) {
+            double cpu = TimedRound.cpuNow();
+            bed.forEachSlot(List.of(slot -> {
+                Deque<Answer> asked = new ArrayDeque<>();
+                Consumer<ByteSlice> done = output -> {
+                    finished[count.getAndIncrement()] = System.nanoTime() / 1_000_000;
+                    Answer tensor = asked.remove();
+                    if (tensor.sequence() < WorkloadData.DISTINCT) {
+                        first.add(new Answer(tensor.camera(), tensor.sequence(), output));
+                    }
+                };
+                try (Resources owner = new Resources();
+                        KafkaConsumer<byte[], byte[]> consumer = bed.consumer(tensors, IntStream.of(slot))) {
+                    Worker worker = ModelWorker.consuming(model, hasGpu).open(slot, done, owner);
+                    loading.countDown();
+                    loading.await();
+                    StartBarrier.open();
+                    KafkaTraffic.receive(consumer, job, framesPerSlot, (index, record) -> {
+                        asked.add(published.decode(record.value()));
+                        worker.submit(record.value());
+                    });
+                    worker.drain();
+                }
+            }));
+            return new Measured(slices(finished, TimedRound.cpuNow() - cpu), traffic.check(first), Double.NaN);
+        } finally {
+            StartBarrier.open();
+        }
+    }
+
+    private List<TimedRound> slices(long[] millis, double cpuSeconds) {
         Arrays.sort(millis);
         int first = (int) (millis.length * RAMP);
         int frames = (millis.length - 2 * first - 1) / rounds;
         return IntStream.range(0, rounds)
                 .mapToDouble(slice ->
                         Math.max(1, millis[first + (slice + 1) * frames] - millis[first + slice * frames]))
-                .mapToObj(took -> sample(frames, took / 1e3, frames * cpuPerFrame, Double.NaN))
+                .mapToObj(took -> sample(frames, took / 1e3, frames * cpuSeconds / millis.length, Double.NaN))
                 .toList();
-    }
-
-    private double checkFirst(Topic tensors) {
-        try (RecordConsumer<Tensor> consumer = RecordConsumer.tensors(tensors.client(), List.of(tensors.name()))) {
-            return Contender.requireWithin(
-                    consumer.poll(PATIENCE).stream()
-                            .limit(WorkloadData.DISTINCT)
-                            .mapToDouble(tensor -> inputs.levelsOff((int) tensor.sequence(), tensor.data()))
-                            .max()
-                            .orElse(Double.NaN),
-                    inputs.tolerance());
-        }
     }
 
     /** Latency counts from when a frame was due, so a delayed sender adds to it. The first third is not measured. */
@@ -170,20 +198,20 @@ final class KafkaRows {
         int count = (int) Math.max(6, 1.5 * seconds * framesPerSecond / bed.slots);
         double[][] latencies = new double[bed.slots][count];
         try (Topic frames = bed.topic("frames", Map.of());
-                Topic tensors = bed.topic("tensors", Map.of());
+                Topic answers = bed.topic("answers", Map.of());
                 Topic events = bed.topic("events", Map.of());
-                RunningJob job = bed.start(inputs, Delivery.AT_LEAST_ONCE, false, frames, tensors, events)) {
-            long start = System.nanoTime() + POLL.toNanos() * 3;
-            LongBinaryOperator due =
-                    (slot, sequence) -> start + (long) (period * (sequence + (double) slot / bed.slots));
+                RunningJob job = bed.start(inputs, Delivery.AT_LEAST_ONCE, false, frames, answers, events)) {
+            long start = System.nanoTime() + KafkaTraffic.POLL.toNanos() * 3;
+            LongBinaryOperator due = (slot, index) -> start + (long) (period * (index + (double) slot / bed.slots));
             bed.forEachSlot(List.of(
-                    slot -> send(frames, slot, count, sequence -> sleepUntil(due.applyAsLong(slot, sequence))),
+                    slot -> traffic.send(frames, slot, count, index -> sleepUntil(due.applyAsLong(slot, index))),
                     slot -> {
-                        try (KafkaConsumer<byte[], byte[]> consumer = bed.consumer(tensors, IntStream.of(slot))) {
-                            receive(consumer, job, count, (index, record) -> {
-                                long sequence =
-                                        TensorCodec.decode(record.value()).sequence();
-                                latencies[slot][index] = (System.nanoTime() - due.applyAsLong(slot, sequence)) / 1e9;
+                        List<String> cameras = traffic.cameras(slot);
+                        try (KafkaConsumer<byte[], byte[]> consumer = bed.consumer(answers, IntStream.of(slot))) {
+                            KafkaTraffic.receive(consumer, job, count, (unused, record) -> {
+                                Answer answer = traffic.decode(record.value());
+                                int index = answer.sequence() * cameras.size() + cameras.indexOf(answer.camera());
+                                latencies[slot][index] = (System.nanoTime() - due.applyAsLong(slot, index)) / 1e9;
                             });
                         }
                     }));
@@ -191,28 +219,7 @@ final class KafkaRows {
                     .flatMapToDouble(each -> Arrays.stream(each).skip(count / 3));
             TimedRound sample = sample(
                     count * bed.slots, (System.nanoTime() - start) / 1e9, Double.NaN, TimedRound.median(warm.get()));
-            return new Measured(List.of(sample), checkFirst(tensors), TimedRound.percentile(warm.get(), 0.99));
-        }
-    }
-
-    private interface Receiver {
-        void accept(int index, ConsumerRecord<byte[], byte[]> record) throws UnreadableRecordException;
-    }
-
-    private static void receive(KafkaConsumer<byte[], byte[]> consumer, RunningJob job, int count, Receiver receiver)
-            throws Exception {
-        long last = System.nanoTime();
-        for (int index = 0; index < count; ) {
-            for (ConsumerRecord<byte[], byte[]> record : consumer.poll(POLL)) {
-                receiver.accept(index++, record);
-                last = System.nanoTime();
-            }
-            if (System.nanoTime() - last > POLL.toNanos()) {
-                job.requireAlive();
-            }
-            if (System.nanoTime() - last > PATIENCE.toNanos()) {
-                throw new IOException("only " + index + " of " + count + " records came");
-            }
+            return new Measured(List.of(sample), traffic.checkFirst(answers), TimedRound.percentile(warm.get(), 0.99));
         }
     }
 

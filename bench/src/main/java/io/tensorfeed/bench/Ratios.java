@@ -60,7 +60,9 @@ final class Ratios {
             Predicate<Row> job = named(KafkaRows.job(delivery));
             add("Kafka to Kafka, " + Spelling.of(delivery), job, named(KafkaRows.passThrough(delivery)));
             add("Kafka to Kafka, " + Spelling.of(delivery), job, named(ContenderList.OPENCV_DECODE));
+            add("Kafka to Kafka, " + Spelling.of(delivery), job, named(ContenderList.MODEL_ALONE));
         }
+        add("the model in the job", named(KafkaRows.job(Delivery.AT_LEAST_ONCE)), named(KafkaRows.CONSUMER));
         add("segments against whole records", named(KafkaRows.SEGMENTS), named(KafkaRows.job(Delivery.AT_LEAST_ONCE)));
         return ratios;
     }

@@ -32,7 +32,7 @@ import org.apache.kafka.clients.producer.internals.BuiltInPartitioner;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 
-/** A broker and Flink in this process, with a partition and a camera for each slot. */
+/** A broker and Flink in this process, with a partition for each slot. */
 final class Testbed {
     /** Topics of one run, which go when it ends so that the disk holds only one run's records. */
     record Topic(String name, Properties client) implements AutoCloseable {
@@ -65,13 +65,13 @@ final class Testbed {
         return topic;
     }
 
-    /** A stream id that Kafka puts on the slot's own partition. */
-    String camera(int slot) {
+    /** Stream ids that Kafka puts on the slot's own partition. */
+    List<String> cameras(int slot, int count) {
         return Stream.iterate(0, number -> number + 1)
                 .map(number -> "camera-" + number)
                 .filter(id -> BuiltInPartitioner.partitionForKey(id.getBytes(StandardCharsets.UTF_8), slots) == slot)
-                .findFirst()
-                .orElseThrow();
+                .limit(count)
+                .toList();
     }
 
     /** Reads committed records from the start. */
@@ -89,16 +89,17 @@ final class Testbed {
 
     /** Starts the job, or in its place the one that only passes records, and returns once all its slots run. */
     RunningJob start(
-            WorkloadData inputs, Delivery delivery, boolean passThrough, Topic frames, Topic tensors, Topic events)
+            WorkloadData inputs, Delivery delivery, boolean passThrough, Topic frames, Topic answers, Topic events)
             throws Exception {
         String preset = inputs.workload().preset();
+        ModelData model = inputs.model();
         JobConfig config = ConfigLoader.parse(
                         String.join(
                                 "\n",
                                 "name: " + events.name(),
-                                "recipes: {" + preset + ": {preset: " + preset + ", dtype: float16}}",
-                                "topics: {frames: " + frames.name() + ", tensors: " + tensors.name() + ", events: "
-                                        + events.name() + "}",
+                                "recipes: {" + preset + ": {preset: " + preset + ", dtype: float16, topic: "
+                                        + answers.name() + (model == null ? "" : ", model: '${MODEL}'") + "}}",
+                                "topics: {frames: " + frames.name() + ", events: " + events.name() + "}",
                                 "kafka: {bootstrap: \"" + broker.bootstrap() + "\", consumer: {interceptor.classes: "
                                         + StartBarrier.class.getName() + "}}",
                                 "gpu: {chunkBytes: " + gpu.chunkBytes() + ", depth: " + gpu.depth() + ", jpegBatch: "
@@ -108,7 +109,7 @@ final class Testbed {
                                 "warnings: {DARK: off, OUT_OF_FOCUS: off, FROZEN_SCENE: off, RATE_LOW: off}",
                                 "checkpointInterval: 1s"),
                         Path.of(""),
-                        Map.of())
+                        model == null ? Map.of() : Map.of("MODEL", model.file()))
                 .withBackend(backend)
                 .withParallelism(slots);
         if (!passThrough) {

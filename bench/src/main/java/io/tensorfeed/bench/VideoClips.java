@@ -34,7 +34,7 @@ final class VideoClips {
      * @param kept a folder to read the clip from, or else to leave it in; null to keep none
      */
     static List<byte[]> packets(Workload workload, @Nullable Path kept) throws IOException, InterruptedException {
-        String name = workload + ".mkv";
+        String name = workload.format + ".mkv";
         if (kept != null && Files.exists(kept.resolve(name))) {
             return read(kept.resolve(name));
         }

@@ -4,18 +4,22 @@ import io.tensorfeed.cli.images.TensorPixels;
 import io.tensorfeed.convert.Converter;
 import io.tensorfeed.convert.ConverterSettings;
 import io.tensorfeed.convert.FrameInput;
+import io.tensorfeed.convert.FrameResult;
 import io.tensorfeed.recipe.Recipe;
 import io.tensorfeed.schemas.ByteSlice;
 import io.tensorfeed.schemas.Frame;
 import io.tensorfeed.schemas.FrameCodec;
+import io.tensorfeed.schemas.ModelOutput;
 import io.tensorfeed.schemas.Tensor;
 import io.tensorfeed.settings.Backend;
+import io.tensorfeed.settings.InvalidSettingException;
 import io.tensorfeed.settings.Slot;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -24,14 +28,27 @@ import org.jspecify.annotations.Nullable;
  *
  * @param pictures the data of the frames that differ, which a stream repeats; for video, a clip's packets
  * @param expected the tensors of the first {@link #DISTINCT} pictures
+ * @param model what the tensors then go through, if anything
  */
-record WorkloadData(Workload workload, List<byte[]> pictures, List<Tensor> expected) {
+record WorkloadData(
+        Workload workload,
+        List<byte[]> pictures,
+        List<Tensor> expected,
+        @Nullable ModelData model) {
     static final int DISTINCT = 4;
 
-    /** @param clips as for {@link VideoClips#packets} */
-    static WorkloadData of(Workload workload, @Nullable Path clips) throws IOException, InterruptedException {
+    /**
+     * @param clips as for {@link VideoClips#packets}
+     * @param model the ONNX file, for a workload that has a model
+     */
+    static WorkloadData of(Workload workload, @Nullable Path clips, @Nullable Path model)
+            throws IOException, InterruptedException {
+        if (workload.hasModel() && model == null) {
+            throw new Contender.MissingException("give it a model with --model");
+        }
         List<byte[]> pictures = workload.isVideo() ? VideoClips.packets(workload, clips) : stills(workload);
-        return new WorkloadData(workload, pictures, List.of()).madeBy(workload.recipe());
+        WorkloadData data = new WorkloadData(workload, pictures, List.of(), null).madeBy(workload.recipe());
+        return workload.hasModel() && model != null ? data.through(workload.recipe(model)) : data;
     }
 
     private static List<byte[]> stills(Workload workload) throws IOException {
@@ -45,17 +62,41 @@ record WorkloadData(Workload workload, List<byte[]> pictures, List<Tensor> expec
 
     /** The same frames, with another recipe's tensors. */
     WorkloadData madeBy(Recipe recipe) {
-        List<Tensor> tensors = new ArrayList<>();
+        return new WorkloadData(workload, pictures, convert(recipe, FrameResult::tensors), null);
+    }
+
+    private WorkloadData through(Recipe recipe) {
+        List<ModelOutput> outputs = convert(recipe, FrameResult::predictions).stream()
+                .map(prediction -> prediction.outputs().get(0))
+                .toList();
+        return new WorkloadData(workload, pictures, expected, new ModelData(recipe, outputs));
+    }
+
+    WorkloadData withoutModel() {
+        return new WorkloadData(workload, pictures, expected, null);
+    }
+
+    Recipe recipe() {
+        return model == null ? workload.recipe() : model.recipe();
+    }
+
+    private <T> List<T> convert(Recipe recipe, Function<FrameResult, List<T>> part) {
+        List<FrameResult> results = new ArrayList<>();
         try (Converter cpu = Converter.open(
-                ConverterSettings.of(recipe).withBackend(Backend.CPU),
-                Slot.named("reference"),
-                result -> tensors.addAll(result.tensors()))) {
+                ConverterSettings.of(recipe).withBackend(Backend.CPU), Slot.named("reference"), results::add)) {
             IntStream.range(0, DISTINCT)
                     .forEach(index ->
                             cpu.submit(FrameInput.of(frame("camera", index).build())));
             cpu.drain();
         }
-        return new WorkloadData(workload, pictures, tensors);
+        return results.stream()
+                .map(result -> part.apply(result).stream()
+                        .findFirst()
+                        .orElseThrow(() -> new InvalidSettingException(
+                                "recipe",
+                                "the CPU backend rejects a frame: "
+                                        + result.event().findings())))
+                .toList();
     }
 
     Frame.Builder frame(String streamId, int sequence) {
@@ -80,8 +121,11 @@ record WorkloadData(Workload workload, List<byte[]> pictures, List<Tensor> expec
                 .toList();
     }
 
-    /** How far a tensor is from frame {@code index}'s, in levels of 255 on average. */
+    /** How far a tensor, or the model's output, is from frame {@code index}'s, in levels of 255 on average. */
     double levelsOff(int index, ByteSlice data) {
+        if (model != null) {
+            return model.levelsOff(index, data);
+        }
         Tensor tensor = expected.get(index % DISTINCT);
         if (data.equals(tensor.data())) {
             return 0;
@@ -107,8 +151,8 @@ record WorkloadData(Workload workload, List<byte[]> pictures, List<Tensor> expec
                 .orElseThrow();
     }
 
-    /** Raw frames and video must give the same bytes; JPEG decoders may differ by a level. */
+    /** Raw frames and video must give the same bytes; JPEG decoders and models may differ by a level. */
     double tolerance() {
-        return workload.isJpeg() ? 1 : 0;
+        return workload.isJpeg() || model != null ? 1 : 0;
     }
 }

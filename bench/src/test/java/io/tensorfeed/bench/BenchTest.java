@@ -75,7 +75,7 @@ class BenchTest {
 
     @Test
     void aContenderWithTheWrongOutputFailsAloneAndIsNotTimed() throws Exception {
-        WorkloadData inputs = WorkloadData.of(Workload.D, null);
+        WorkloadData inputs = WorkloadData.of(Workload.D, null, null);
         Feed ring = Feed.ring(inputs.ring(0, WorkloadData.DISTINCT));
         Worker.Factory stuck = (thread, done, owner) ->
                 record -> done.accept(inputs.expected().get(0).data());
@@ -95,7 +95,7 @@ class BenchTest {
     @Test
     void camerasStartApartAndThenSendInTurnWithoutAGap() throws Exception {
         Supplier<byte[]> records = Feed.cameras(
-                        new WorkloadData(Workload.F, Collections.nCopies(18, new byte[1]), List.of()), 3)
+                        new WorkloadData(Workload.F, Collections.nCopies(18, new byte[1]), List.of(), null), 3)
                 .share(0, 1);
         List<String> sent = new ArrayList<>();
         for (int index = 0; index < 24; index++) {
@@ -111,9 +111,9 @@ class BenchTest {
     @Test
     void videoIsCheckedAndGoesOnThroughSeveralRoundsAndGops(@TempDir Path clips) throws Exception {
         try (InputStream clip = Main.class.getResourceAsStream("demo/h264.mkv")) {
-            Files.copy(clip, clips.resolve("F.mkv"));
+            Files.copy(clip, clips.resolve("h264.mkv"));
         }
-        WorkloadData inputs = WorkloadData.of(Workload.F, clips);
+        WorkloadData inputs = WorkloadData.of(Workload.F, clips, null);
         try (Comparison comparison = new Comparison(Workload.F);
                 PythonPeers python = new PythonPeers("unused")) {
             new ContenderList(Set.of(RowKind.CPU), false, 1, GpuSettings.DEFAULT, python).enter(comparison, inputs, 0);

@@ -70,7 +70,8 @@ public final class SlotContexts {
         return entry.context.forOneThread(owner);
     }
 
-    synchronized int ordinalOf(Slot slot) {
+    /** CUDA's number for the GPU that the slot has, or would get. */
+    public synchronized int ordinalOf(Slot slot) {
         Entry entry = entries.get(slot.id());
         return entry != null
                 ? entry.ordinal
