@@ -1,5 +1,7 @@
 package io.tensorfeed.image;
 
+import static io.tensorfeed.image.CodeRuns.SIXTEEN_ZEROS;
+
 import io.tensorfeed.schemas.ByteSlice;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
@@ -24,7 +26,6 @@ final class ScanCheck {
     /** So many long leftovers in a scan are enough to tell a camera's habit from damage. */
     private static final int LEFTOVERS_READ = 16;
 
-    private static final int SIXTEEN_ZEROS = 0xf0;
     private static final VarHandle LONGS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.BIG_ENDIAN);
 
     private final JpegScan scan;
@@ -32,6 +33,10 @@ final class ScanCheck {
     private final boolean lastScan;
     private final ScanBits bits;
     private final byte[] bytes;
+
+    /** For each block of a unit. Empty in a progressive scan. */
+    private final CodeRuns[] runs;
+
     private long position;
     private long intervalEnd;
     private int unit;
@@ -51,6 +56,11 @@ final class ScanCheck {
                 scan.piece() == jpeg.scans().get(jpeg.scans().size() - 1).piece();
         this.bits = ScanBits.of(scan);
         this.bytes = bits.bytes();
+        Map<HuffmanTable, CodeRuns> ofTable = new HashMap<>();
+        this.runs = scan.blocks().stream()
+                .filter(block -> !progressive)
+                .map(block -> ofTable.computeIfAbsent(block.ac(), CodeRuns::new))
+                .toArray(CodeRuns[]::new);
     }
 
     /** Returns each scan's data without its stray bytes. */
@@ -74,9 +84,7 @@ final class ScanCheck {
             emptyBlocks = 0;
             for (int last = Math.min(scan.units(), unit + scan.restartInterval()); unit < last; unit++) {
                 if (nonZero == null) {
-                    for (JpegScan.Block block : scan.blocks()) {
-                        blockFromDc(block);
-                    }
+                    unitFromDc();
                 } else {
                     HuffmanTable table = scan.blocks().get(0).ac();
                     nonZero[unit] = scan.refines() ? refineBand(table, nonZero[unit]) : firstBand(table, nonZero[unit]);
@@ -131,9 +139,7 @@ final class ScanCheck {
     private boolean restIsUnits() {
         try {
             while (intervalEnd - position >= Byte.SIZE || !isPadded()) {
-                for (JpegScan.Block block : scan.blocks()) {
-                    blockFromDc(block);
-                }
+                unitFromDc();
             }
             return true;
         } catch (CorruptImageException e) {
@@ -141,12 +147,31 @@ final class ScanCheck {
         }
     }
 
-    /** A whole sequential block, or the DC coefficient of a progressive one. */
-    private void blockFromDc(JpegScan.Block block) throws CorruptImageException {
-        skip(scan.refines() ? 1 : symbol(block.dc()));
+    /** A whole sequential unit, or the DC coefficients of a progressive one. */
+    private void unitFromDc() throws CorruptImageException {
+        for (int index = 0; index < scan.blocks().size(); index++) {
+            JpegScan.Block block = scan.blocks().get(index);
+            skip(scan.refines() ? 1 : symbol(block.dc()));
+            if (!progressive) {
+                restOfBlock(block.ac(), runs[index]);
+            }
+        }
+    }
+
+    /** Takes runs of codes where they surely stay in the block, and single codes otherwise. */
+    private void restOfBlock(HuffmanTable table, CodeRuns known) throws CorruptImageException {
         int k = 1;
         while (k <= scan.lastCoefficient()) {
-            int symbol = symbol(block.ac());
+            int run = known.at(window());
+            if (k + CodeRuns.coefficients(run) <= scan.lastCoefficient()) {
+                skip(CodeRuns.bits(run));
+                if (CodeRuns.endsBlock(run)) {
+                    return;
+                }
+                k += CodeRuns.coefficients(run);
+                continue;
+            }
+            int symbol = symbol(table);
             if ((symbol & 15) == 0 && symbol != SIXTEEN_ZEROS) {
                 return;
             }
