@@ -46,6 +46,10 @@ public final class PixelReader {
             step = component.step();
             shift = component.shiftX();
         }
+
+        int column(int x) {
+            return (x >> shift) * step;
+        }
     }
 
     /** Gives the index in the data of a plane's row. */
@@ -137,23 +141,27 @@ public final class PixelReader {
         return matrix;
     }
 
-    /** For each component, where these columns are in a row; null unless a pixel is three bytes that need no others. */
-    int @Nullable [][] byteOffsets(int[] columns) {
+    /**
+     * For each component, where these positions are in a row, or in a column; null unless a pixel is three bytes that
+     * need no others.
+     */
+    int @Nullable [][] byteOffsets(int[] positions, boolean inColumn) {
         if (packing != Packing.BYTE || family == Family.BAYER) {
             return null;
         }
         return Stream.of(first, second, third)
-                .map(samples -> Arrays.stream(columns)
-                        .map(x -> (x >> samples.shift) * samples.step)
+                .map(samples -> Arrays.stream(positions)
+                        .map(at -> inColumn ? samples.rows[at] : samples.column(at))
                         .toArray())
                 .toArray(int[][]::new);
     }
 
-    /** Reads one component of a row, at its {@link #byteOffsets}. */
-    void gather(int component, int y, int[] offsets, int[] out) {
-        int row = (component == 0 ? first : component == 1 ? second : third).rows[y];
+    /** Reads one component of a row or a column, at its {@link #byteOffsets}. */
+    void gather(int component, int line, boolean inColumn, int[] offsets, int[] out) {
+        Samples samples = component == 0 ? first : component == 1 ? second : third;
+        int start = inColumn ? samples.column(line) : samples.rows[line];
         for (int i = 0; i < out.length; i++) {
-            out[i] = data[row + offsets[i]] & 0xff;
+            out[i] = data[start + offsets[i]] & 0xff;
         }
     }
 
@@ -220,7 +228,7 @@ public final class PixelReader {
 
     private int sample(Samples samples, int x, int y) {
         int row = samples.rows[y];
-        int at = row + (x >> samples.shift) * samples.step;
+        int at = row + samples.column(x);
         return packing == Packing.BYTE ? byteAt(at) : deepSample(row, at, x);
     }
 

@@ -16,7 +16,7 @@ final class PixelRun {
 
     private final int[][] levels;
 
-    /** For each component, the columns' places in a stored row; null where pixels are read one at a time. */
+    /** For each component, the columns' places in a stored row or column; null where pixels are read one at a time. */
     private final int @Nullable [][] offsets;
 
     private final int[][] stored;
@@ -27,7 +27,7 @@ final class PixelRun {
         this.order = order;
         positions = Arrays.stream(columns).map(view.across()::stored).toArray();
         levels = new int[3][columns.length];
-        offsets = view.transposed() ? null : reader.byteOffsets(positions);
+        offsets = reader.byteOffsets(positions, view.transposed());
         stored = offsets != null && reader.isYuv() ? new int[3][columns.length] : levels;
     }
 
@@ -41,13 +41,13 @@ final class PixelRun {
         int red = order == Channels.BGR ? 2 : 0;
         if (reader.isYuv()) {
             for (int component = 0; component < 3; component++) {
-                reader.gather(component, fixed, offsets[component], stored[component]);
+                reader.gather(component, fixed, view.transposed(), offsets[component], stored[component]);
             }
             YuvRows.toRgb(reader.matrix(), stored, levels[red], levels[1], levels[2 - red]);
         } else {
-            reader.gather(0, fixed, offsets[0], levels[red]);
-            reader.gather(1, fixed, offsets[1], levels[1]);
-            reader.gather(2, fixed, offsets[2], levels[2 - red]);
+            reader.gather(0, fixed, view.transposed(), offsets[0], levels[red]);
+            reader.gather(1, fixed, view.transposed(), offsets[1], levels[1]);
+            reader.gather(2, fixed, view.transposed(), offsets[2], levels[2 - red]);
         }
         if (order == Channels.GRAY) {
             toGray(levels[0], levels[1], levels[2]);

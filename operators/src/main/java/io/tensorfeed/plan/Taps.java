@@ -1,6 +1,5 @@
 package io.tensorfeed.plan;
 
-import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
 
@@ -60,11 +59,6 @@ public final class Taps {
     /** Under {@link Arithmetic#OPENCV} there are always two, for the first and the last sample, which may be one. */
     public int fixed(int output, int tap) {
         return fixed[output * stride + tap];
-    }
-
-    /** A copy of an output's fixed weights, one for each sample that it reads. */
-    public int[] fixedWeights(int output) {
-        return Arrays.copyOfRange(fixed, output * stride, output * stride + length[output]);
     }
 
     public float exact(int output, int tap) {
