@@ -3,6 +3,7 @@ package io.tensorfeed.bench;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.ToDoubleFunction;
+import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,7 +31,7 @@ record Row(
                         .lines()
                         .findFirst()
                         .orElse("")
-                + (why.getCause() == null ? "" : ": " + why.getCause());
+                + (why.getCause() == null ? "" : ": " + ExceptionUtils.getRootCause(why));
         boolean failed = !(why instanceof Contender.MissingException);
         return new Row(workload, contender, threads, List.of(), Double.NaN, Double.NaN, problem, failed);
     }

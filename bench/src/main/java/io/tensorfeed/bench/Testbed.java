@@ -1,5 +1,6 @@
 package io.tensorfeed.bench;
 
+import com.fasterxml.jackson.databind.node.TextNode;
 import io.tensorfeed.cli.embedded.EmbeddedBroker;
 import io.tensorfeed.cli.embedded.EmbeddedFlink;
 import io.tensorfeed.cli.embedded.LocalStack;
@@ -44,6 +45,8 @@ final class Testbed {
         }
     }
 
+    private static final String STATUS_TOPIC = "status";
+
     final int slots;
     private final EmbeddedBroker broker;
     private final EmbeddedFlink flink;
@@ -53,6 +56,7 @@ final class Testbed {
 
     Testbed(LocalStack stack, Backend backend, int slots, GpuSettings gpu) throws Exception {
         this.broker = stack.startBroker(0);
+        broker.createTopics(List.of(STATUS_TOPIC), 1, Map.of());
         this.flink = stack.startFlink(slots);
         this.backend = backend;
         this.slots = slots;
@@ -98,8 +102,10 @@ final class Testbed {
                                 "\n",
                                 "name: " + events.name(),
                                 "recipes: {" + preset + ": {preset: " + preset + ", dtype: float16, topic: "
-                                        + answers.name() + (model == null ? "" : ", model: '${MODEL}'") + "}}",
-                                "topics: {frames: " + frames.name() + ", events: " + events.name() + "}",
+                                        + answers.name()
+                                        + (model == null ? "" : ", model: " + new TextNode(model.file())) + "}}",
+                                "topics: {frames: " + frames.name() + ", events: " + events.name() + ", status: "
+                                        + STATUS_TOPIC + "}",
                                 "kafka: {bootstrap: \"" + broker.bootstrap() + "\", consumer: {interceptor.classes: "
                                         + StartBarrier.class.getName() + "}}",
                                 "gpu: {chunkBytes: " + gpu.chunkBytes() + ", depth: " + gpu.depth() + ", jpegBatch: "
@@ -109,7 +115,7 @@ final class Testbed {
                                 "warnings: {DARK: off, OUT_OF_FOCUS: off, FROZEN_SCENE: off, RATE_LOW: off}",
                                 "checkpointInterval: 1s"),
                         Path.of(""),
-                        model == null ? Map.of() : Map.of("MODEL", model.file()))
+                        Map.of())
                 .withBackend(backend)
                 .withParallelism(slots);
         if (!passThrough) {

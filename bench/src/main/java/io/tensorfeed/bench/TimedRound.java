@@ -24,7 +24,8 @@ record TimedRound(
     }
 
     static double median(DoubleStream values) {
-        return percentile(values, 0.5);
+        double[] sorted = values.sorted().toArray();
+        return sorted.length == 0 ? Double.NaN : (sorted[(sorted.length - 1) / 2] + sorted[sorted.length / 2]) / 2;
     }
 
     static double percentile(DoubleStream values, double share) {

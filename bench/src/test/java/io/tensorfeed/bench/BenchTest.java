@@ -127,6 +127,19 @@ class BenchTest {
     }
 
     @Test
+    void theMedianOfAnEvenNumberOfRoundsFavoursNeitherMiddleOne() {
+        assertThat(row(ContenderList.OURS, 1, 900, 100, 600, 200).rate()).isEqualTo(400);
+    }
+
+    @Test
+    void aFailedRowNamesTheFirstCause() {
+        Exception why = new IOException("the job stopped", new RuntimeException("gave up", new IOException("no file")));
+
+        assertThat(Row.without(Workload.H, ContenderList.OURS, 1, why).problem())
+                .isEqualTo("the job stopped: java.io.IOException: no file");
+    }
+
+    @Test
     void aRatioIsOfMediansAndAgainstTheBestPeerOnAsManyThreads() {
         List<Row> rows = List.of(
                 row(ContenderList.OURS, 1, 900, 100, 600),

@@ -4,8 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
 import io.tensorfeed.cli.Main;
+import io.tensorfeed.cli.embedded.LocalStack;
 import io.tensorfeed.schemas.ByteSlice;
 import io.tensorfeed.schemas.ModelOutput;
+import io.tensorfeed.settings.Backend;
 import io.tensorfeed.settings.GpuSettings;
 import java.io.IOException;
 import java.io.InputStream;
@@ -16,6 +18,7 @@ import java.nio.ByteOrder;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -60,6 +63,22 @@ class ModelWorkloadTest {
                     .extracting(Row::contender)
                     .containsExactly(ContenderList.MODEL_ALONE, ContenderList.MODEL_ALONE, ContenderList.CPU);
             assertThat(rows).allSatisfy(row -> {
+                assertThat(row.problem()).isNull();
+                assertThat(row.levelsOff()).isZero();
+            });
+        }
+    }
+
+    @Test
+    void throughKafkaTheJobAndAConsumerGiveTheReferencesOutputs() throws Exception {
+        copy(Main.class, "demo/h264.mkv", "h264.mkv");
+        WorkloadData inputs = WorkloadData.of(Workload.H, folder, copy(getClass(), "half.onnx", "it's #1.onnx"));
+        try (LocalStack stack = LocalStack.create(Map.of(), false)) {
+            Testbed bed = new Testbed(stack, Backend.CPU, 1, GpuSettings.DEFAULT);
+
+            List<Row> rows = new KafkaRows(bed, inputs, false, 0.001, 1).run();
+
+            assertThat(rows).hasSize(4).allSatisfy(row -> {
                 assertThat(row.problem()).isNull();
                 assertThat(row.levelsOff()).isZero();
             });
