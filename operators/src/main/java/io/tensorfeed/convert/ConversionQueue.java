@@ -146,11 +146,18 @@ final class ConversionQueue {
         if (run == null) {
             passage.closePicture();
         }
-        while (queue.size() >= MAX_FRAMES || (bytes > MAX_BYTES && queue.size() >= fewFrames)) {
+        while (isFull()) {
             awaitProgress();
         }
         bytes += passage.weighAgain();
         queue.add(new Entry(passage, run));
+    }
+
+    /** A checkpoint waits for every frame here, so a slow model must not let many gather. */
+    private boolean isFull() {
+        return queue.size() >= MAX_FRAMES
+                || (bytes > MAX_BYTES && queue.size() >= fewFrames)
+                || (!queue.isEmpty() && stages.finishers().isBehind());
     }
 
     private @Nullable Step firstStep() {

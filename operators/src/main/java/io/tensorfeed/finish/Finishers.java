@@ -96,6 +96,16 @@ public final class Finishers implements AutoCloseable {
                         .thenApply(Product.Jpeg::new);
     }
 
+    /** Whether a model on the CPU has all the work that it can use. */
+    public boolean isBehind() {
+        for (Loaded loaded : models.values()) {
+            if (!loaded.onDevice() && loaded.runner().isBehind()) {
+                return true;
+            }
+        }
+        return false;
+    }
+
     /** Waits for the runs in hand. */
     @Override
     public void close() {

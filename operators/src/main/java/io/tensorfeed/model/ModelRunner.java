@@ -77,6 +77,13 @@ public final class ModelRunner implements AutoCloseable {
         }
     }
 
+    /** Whether two full batches are waiting. With one, the runner could idle while the caller makes the next. */
+    public boolean isBehind() {
+        synchronized (waiting) {
+            return stop == null && waiting.size() >= 2 * model.largestBatch();
+        }
+    }
+
     /** Cancels what is waiting. Waits for the run in hand even if interrupted, since that reads the caller's memory. */
     @Override
     public void close() {

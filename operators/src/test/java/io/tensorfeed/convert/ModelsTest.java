@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
 
+import io.tensorfeed.cpu.CpuEngine;
 import io.tensorfeed.model.Model;
 import io.tensorfeed.model.TinyModels;
 import io.tensorfeed.output.TensorBuffers;
@@ -122,6 +123,27 @@ class ModelsTest {
                 .extracting(result -> result.event().tensors().size())
                 .containsExactly(2, 2, 2, 2, 0, 2, 2, 2, 2);
         assertThat(Rig.codes(results.get(4))).containsExactly("MODEL_FAILED");
+    }
+
+    /** A checkpoint waits for all of them, and a model on the CPU may take seconds for each. */
+    @Test
+    void onlyThreeBatchesAreInHandBehindAModelOnTheCpu() {
+        Recipe single = Recipe.builder("single")
+                .size(96, 64)
+                .model(TinyModels.COLOURS.withBatch(1))
+                .build();
+        Rig rig = new Rig(ConverterSettings.of(single), new CpuEngine());
+        try (Converter converter = rig.converter) {
+            for (int sequence = 0; sequence < 500; sequence++) {
+                converter.submit(FrameInput.of(
+                        frame("cam", sequence, sequence % 40, 0xff).build()));
+                assertThat(converter.inFlight()).isLessThanOrEqualTo(3);
+            }
+            converter.drain();
+        }
+
+        assertThat(rig.results.stream().flatMap(result -> result.predictions().stream()))
+                .hasSize(500);
     }
 
     @Test
