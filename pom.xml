@@ -38,7 +38,7 @@
     <slf4j.version>2.0.17</slf4j.version>
     <!-- Tests mostly start servers and wait, so two run at once, and only Java's quick compiler has time to help. -->
     <forkCount>2</forkCount>
-    <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Djqwik.database=</argLine>
+    <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
   </properties>
 
   <dependencyManagement>
@@ -194,10 +194,20 @@
         <plugin>
           <artifactId>maven-surefire-plugin</artifactId>
           <version>3.5.4</version>
+          <configuration>
+            <systemPropertyVariables>
+              <jqwik.database/>
+            </systemPropertyVariables>
+          </configuration>
         </plugin>
         <plugin>
           <artifactId>maven-failsafe-plugin</artifactId>
           <version>3.5.4</version>
+          <configuration>
+            <systemPropertyVariables>
+              <jqwik.database/>
+            </systemPropertyVariables>
+          </configuration>
         </plugin>
         <plugin>
           <artifactId>maven-compiler-plugin</artifactId>
