@@ -5,10 +5,12 @@ import io.tensorfeed.settings.VideoSettings;
 import io.tensorfeed.video.bitstream.CodedPicture.Setup;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.HashMap;
 import java.util.Iterator;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,16 +18,27 @@ import org.jspecify.annotations.Nullable;
  * Thread-safe. Close the streams before the pool.
  */
 public final class DecoderPool implements AutoCloseable {
-    /** Few, because another pool cannot have their part of the budget. */
+    /** Of those that no stream shares. Few, because another pool cannot have their part of the budget. */
     private static final int MOST_IDLE = 4;
 
     /** A decoder that counts against the budget until it is discarded. */
-    record Lease(VideoDecoder decoder, VideoDecoderKind kind, Setup openedFor, DecoderBudget.Share share) {}
+    record Lease(VideoDecoder decoder, VideoDecoderKind kind, Setup openedFor, DecoderBudget.Share share) {
+        Purpose purpose() {
+            return new Purpose(openedFor, kind);
+        }
+    }
+
+    /** A decoder is reused only for the same parameter sets, so that no stream can meet another's. */
+    record Purpose(Setup setup, VideoDecoderKind kind) {}
 
     private final VideoSettings settings;
     private final VideoDecoder.Factory factory;
     private final DecoderBudget budget;
     private final Deque<Lease> idle = new ArrayDeque<>();
+
+    /** How many streams take turns with the decoders of each purpose. Guarded by {@link #idle}. */
+    private final Map<Purpose, Integer> sharers = new HashMap<>();
+
     private final Map<VideoDecoderKind, Integer> open = new ConcurrentHashMap<>();
     private final AtomicLong bytes = new AtomicLong();
     private final AtomicLong fallbacks = new AtomicLong();
@@ -61,6 +74,7 @@ public final class DecoderPool implements AutoCloseable {
     public void close() {
         synchronized (idle) {
             closed = true;
+            sharers.clear();
         }
         discardIdle();
         factory.close();
@@ -82,9 +96,8 @@ public final class DecoderPool implements AutoCloseable {
         fallbacks.incrementAndGet();
     }
 
-    /** An idle decoder is reused only for the same parameter sets, so that no stream can meet another's. */
     Lease take(Setup setup, VideoDecoderKind kind) throws DecoderFailure {
-        Lease reused = takeIdle(setup, kind);
+        Lease reused = takeIdle(new Purpose(setup, kind));
         if (reused != null) {
             return reused;
         }
@@ -110,12 +123,30 @@ public final class DecoderPool implements AutoCloseable {
         synchronized (idle) {
             if (!closed) {
                 idle.addLast(lease);
-                surplus = idle.size() > MOST_IDLE ? idle.removeFirst() : null;
+                surplus = idle.stream().filter(this::isSpare).count() > MOST_IDLE ? takeIdle(this::isSpare) : null;
             }
         }
         if (surplus != null) {
             discard(surplus);
         }
+    }
+
+    /** Keeps the idle decoders of a purpose for a stream that will want one again, until it calls {@link #unshare}. */
+    void share(Purpose purpose) {
+        synchronized (idle) {
+            sharers.merge(purpose, 1, Integer::sum);
+        }
+    }
+
+    void unshare(Purpose purpose) {
+        synchronized (idle) {
+            sharers.computeIfPresent(purpose, (unused, count) -> count == 1 ? null : count - 1);
+        }
+    }
+
+    @Nullable
+    Lease takeIdle(Purpose purpose) {
+        return takeIdle(lease -> lease.purpose().equals(purpose));
     }
 
     void discard(Lease lease) {
@@ -125,9 +156,9 @@ public final class DecoderPool implements AutoCloseable {
         budget.release(lease.share);
     }
 
-    /** Closes the decoders that wait to be reused. Call it from time to time, so that they do not wait for ever. */
+    /** Closes the idle decoders that no stream shares. Call it from time to time, so that they do not wait for ever. */
     public void discardIdle() {
-        for (Lease lease = pollIdle(); lease != null; lease = pollIdle()) {
+        for (Lease lease = takeIdle(this::isSpare); lease != null; lease = takeIdle(this::isSpare)) {
             discard(lease);
         }
     }
@@ -143,17 +174,15 @@ public final class DecoderPool implements AutoCloseable {
         }
     }
 
-    private @Nullable Lease pollIdle() {
-        synchronized (idle) {
-            return idle.pollFirst();
-        }
+    private boolean isSpare(Lease lease) {
+        return !sharers.containsKey(lease.purpose());
     }
 
-    private @Nullable Lease takeIdle(Setup setup, VideoDecoderKind kind) {
+    private @Nullable Lease takeIdle(Predicate<Lease> wanted) {
         synchronized (idle) {
             for (Iterator<Lease> leases = idle.iterator(); leases.hasNext(); ) {
                 Lease lease = leases.next();
-                if (lease.kind == kind && lease.openedFor.equals(setup)) {
+                if (wanted.test(lease)) {
                     leases.remove();
                     return lease;
                 }

@@ -20,6 +20,12 @@ final class StreamDecoder {
     private final DecoderPool pool;
     private DecoderPool.@Nullable Lease lease;
 
+    /** Of the decoders that the stream takes turns with, if it does. */
+    private DecoderPool.@Nullable Purpose shared;
+
+    /** Whether the latest packet's parameter sets were those that the decoder was made for. */
+    private boolean asOpened;
+
     /** The parameter sets last given to the decoder, or null if it has had no packet since it was drained. */
     private @Nullable ByteSlice sentSets;
 
@@ -79,8 +85,24 @@ final class StreamDecoder {
         return lease != null && lease.decoder().reportsDamageLate();
     }
 
+    /** Lets streams with the same parameter sets use a drained decoder, until this one needs it again. */
+    void lend() {
+        if (lease != null && sentSets == null && asOpened) {
+            if (shared == null) {
+                shared = lease.purpose();
+                pool.share(shared);
+            }
+            pool.giveBack(lease);
+            lease = null;
+        }
+    }
+
     /** Gives up the decoder: for reuse if it has been drained, and else for good. */
     void release() {
+        if (shared != null) {
+            pool.unshare(shared);
+            shared = null;
+        }
         if (lease != null && sentSets == null) {
             pool.giveBack(lease);
             lease = null;
@@ -92,8 +114,9 @@ final class StreamDecoder {
             throws DecoderFailure {
         ByteSlice sets = setup.parameterSets().equals(sentSets) ? NOTHING : setup.parameterSets();
         sentSets = setup.parameterSets();
+        asOpened = Objects.requireNonNull(lease).openedFor().equals(setup);
         try {
-            String refusal = Objects.requireNonNull(lease).decoder().decode(index, sets, packet, outputs);
+            String refusal = lease.decoder().decode(index, sets, packet, outputs);
             spoiled |= refusal != null || hasDamage(outputs);
             return refusal;
         } catch (DecoderFailure e) {
@@ -123,6 +146,9 @@ final class StreamDecoder {
     }
 
     private void obtain(Setup setup) throws DecoderFailure {
+        if (lease == null && shared != null && deviceFailure == null) {
+            lease = pool.takeIdle(shared);
+        }
         if (lease != null && lease.openedFor().format().equals(setup.format())) {
             return;
         }

@@ -60,7 +60,10 @@ public final class VideoStream<T> implements AutoCloseable {
         reporter.hint = hint;
     }
 
-    /** From now on, other records are accepted with no picture and without being decoded. Not saved. */
+    /**
+     * From now on, other records are accepted with no picture and without being decoded, and the stream shares its
+     * decoder. Not saved.
+     */
     public void decodeOnlyEntryPoints() {
         onlyEntryPoints = true;
         allAreWanted = false;
@@ -96,6 +99,9 @@ public final class VideoStream<T> implements AutoCloseable {
             }
             acceptInGeneration(frame, source, ticket);
             stopIfOver();
+            if (onlyEntryPoints && run == null) {
+                decoder.lend();
+            }
         }
     }
 

@@ -19,6 +19,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.OptionalInt;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledOnOs;
@@ -139,6 +140,55 @@ class DecoderPoolTest {
 
             assertThat(first.letters() + second.letters()).isEqualTo("PPPPPPPP");
             assertThat(device.opened).isOne();
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource({"plain.h264, 0", "open-gop.hevc, 0", "444.h264, 6"})
+    void streamsOfKeyframesTakeTurnsWithOneDecoderUntilTheLastHasEnded(String name, int fallbacks) {
+        TestClip clip = TestClip.named(name);
+        SimulatedDevice device = new SimulatedDevice(-1);
+        try (DecoderPool pool = new DecoderPool(VideoSettings.DEFAULT.withDecoders(1, 1, 1 << 30), device, budget)) {
+            List<StreamRig> rigs =
+                    Stream.generate(() -> new StreamRig(pool)).limit(6).toList();
+            rigs.forEach(rig -> rig.stream.decodeOnlyEntryPoints());
+            for (int index = 0; index < Math.max(10, clip.units().size()); index++) {
+                for (StreamRig rig : rigs) {
+                    rig.send(clip, index, index + 1);
+                }
+                pool.discardIdle();
+            }
+            assertThat(device.opened).isOne();
+            assertThat(pool.fallbacks()).isEqualTo(fallbacks);
+
+            for (StreamRig rig : rigs) {
+                assertThat(pool.decoderBytes()).isPositive();
+                assertThat(rig.end().requireTrueTo(clip).letters()).matches("(PN*){2,}");
+                pool.discardIdle();
+            }
+            assertThat(pool.decoderBytes()).isZero();
+        }
+    }
+
+    @Test
+    void streamsOfKeyframesWithOtherParameterSetsKeepADecoderEach() {
+        List<TestClip> clips = Stream.of("plain.h264", "b-frames.h264", "open-gop.hevc", "444.h264")
+                .map(TestClip::named)
+                .toList();
+        SimulatedDevice device = new SimulatedDevice(-1);
+        try (DecoderPool pool = new DecoderPool(VideoSettings.DEFAULT, device, budget)) {
+            List<StreamRig> rigs =
+                    clips.stream().map(clip -> new StreamRig(pool)).toList();
+            rigs.forEach(rig -> rig.stream.decodeOnlyEntryPoints());
+            for (int index = 0; index < 20; index++) {
+                for (int camera = 0; camera < clips.size(); camera++) {
+                    rigs.get(camera).send(clips.get(camera), index, index + 1).requireTrueTo(clips.get(camera));
+                }
+                pool.discardIdle();
+            }
+
+            assertThat(rigs).allMatch(rig -> rig.letters().matches("(PN*){2,}"));
+            assertThat(device.opened).isEqualTo(clips.size());
         }
     }
 
