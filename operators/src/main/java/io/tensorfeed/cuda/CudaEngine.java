@@ -69,7 +69,7 @@ public final class CudaEngine implements Engine {
         resources.add(context::makeCurrent);
         completions = new CompletionThread(context, resources);
         video = new DecodingDevice(context, contexts.ordinalOf(slot), resources);
-        images = new DeviceImageDecoder(context.shared(), pool, schedules, settings.jpegBatch(), traffic, resources);
+        images = new DeviceImageDecoder(context, pool, schedules, settings.jpegBatch(), traffic, resources);
         finishing = new DeviceFinishing(context.shared(), contexts.ordinalOf(slot), traffic, resources);
         guard = new DeviceGuard(
                 context, pool, runner, contexts.failures(), settings.diagnostics() ? contexts.turn() : null);

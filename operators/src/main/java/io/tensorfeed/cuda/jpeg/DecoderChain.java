@@ -20,7 +20,6 @@ import io.tensorfeed.layout.Sampling;
 import io.tensorfeed.layout.YuvMatrix;
 import io.tensorfeed.schemas.ByteSlice;
 import io.tensorfeed.schemas.Finding;
-import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Objects;
@@ -32,14 +31,10 @@ import org.jspecify.annotations.Nullable;
  * decoder, and then goes to the best decoder that takes it; the host's is the last. For one thread.
  */
 final class DecoderChain implements Resource {
-    /** Each scan filter occupies one multiprocessor, so several run side by side. */
-    private static final int FILTER_STREAMS = 8;
-
     private final Context context;
 
     private final Traffic traffic;
     private final Resources resources = new Resources();
-    private final List<GpuStream> streams = new ArrayList<>();
     private final LateStart<List<JpegDecoder>> nvjpeg;
     private final AtomicLong fallbacks = new AtomicLong();
 
@@ -47,6 +42,7 @@ final class DecoderChain implements Resource {
     private final IdentityHashMap<ImageInFlight, JpegFile> cleaned = new IdentityHashMap<>();
 
     private List<JpegDecoder> decoders = List.of();
+    private @Nullable GpuStream stream;
     private long batchStart;
 
     DecoderChain(Context context, int batchSize, Traffic traffic) {
@@ -69,12 +65,12 @@ final class DecoderChain implements Resource {
             decoders = nvjpeg.get().orElse(List.of());
         }
         batchStart = System.nanoTime();
-        if (!decoders.isEmpty()) {
-            int started = startFilters(forDevice);
-            for (ImageInFlight decoding : forDevice) {
-                writeFile(decoding);
+        for (ImageInFlight decoding : forDevice) {
+            if (decoding.filtered()) {
+                decoding.buffers().done().await();
             }
-            streams.stream().limit(started).forEach(GpuStream::synchronize);
+        }
+        if (!decoders.isEmpty()) {
             rejectCorrupt(forDevice);
             for (JpegDecoder decoder : decoders) {
                 decodeOnDevice(
@@ -95,43 +91,23 @@ final class DecoderChain implements Resource {
 
     /** Not before the first JPEG: a job with none needs no nvJPEG, and no word about its absence. */
     private List<JpegDecoder> load(int batchSize) {
-        while (streams.size() < FILTER_STREAMS) {
-            streams.add(resources.add(context.createStream()));
+        if (stream == null) {
+            stream = resources.add(context.createStream());
         }
         List<JpegDecoder> made = context.createJpegDecoders(batchSize);
         made.forEach(resources::add);
-        streams.forEach(stream -> resources.add(stream::synchronize));
+        resources.add(stream::synchronize);
         return made;
-    }
-
-    private int startFilters(List<ImageInFlight> batch) {
-        int started = 0;
-        for (ImageInFlight decoding : batch) {
-            if (decoding.filterBytes() > 0) {
-                ScanFilter.start(
-                        decoding.room(),
-                        decoding.buffers(),
-                        decoding.filterBytes(),
-                        streams.get(started++ % FILTER_STREAMS));
-                traffic.uploaded(decoding.filterBytes());
-            }
-        }
-        return started;
-    }
-
-    private void writeFile(ImageInFlight decoding) {
-        jpeg(decoding).writeClean(decoding.buffers().host().bytes(), (int)
-                decoding.room().file());
     }
 
     private void rejectCorrupt(List<ImageInFlight> batch) {
         for (ImageInFlight decoding : batch) {
             try {
-                if (decoding.filterBytes() == 0 || !ScanFilter.proved(decoding.room(), decoding.buffers())) {
+                if (!decoding.filtered() || !ScanFilter.proved(decoding.room(), decoding.buffers())) {
                     JpegFile checked = jpeg(decoding).checkScans();
                     if (checked.cleanLength() < jpeg(decoding).cleanLength()) {
                         cleaned.put(decoding, checked);
-                        writeFile(decoding);
+                        decoding.room().writeFile(checked, decoding.buffers());
                     }
                 }
             } catch (CorruptImageException e) {
@@ -145,7 +121,7 @@ final class DecoderChain implements Resource {
         if (batch.isEmpty()) {
             return;
         }
-        if (decoder.decode(batch.stream().map(this::image).toList(), streams.get(0))) {
+        if (decoder.decode(batch.stream().map(this::image).toList(), Objects.requireNonNull(stream))) {
             for (ImageInFlight decoding : batch) {
                 JpegFile jpeg = jpeg(decoding);
                 ImageRoom room = decoding.room();

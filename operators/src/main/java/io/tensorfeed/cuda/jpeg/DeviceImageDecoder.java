@@ -1,6 +1,7 @@
 package io.tensorfeed.cuda.jpeg;
 
 import io.tensorfeed.cuda.driver.Context;
+import io.tensorfeed.cuda.driver.GpuStream;
 import io.tensorfeed.cuda.driver.HelperThread;
 import io.tensorfeed.cuda.driver.Resources;
 import io.tensorfeed.cuda.memory.BufferPool;
@@ -14,6 +15,7 @@ import io.tensorfeed.engine.Surface;
 import io.tensorfeed.engine.Work;
 import io.tensorfeed.layout.ImageFrame;
 import io.tensorfeed.layout.RejectedFrameException;
+import java.util.ArrayDeque;
 import java.util.List;
 import java.util.Objects;
 import java.util.Queue;
@@ -32,22 +34,34 @@ public final class DeviceImageDecoder implements ImageDecoder {
     public record DecodedImageBuffers(FrameBuffers buffers, Schedule schedule, SurfaceLayout layout)
             implements Surface {}
 
+    /** Each scan filter occupies one multiprocessor, so several run side by side. */
+    private static final int FILTER_STREAMS = 8;
+
     private final BufferPool pool;
     private final Schedules schedules;
     private final int batchSize;
     private final ScanFilter filter = new ScanFilter();
+    private final Queue<GpuStream> filterStreams = new ArrayDeque<>();
+    private final Traffic traffic;
     private final DecoderChain decoders;
     private final HelperThread thread;
     private final Queue<ImageInFlight> waiting = new ConcurrentLinkedQueue<>();
 
-    /** {@code context} must allow any thread. */
+    /** {@code context} must be current. */
     public DeviceImageDecoder(
             Context context, BufferPool pool, Schedules schedules, int batchSize, Traffic traffic, Resources owner) {
         this.pool = pool;
         this.schedules = schedules;
         this.batchSize = batchSize;
-        decoders = owner.add(new DecoderChain(context, batchSize, traffic));
+        this.traffic = traffic;
+        while (filterStreams.size() < FILTER_STREAMS) {
+            GpuStream stream = owner.add(context.createStream());
+            owner.add(stream::synchronize);
+            filterStreams.add(stream);
+        }
         owner.add(context::makeCurrent);
+        decoders = owner.add(new DecoderChain(context.shared(), batchSize, traffic));
+        owner.add(context.shared()::makeCurrent);
         thread = owner.add(new HelperThread("tensorfeed-decoder"));
         owner.add(waiting::clear);
     }
@@ -70,12 +84,28 @@ public final class DeviceImageDecoder implements ImageDecoder {
             return null;
         }
         buffers.serve(work.source());
-        // Here, where validation has just brought the file into the cache; the decoding thread is the busier.
-        int filterBytes = filter.prepare(room, buffers);
-        ImageInFlight image = new ImageInFlight(frame, room, buffers, filterBytes, new CompletableFuture<>());
+        // Here, where validation has just brought the file into the cache, and while earlier images are decoded.
+        boolean filtered = startFilter(room, buffers);
+        if (room.jpeg() != null) {
+            room.writeFile(room.jpeg(), buffers);
+        }
+        ImageInFlight image = new ImageInFlight(frame, room, buffers, filtered, new CompletableFuture<>());
         waiting.add(image);
         thread.execute(this::decodeWaiting);
         return new Decoding(image.result(), () -> finish(image, schedule));
+    }
+
+    /** Returns whether the filter takes the image. */
+    private boolean startFilter(ImageRoom room, FrameBuffers buffers) {
+        int bytes = filter.prepare(room, buffers);
+        if (bytes > 0) {
+            GpuStream stream = filterStreams.remove();
+            filterStreams.add(stream);
+            ScanFilter.start(room, buffers, bytes, stream);
+            stream.record(buffers.done());
+            traffic.uploaded(bytes);
+        }
+        return bytes > 0;
     }
 
     private void decodeWaiting() {

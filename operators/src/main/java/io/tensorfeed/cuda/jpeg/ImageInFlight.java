@@ -12,10 +12,10 @@ import org.jspecify.annotations.Nullable;
  * A compressed frame on its way to a surface on the device. Its buffer set is the decoding thread's until {@code result} is
  * complete, and no work on the buffer set is pending then.
  *
- * @param filterBytes of the scan filter's input, ready in the buffer set; 0 where the filter does not take the image
+ * @param filtered whether the scan filter has been started on it, and ends with the buffer set's event
  */
 record ImageInFlight(
-        ImageFrame frame, ImageRoom room, FrameBuffers buffers, int filterBytes, CompletableFuture<Result> result) {
+        ImageFrame frame, ImageRoom room, FrameBuffers buffers, boolean filtered, CompletableFuture<Result> result) {
     /** How a decoding ended. */
     sealed interface Result {}
 

@@ -3,6 +3,7 @@ package io.tensorfeed.cuda.jpeg;
 import static io.tensorfeed.cuda.schedule.Schedule.ALIGNMENT;
 import static io.tensorfeed.cuda.schedule.Schedule.align;
 
+import io.tensorfeed.cuda.memory.FrameBuffers;
 import io.tensorfeed.cuda.schedule.Schedule;
 import io.tensorfeed.image.ImageFile;
 import io.tensorfeed.image.JpegColor;
@@ -47,6 +48,10 @@ public record ImageRoom(
                 && jpeg.pixelsDown(2) == down
                 && Integer.bitCount(across) == 1
                 && (down == 1 || down == 2);
+    }
+
+    void writeFile(JpegFile file, FrameBuffers buffers) {
+        file.writeClean(buffers.host().bytes(), (int) file());
     }
 
     long file() {
