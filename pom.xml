@@ -33,6 +33,7 @@
     <kafka.version>4.2.1</kafka.version>
     <jcuda.version>12.6.0</jcuda.version>
     <nvjpeg.binding.version>13.3-9.25-1.5.14</nvjpeg.binding.version>
+    <nvcodec.binding.version>13.1.15-1.5.14</nvcodec.binding.version>
     <ffmpeg.binding.version>8.1.2-1.5.14</ffmpeg.binding.version>
     <javacpp.version>1.5.14</javacpp.version>
     <slf4j.version>2.0.17</slf4j.version>

@@ -18,6 +18,18 @@
       <artifactId>tensorfeed-cli</artifactId>
       <version>${project.version}</version>
     </dependency>
+    <!-- NVDEC's own API, for the limit that video is measured against. -->
+    <dependency>
+      <groupId>org.bytedeco</groupId>
+      <artifactId>nvcodec</artifactId>
+      <version>${nvcodec.binding.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.bytedeco</groupId>
+      <artifactId>nvcodec</artifactId>
+      <version>${nvcodec.binding.version}</version>
+      <classifier>linux-x86_64</classifier>
+    </dependency>
     <dependency>
       <groupId>com.tngtech.archunit</groupId>
       <artifactId>archunit</artifactId>
@@ -28,6 +40,24 @@
 
   <build>
     <finalName>tensorfeed-bench</finalName>
+    <plugins>
+      <!-- In a checkout, the launcher finds every library in one folder. -->
+      <plugin>
+        <artifactId>maven-dependency-plugin</artifactId>
+        <executions>
+          <execution>
+            <phase>package</phase>
+            <goals>
+              <goal>copy-dependencies</goal>
+            </goals>
+            <configuration>
+              <includeArtifactIds>nvcodec</includeArtifactIds>
+              <outputDirectory>${project.basedir}/../cli/target/lib</outputDirectory>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
   </build>
 
   <profiles>

@@ -9,6 +9,7 @@ import io.tensorfeed.cuda.driver.Resources;
 import io.tensorfeed.engine.BackendUnavailableException;
 import io.tensorfeed.model.Model;
 import io.tensorfeed.settings.Backend;
+import io.tensorfeed.settings.ContextKind;
 import io.tensorfeed.settings.GpuSettings;
 import io.tensorfeed.settings.InvalidSettingException;
 import io.tensorfeed.settings.Spelling;
@@ -115,11 +116,14 @@ public final class BenchCommand implements Subcommand {
     @Option(names = "--jpeg-batch", description = "As gpu.jpegBatch (${DEFAULT-VALUE}).")
     int jpegBatch = GpuSettings.DEFAULT.jpegBatch();
 
+    @Option(names = "--context", description = "As gpu.context: green or plain (green).")
+    ContextKind context = GpuSettings.DEFAULT.context();
+
     @Override
     public Integer call() throws Exception {
         GpuSettings gpu = checkedSettings();
         try (Resources contexts = new Resources()) {
-            String card = holdContexts(contexts);
+            String card = holdContexts(gpu, contexts);
             Set<RowKind> chosen = groups.stream()
                     .filter(group -> card != null || !group.needsGpu())
                     .collect(Collectors.toSet());
@@ -172,12 +176,14 @@ public final class BenchCommand implements Subcommand {
     }
 
     /** Opens each slot's CUDA context for the whole run. Returns the GPU's name, or null if there is no GPU. */
-    private @Nullable String holdContexts(Resources owner) {
+    private @Nullable String holdContexts(GpuSettings gpu, Resources owner) {
         String card = null;
         try {
             for (int slot = 0; slot < slots; slot++) {
                 Converter converter = Converter.open(
-                        ConverterSettings.of().withBackend(Backend.CUDA), ConvertingWorkers.slot(slot), result -> {});
+                        ConverterSettings.of().withBackend(Backend.CUDA).withGpu(gpu),
+                        ConvertingWorkers.slot(slot),
+                        result -> {});
                 owner.add(converter::close);
                 card = converter.device();
             }
@@ -230,7 +236,8 @@ public final class BenchCommand implements Subcommand {
             if (model != null) {
                 Model.check(Workload.H.recipe(model));
             }
-            return new GpuSettings(chunkBytes, depth, jpegBatch, GpuSettings.DEFAULT.maxMemoryBytes());
+            return new GpuSettings(chunkBytes, depth, jpegBatch, GpuSettings.DEFAULT.maxMemoryBytes())
+                    .withContext(context);
         } catch (InvalidSettingException e) {
             throw new ParameterException(spec.commandLine(), e.getMessage(), e);
         }

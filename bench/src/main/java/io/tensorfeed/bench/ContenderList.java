@@ -1,6 +1,7 @@
 package io.tensorfeed.bench;
 
 import io.tensorfeed.convert.ConverterSettings;
+import io.tensorfeed.recipe.Recipe;
 import io.tensorfeed.schemas.TensorCodec;
 import io.tensorfeed.settings.Backend;
 import io.tensorfeed.settings.GpuSettings;
@@ -14,11 +15,14 @@ import java.util.stream.IntStream;
 record ContenderList(Set<RowKind> groups, boolean hasGpu, int slots, GpuSettings gpu, PythonPeers python) {
     static final String OURS = "tensorfeed";
     static final String DEPTH_1 = "tensorfeed, depth 1";
+    static final String OPERATOR = "tensorfeed, fresh arrays";
+    static final String TO_CLIP = "tensorfeed, to clip";
     static final String NAIVE = "naive";
     static final String CPU = "tensorfeed, cpu";
     static final String OPENCV = "opencv";
     static final String OPENCV_DECODE = "opencv-decode";
     static final String NVJPEG = "limit: nvjpeg alone";
+    static final String NVDEC = "limit: nvdec alone";
     static final String MODEL_ALONE = "limit: model alone";
     static final String BUS = "limit: bus, both ways";
     static final String OVERLAPPED = "pinned, overlapped";
@@ -29,6 +33,9 @@ record ContenderList(Set<RowKind> groups, boolean hasGpu, int slots, GpuSettings
     private static final List<String> PYTORCH = List.of("pytorch-eager", "pytorch-compiled");
     private static final String NPP = "npp";
     private static final String IN_THREADS = ", one process";
+
+    /** Fewer leave some of a large GPU's decoding engines idle, even with NVDEC alone. */
+    private static final int LEAST_CAMERAS = 16;
 
     private static final int NVJPEG_THREADS = 4;
     private static final int CORES = Runtime.getRuntime().availableProcessors();
@@ -47,7 +54,9 @@ record ContenderList(Set<RowKind> groups, boolean hasGpu, int slots, GpuSettings
                 .withVideo(VideoSettings.DEFAULT.withIdleTimeout(Duration.ofHours(24)));
         int leastFrames = Math.max(16, Math.max(slots, CORES));
         if (inputs.workload().isVideo()) {
-            Feed cameras = Feed.cameras(inputs, inputs.workload().camerasASlot());
+            Feed cameras = (worker, workers) -> Feed.cameras(
+                            inputs, Math.max(inputs.workload().camerasASlot(), LEAST_CAMERAS / workers))
+                    .share(worker, workers);
             enterVideo(new Entries(comparison, inputs, cameras, leastFrames), cuda);
         } else {
             List<byte[]> ring = inputs.ring(ringBytes, leastFrames);
@@ -59,7 +68,18 @@ record ContenderList(Set<RowKind> groups, boolean hasGpu, int slots, GpuSettings
         if (groups.contains(RowKind.TENSORFEED)) {
             entries.checked(OURS, ConvertingWorkers.tensorfeed(cuda, true), oneAndAll());
         }
+        if (groups.contains(RowKind.TENSORFEED) && entries.inputs.workload() == Workload.F) {
+            Recipe clip = Workload.E.recipe();
+            new Entries(entries.comparison, entries.inputs.madeBy(clip), entries.feed, entries.ringSize)
+                    .checked(TO_CLIP, ConvertingWorkers.tensorfeed(cuda.withRecipes(List.of(clip)), true), 1);
+        }
         ModelData model = entries.inputs.model();
+        if (groups.contains(RowKind.NAIVE) && model == null) {
+            entries.checked(NAIVE, NaiveVideo.factory(cuda), slots);
+        }
+        if (groups.contains(RowKind.LIMITS) && hasGpu) {
+            entries.unchecked(NVDEC, NvdecAlone::new, slots);
+        }
         if (groups.contains(RowKind.LIMITS) && model != null) {
             List<byte[]> tensors = IntStream.range(0, WorkloadData.DISTINCT * slots)
                     .mapToObj(index ->
@@ -90,7 +110,7 @@ record ContenderList(Set<RowKind> groups, boolean hasGpu, int slots, GpuSettings
                     : oneAndAll;
             entries.checked(OURS, ConvertingWorkers.tensorfeed(cuda, true), counts);
             entries.checked(DEPTH_1, ConvertingWorkers.tensorfeed(cuda.withGpu(shallow), true), 1);
-            entries.checked("tensorfeed, fresh arrays", ConvertingWorkers.tensorfeed(cuda, false), 1);
+            entries.checked(OPERATOR, ConvertingWorkers.tensorfeed(cuda, false), 1);
         }
         if (groups.contains(RowKind.NAIVE) && !workload.isJpeg()) {
             entries.checked(NAIVE, (thread, done, owner) -> new NaiveBaseline(inputs, thread, done, owner), oneAndAll);

@@ -36,6 +36,7 @@ final class Ratios {
         Predicate<Row> peers = row -> ContenderList.isPeer(row.contender());
         add("one slot against naive", one, named(ContenderList.NAIVE).and(threads(1)));
         add("one slot against the best peer on one thread", one, peers.and(threads(1)));
+        add("the operator against the best peer on one thread", named(ContenderList.OPERATOR), peers.and(threads(1)));
         if (slots > 1) {
             add(
                     slots + " slots against the best peer on as many threads",
@@ -43,6 +44,8 @@ final class Ratios {
                     peers.and(threads(slots)));
         }
         add("the best number of slots against nvJPEG alone", named(ContenderList.OURS), named(ContenderList.NVJPEG));
+        add("the best number of slots against NVDEC alone", named(ContenderList.OURS), named(ContenderList.NVDEC));
+        add("one slot to clip against NVDEC alone", named(ContenderList.TO_CLIP), named(ContenderList.NVDEC));
         add("the depth against depth 1", one, named(ContenderList.DEPTH_1));
         add("pinned: overlapped against serial", named(ContenderList.OVERLAPPED), named(ContenderList.SERIAL));
         add("pinned: overlapped against the bus", named(ContenderList.OVERLAPPED), named(ContenderList.BUS));
@@ -58,9 +61,14 @@ final class Ratios {
         }
         for (Delivery delivery : Delivery.values()) {
             Predicate<Row> job = named(KafkaRows.job(delivery));
-            add("Kafka to Kafka, " + Spelling.of(delivery), job, named(KafkaRows.passThrough(delivery)));
-            add("Kafka to Kafka, " + Spelling.of(delivery), job, named(ContenderList.OPENCV_DECODE));
-            add("Kafka to Kafka, " + Spelling.of(delivery), job, named(ContenderList.MODEL_ALONE));
+            for (String other : List.of(
+                    KafkaRows.passThrough(delivery),
+                    ContenderList.OPENCV_DECODE,
+                    ContenderList.NVJPEG,
+                    ContenderList.NVDEC,
+                    ContenderList.MODEL_ALONE)) {
+                add("Kafka to Kafka, " + Spelling.of(delivery), job, named(other));
+            }
         }
         add("the model in the job", named(KafkaRows.job(Delivery.AT_LEAST_ONCE)), named(KafkaRows.CONSUMER));
         add("segments against whole records", named(KafkaRows.SEGMENTS), named(KafkaRows.job(Delivery.AT_LEAST_ONCE)));

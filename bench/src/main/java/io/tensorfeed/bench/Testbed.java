@@ -109,7 +109,7 @@ final class Testbed {
                                 "kafka: {bootstrap: \"" + broker.bootstrap() + "\", consumer: {interceptor.classes: "
                                         + StartBarrier.class.getName() + "}}",
                                 "gpu: {chunkBytes: " + gpu.chunkBytes() + ", depth: " + gpu.depth() + ", jpegBatch: "
-                                        + gpu.jpegBatch() + "}",
+                                        + gpu.jpegBatch() + ", context: " + Spelling.of(gpu.context()) + "}",
                                 "delivery: " + Spelling.of(delivery),
                                 // Events are counted as frames, so there must be no others.
                                 "warnings: {DARK: off, OUT_OF_FOCUS: off, FROZEN_SCENE: off, RATE_LOW: off}",

@@ -41,10 +41,13 @@ class ArchitectureTest {
         String libav = "io.tensorfeed.video.libav..";
         String onnx = "io.tensorfeed.model.onnx..";
         String media = "io.tensorfeed.cli.media..";
-        onlyTheseMaySee(packages(cuda), "jcuda..", "org.bytedeco.cuda..");
+        String nvdec = "io.tensorfeed.bench.nvdec..";
+        onlyTheseMaySee(packages(cuda), "jcuda..");
+        onlyTheseMaySee(packages(cuda, nvdec), "org.bytedeco.cuda..");
+        onlyTheseMaySee(packages(nvdec), "org.bytedeco.nvcodec..");
         onlyTheseMaySee(packages(libav, media), "org.bytedeco.ffmpeg..");
         onlyTheseMaySee(packages(cuda, onnx), "com.sun.jna..");
-        onlyTheseMaySee(packages(cuda, libav, media, onnx), "org.bytedeco..");
+        onlyTheseMaySee(packages(cuda, libav, media, onnx, nvdec), "org.bytedeco..");
     }
 
     @Test
