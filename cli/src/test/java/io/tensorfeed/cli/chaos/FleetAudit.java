@@ -28,6 +28,7 @@ final class FleetAudit {
 
     private final LiveCameras fleet;
     private final List<Recipe> exact;
+    private final boolean decodesAll;
     private final Map<Place, Long> checksums = new ConcurrentHashMap<>();
     private final Map<String, Long> warnings = new ConcurrentHashMap<>();
     private final BitSet seen = new BitSet();
@@ -41,6 +42,7 @@ final class FleetAudit {
     /** First converts, on the CPU, the pictures that the recipes take from one round of the clip. */
     FleetAudit(LiveCameras fleet, ConverterSettings job) {
         this.fleet = fleet;
+        decodesAll = !job.recipes().stream().allMatch(recipe -> recipe.choice().keyframes());
         exact = job.recipes().stream().filter(FleetAudit::isExact).toList();
         if (!exact.isEmpty()) {
             ConverterSettings cpu =
@@ -79,11 +81,13 @@ final class FleetAudit {
         require(event.status().equals(FrameEvent.ACCEPTED), "not accepted", event);
         require(TestBackend.NAME.equals(event.backend()), "another backend", event);
         int index = LiveCameras.indexOf(event.streamId(), event.sequence());
-        require(index >= 0 && index <= fleet.pictures(), "never sent", event);
-        int bit = index * fleet.cameras() + LiveCameras.cameraOf(event.streamId());
+        int camera = LiveCameras.cameraOf(event.streamId());
+        require(index >= 0 && index <= fleet.pictures(camera), "never sent", event);
+        int bit = index * fleet.cameras() + camera;
         require(!seen.get(bit), "answered twice", event);
         seen.set(bit);
-        if (index < fleet.pictures()) {
+        if (index < fleet.pictures(camera)
+                && (decodesAll || index % fleet.clip().size() == 0)) {
             require(TestBackend.VIDEO_DECODER.equals(event.decoder()), "another decoder", event);
             exact.forEach(recipe -> requireChosen(recipe, event));
         }

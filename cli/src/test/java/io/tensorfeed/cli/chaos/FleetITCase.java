@@ -40,8 +40,9 @@ import org.junit.jupiter.api.condition.OS;
 
 /**
  * Live video cameras, Kafka to Kafka and exactly once, on the embedded servers. The system properties are {@code
- * fleet.streams}, {@code fleet.slots}, {@code fleet.seconds}, {@code fleet.clip} (an Annex B or MP4 file of whole GOPs),
- * {@code fleet.config} (a YAML file with recipes and any tuning) and {@code fleet.folder} (for up to 10 GB of the
+ * fleet.streams}, {@code fleet.slots}, {@code fleet.seconds}, {@code fleet.startSeconds} (the part
+ * of those in which the cameras are switched on), {@code fleet.clip} (an Annex B or MP4 file of whole GOPs),
+ * {@code fleet.config} (a YAML file with recipes and any tuning) and {@code fleet.folder} (for up to 20 GB of the
  * broker's log). Resident memory is judged only with a fixed heap and {@code -XX:+AlwaysPreTouch}.
  */
 @Tag("chaos")
@@ -50,6 +51,7 @@ class FleetITCase {
     private static final int STREAMS = Integer.getInteger("fleet.streams", 4);
     private static final int SLOTS = Integer.getInteger("fleet.slots", 2);
     private static final int SECONDS = Integer.getInteger("fleet.seconds", 12);
+    private static final int START_SECONDS = Integer.getInteger("fleet.startSeconds", 2);
     private static final String RECIPES = "recipes: {detector: {preset: yolo, dtype: float16, every: 30}}\n";
 
     private static final long MIB = 1 << 20;
@@ -86,7 +88,8 @@ class FleetITCase {
         fleet = new LiveCameras(
                 clip == null ? VideoClip.named("b-frames.h264") : VideoClip.read(Path.of(clip)),
                 STREAMS,
-                SECONDS * LiveCameras.FPS);
+                START_SECONDS,
+                SECONDS);
         Path folder = Files.createTempDirectory(
                 Path.of(System.getProperty("fleet.folder", System.getProperty("java.io.tmpdir"))), "tensorfeed-fleet-");
         Loopback.resolveOwnName(folder);
@@ -139,7 +142,7 @@ class FleetITCase {
         List<String> events = List.of(config.topics().events());
         List<String> tensors = topicsOf(config, false);
         List<String> predictions = topicsOf(config, true);
-        create(broker, config.topics().frames(), SLOTS, 2048);
+        create(broker, config.topics().frames(), SLOTS, Math.max(2048, 10L * STREAMS));
         create(broker, events, SLOTS, 256);
         create(broker, List.of(config.topics().status()), 1, 256);
         create(broker, tensors, TENSOR_PARTITIONS, 4096);
@@ -216,7 +219,7 @@ class FleetITCase {
         long leastLag = Long.MAX_VALUE;
         long answered = 0;
         long answeredAt = 0;
-        while (answered < fleet.records()) {
+        for (long records = fleet.records(); answered < records; ) {
             Thread.sleep(100);
             job.requireAlive();
             for (Future<?> task : work) {

@@ -15,16 +15,15 @@ import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
 
 /**
- * Cameras that play one clip in a loop, live. They are switched on one after another during the first two seconds, so
- * that their keyframes do not come together. Each sends {@code pictures} records, and then one that ends its stream.
+ * Cameras that play one clip in a loop, live. They are switched on one after another during {@code startSeconds}, so
+ * that their keyframes do not come together. After {@code seconds} in all, each sends a record that ends its stream.
  */
-record LiveCameras(VideoClip clip, int cameras, int pictures) {
+record LiveCameras(VideoClip clip, int cameras, int startSeconds, int seconds) {
     static final int FPS = 30;
     /** Cameras count from this many different numbers, so that a recipe's {@code every} picks different pictures. */
     static final int FIRST_SEQUENCES = 5;
 
     private static final long SECOND = TimeUnit.SECONDS.toNanos(1);
-    private static final long SWITCHING_ON = 2 * SECOND;
     private static final long START_MICROS = System.currentTimeMillis() / 1000 * 1_000_000;
     private static final String PREFIX = "camera-";
 
@@ -42,11 +41,15 @@ record LiveCameras(VideoClip clip, int cameras, int pictures) {
     }
 
     long records() {
-        return cameras * (pictures + 1L);
+        return due(SECOND * (seconds + 1));
+    }
+
+    int pictures(int camera) {
+        return Math.toIntExact((SECOND * seconds - delay(camera)) * FPS / SECOND);
     }
 
     Frame frame(int camera, int index) {
-        byte[] data = index == pictures ? new byte[0] : clip.units().get(index % clip.size());
+        byte[] data = index == pictures(camera) ? new byte[0] : clip.units().get(index % clip.size());
         return Frame.video(PREFIX + camera, firstSequence(camera) + index, clip.format(), data)
                 .captureTimeMicros(START_MICROS + (delay(camera) + index * SECOND / FPS) / 1000)
                 .build();
@@ -70,7 +73,7 @@ record LiveCameras(VideoClip clip, int cameras, int pictures) {
         int[] next = new int[cameras];
         try (KafkaProducer<byte[], byte[]> producer =
                 new KafkaProducer<>(settings, new ByteArraySerializer(), new ByteArraySerializer())) {
-            while (sent.get() < records()) {
+            for (long records = records(); sent.get() < records; ) {
                 long now = System.nanoTime() - startNanos;
                 for (int camera = 0; camera < cameras; camera++) {
                     while (next[camera] < due(camera, now)) {
@@ -93,10 +96,10 @@ record LiveCameras(VideoClip clip, int cameras, int pictures) {
     }
 
     private long delay(int camera) {
-        return SWITCHING_ON * camera / cameras;
+        return SECOND * startSeconds * camera / cameras;
     }
 
     private long due(int camera, long nanos) {
-        return Math.max(0, Math.min(pictures + 1L, Math.floorDiv((nanos - delay(camera)) * FPS, SECOND) + 1));
+        return Math.max(0, Math.min(pictures(camera) + 1L, Math.floorDiv((nanos - delay(camera)) * FPS, SECOND) + 1));
     }
 }
