@@ -106,7 +106,9 @@ final class JpegSegments {
 
     /** The index of the next marker after this many restart markers, or of any other before; or else the end. */
     private int findMarker(int restarts) {
-        for (int at = Markers.nextPrefix(bytes, next, end); at + 1 < end; at = Markers.nextPrefix(bytes, at + 1, end)) {
+        for (int at = Markers.nextCandidate(bytes, next, end);
+                at + 1 < end;
+                at = Markers.nextCandidate(bytes, at + 1, end)) {
             int marker = bytes[at + 1] & 0xff;
             if (Markers.isRestart(marker) ? restarts-- == 0 : marker != 0 && marker != 0xff) {
                 return at;

@@ -10,11 +10,27 @@ final class Markers {
 
     private static final VarHandle LONGS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
     private static final long LOW_BITS = 0x0101010101010101L;
+    private static final long SEVEN_BITS = 0x7f * LOW_BITS;
 
     private Markers() {}
 
     static boolean isRestart(int marker) {
         return (marker & 0xf8) == FIRST_RESTART;
+    }
+
+    /** As {@link #nextPrefix}, but it passes most of those that are data, which spares the processor a wrong guess at each. */
+    static int nextCandidate(byte[] bytes, int from, int end) {
+        int at = from;
+        for (; at + Long.BYTES < end; at += Long.BYTES) {
+            long word = (long) LONGS.get(bytes, at);
+            long following = (long) LONGS.get(bytes, at + 1);
+            long full = ((word & SEVEN_BITS) + LOW_BITS) & word;
+            long notZero = ((following & SEVEN_BITS) + SEVEN_BITS) | following;
+            if ((full & notZero & ~SEVEN_BITS) != 0) {
+                break;
+            }
+        }
+        return nextPrefix(bytes, at, end);
     }
 
     /** The index of the first 0xFF from {@code from} on, or {@code end}. It looks at eight bytes at a time. */

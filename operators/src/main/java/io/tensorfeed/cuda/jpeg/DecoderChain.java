@@ -65,11 +65,6 @@ final class DecoderChain implements Resource {
             decoders = nvjpeg.get().orElse(List.of());
         }
         batchStart = System.nanoTime();
-        for (ImageInFlight decoding : forDevice) {
-            if (decoding.filtered()) {
-                decoding.buffers().done().await();
-            }
-        }
         if (!decoders.isEmpty()) {
             rejectCorrupt(forDevice);
             for (JpegDecoder decoder : decoders) {
@@ -103,7 +98,7 @@ final class DecoderChain implements Resource {
     private void rejectCorrupt(List<ImageInFlight> batch) {
         for (ImageInFlight decoding : batch) {
             try {
-                if (!decoding.filtered() || !ScanFilter.proved(decoding.room(), decoding.buffers())) {
+                if (!decoding.proved()) {
                     JpegFile checked = jpeg(decoding).checkScans();
                     if (checked.cleanLength() < jpeg(decoding).cleanLength()) {
                         cleaned.put(decoding, checked);

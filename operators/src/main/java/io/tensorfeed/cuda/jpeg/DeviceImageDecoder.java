@@ -1,7 +1,6 @@
 package io.tensorfeed.cuda.jpeg;
 
 import io.tensorfeed.cuda.driver.Context;
-import io.tensorfeed.cuda.driver.GpuStream;
 import io.tensorfeed.cuda.driver.HelperThread;
 import io.tensorfeed.cuda.driver.Resources;
 import io.tensorfeed.cuda.memory.BufferPool;
@@ -34,36 +33,31 @@ public final class DeviceImageDecoder implements ImageDecoder {
     public record DecodedImageBuffers(FrameBuffers buffers, Schedule schedule, SurfaceLayout layout)
             implements Surface {}
 
-    /** Each scan filter occupies one multiprocessor, so several run side by side. */
-    private static final int FILTER_STREAMS = 8;
+    /** A proof occupies only one multiprocessor, so several run side by side. */
+    private static final int PROVERS = 8;
 
     private final BufferPool pool;
     private final Schedules schedules;
     private final int batchSize;
-    private final ScanFilter filter = new ScanFilter();
-    private final Queue<GpuStream> filterStreams = new ArrayDeque<>();
-    private final Traffic traffic;
+    private final Queue<ScanProver> provers = new ArrayDeque<>();
     private final DecoderChain decoders;
     private final HelperThread thread;
     private final Queue<ImageInFlight> waiting = new ConcurrentLinkedQueue<>();
 
-    /** {@code context} must be current. */
+    /** {@code context} must allow any thread. It is left current. */
     public DeviceImageDecoder(
             Context context, BufferPool pool, Schedules schedules, int batchSize, Traffic traffic, Resources owner) {
         this.pool = pool;
         this.schedules = schedules;
         this.batchSize = batchSize;
-        this.traffic = traffic;
-        while (filterStreams.size() < FILTER_STREAMS) {
-            GpuStream stream = owner.add(context.createStream());
-            owner.add(stream::synchronize);
-            filterStreams.add(stream);
-        }
+        decoders = owner.add(new DecoderChain(context, batchSize, traffic));
         owner.add(context::makeCurrent);
-        decoders = owner.add(new DecoderChain(context.shared(), batchSize, traffic));
-        owner.add(context.shared()::makeCurrent);
         thread = owner.add(new HelperThread("tensorfeed-decoder"));
         owner.add(waiting::clear);
+        context.makeCurrent();
+        while (provers.size() < PROVERS) {
+            provers.add(new ScanProver(context, traffic, owner));
+        }
     }
 
     /** How many JPEG frames have not had the best decoder. Any thread may ask. */
@@ -84,28 +78,18 @@ public final class DeviceImageDecoder implements ImageDecoder {
             return null;
         }
         buffers.serve(work.source());
-        // Here, where validation has just brought the file into the cache, and while earlier images are decoded.
-        boolean filtered = startFilter(room, buffers);
-        if (room.jpeg() != null) {
-            room.writeFile(room.jpeg(), buffers);
-        }
-        ImageInFlight image = new ImageInFlight(frame, room, buffers, filtered, new CompletableFuture<>());
-        waiting.add(image);
-        thread.execute(this::decodeWaiting);
-        return new Decoding(image.result(), () -> finish(image, schedule));
-    }
-
-    /** Returns whether the filter takes the image. */
-    private boolean startFilter(ImageRoom room, FrameBuffers buffers) {
-        int bytes = filter.prepare(room, buffers);
-        if (bytes > 0) {
-            GpuStream stream = filterStreams.remove();
-            filterStreams.add(stream);
-            ScanFilter.start(room, buffers, bytes, stream);
-            stream.record(buffers.done());
-            traffic.uploaded(bytes);
-        }
-        return bytes > 0;
+        CompletableFuture<ImageInFlight.Result> result = new CompletableFuture<>();
+        ScanProver prover = provers.remove();
+        provers.add(prover);
+        prover.prove(
+                room,
+                buffers,
+                proved -> {
+                    waiting.add(new ImageInFlight(frame, room, buffers, proved, result));
+                    thread.execute(this::decodeWaiting);
+                },
+                failure -> result.complete(new ImageInFlight.Broken(failure)));
+        return new Decoding(result, () -> finish(result.join(), buffers, schedule));
     }
 
     private void decodeWaiting() {
@@ -122,11 +106,11 @@ public final class DeviceImageDecoder implements ImageDecoder {
         }
     }
 
-    private Decoded finish(ImageInFlight image, Schedule schedule) throws RejectedFrameException {
-        ImageInFlight.Result result = image.result().join();
+    private Decoded finish(ImageInFlight.Result result, FrameBuffers buffers, Schedule schedule)
+            throws RejectedFrameException {
         if (result instanceof ImageInFlight.Decoded decoded) {
             return new Decoded(
-                    new DecodedImageBuffers(image.buffers(), schedule, decoded.surface()),
+                    new DecodedImageBuffers(buffers, schedule, decoded.surface()),
                     decoded.decoder(),
                     decoded.micros(),
                     decoded.warning());
@@ -138,7 +122,7 @@ public final class DeviceImageDecoder implements ImageDecoder {
             }
             throw (RuntimeException) broken.failure();
         }
-        pool.release(image.buffers());
+        pool.release(buffers);
         throw new RejectedFrameException(((ImageInFlight.Corrupt) result).error());
     }
 }

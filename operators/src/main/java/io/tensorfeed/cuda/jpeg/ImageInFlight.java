@@ -12,10 +12,10 @@ import org.jspecify.annotations.Nullable;
  * A compressed frame on its way to a surface on the device. Its buffer set is the decoding thread's until {@code result} is
  * complete, and no work on the buffer set is pending then.
  *
- * @param filtered whether the scan filter has been started on it, and ends with the buffer set's event
+ * @param proved whether the scan filter has found its coded data whole
  */
 record ImageInFlight(
-        ImageFrame frame, ImageRoom room, FrameBuffers buffers, boolean filtered, CompletableFuture<Result> result) {
+        ImageFrame frame, ImageRoom room, FrameBuffers buffers, boolean proved, CompletableFuture<Result> result) {
     /** How a decoding ended. */
     sealed interface Result {}
 
