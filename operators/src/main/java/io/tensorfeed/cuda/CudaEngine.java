@@ -1,6 +1,7 @@
 package io.tensorfeed.cuda;
 
 import io.tensorfeed.cuda.driver.Context;
+import io.tensorfeed.cuda.driver.HelperThread;
 import io.tensorfeed.cuda.driver.Resources;
 import io.tensorfeed.cuda.finish.DeviceFinishing;
 import io.tensorfeed.cuda.jpeg.DeviceImageDecoder;
@@ -9,6 +10,7 @@ import io.tensorfeed.cuda.memory.FrameBuffers;
 import io.tensorfeed.cuda.schedule.Schedule;
 import io.tensorfeed.cuda.schedule.ScheduleRunner;
 import io.tensorfeed.cuda.schedule.Schedules;
+import io.tensorfeed.cuda.schedule.SharedStaging;
 import io.tensorfeed.cuda.schedule.SurfaceLayout;
 import io.tensorfeed.cuda.schedule.Traffic;
 import io.tensorfeed.cuda.video.DecodingDevice;
@@ -51,6 +53,7 @@ public final class CudaEngine implements Engine {
     private final CompletionThread completions;
     private final DeviceImageDecoder images;
     private final DecodingDevice video;
+    private final HelperThread stager;
     private final DeviceFinishing finishing;
     private final DeviceGuard guard;
 
@@ -69,7 +72,9 @@ public final class CudaEngine implements Engine {
         resources.add(context::makeCurrent);
         completions = new CompletionThread(context, resources);
         video = new DecodingDevice(context, contexts.ordinalOf(slot), resources);
-        images = new DeviceImageDecoder(context, pool, schedules, settings.jpegBatch(), traffic, resources);
+        images = new DeviceImageDecoder(context.shared(), pool, schedules, settings.jpegBatch(), traffic, resources);
+        context.makeCurrent();
+        stager = resources.add(new HelperThread("tensorfeed-stager"));
         finishing = new DeviceFinishing(context.shared(), contexts.ordinalOf(slot), traffic, resources);
         guard = new DeviceGuard(
                 context, pool, runner, contexts.failures(), settings.diagnostics() ? contexts.turn() : null);
@@ -178,7 +183,7 @@ public final class CudaEngine implements Engine {
         buffers.serve(work.source());
         ByteBuffer host = buffers.host().bytes();
         OnStreams running = new OnStreams(schedule, buffers);
-        running.start(schedule.stagedSurface(frame.raster()), step -> schedule.stage(step, frame, host));
+        running.start(schedule.stagedSurface(frame.raster()), new SharedStaging(schedule, frame, host, stager));
         running.timings.put("stage", Micros.since(start));
         return running;
     }
