@@ -1,5 +1,6 @@
 package io.tensorfeed.bench;
 
+import io.tensorfeed.bench.ConvertingWorkers.Output;
 import io.tensorfeed.convert.ConverterSettings;
 import io.tensorfeed.recipe.Recipe;
 import io.tensorfeed.schemas.TensorCodec;
@@ -15,7 +16,8 @@ import java.util.stream.IntStream;
 record ContenderList(Set<RowKind> groups, boolean hasGpu, int slots, GpuSettings gpu, PythonPeers python) {
     static final String OURS = "tensorfeed";
     static final String DEPTH_1 = "tensorfeed, depth 1";
-    static final String OPERATOR = "tensorfeed, fresh arrays";
+    static final String OPERATOR = "tensorfeed, operator";
+    static final String OPERATOR_ENCODING = "tensorfeed, fresh arrays";
     static final String TO_CLIP = "tensorfeed, to clip";
     static final String NAIVE = "naive";
     static final String CPU = "tensorfeed, cpu";
@@ -66,12 +68,12 @@ record ContenderList(Set<RowKind> groups, boolean hasGpu, int slots, GpuSettings
 
     private void enterVideo(Entries entries, ConverterSettings cuda) {
         if (groups.contains(RowKind.TENSORFEED)) {
-            entries.checked(OURS, ConvertingWorkers.tensorfeed(cuda, true), oneAndAll());
+            entries.checked(OURS, ConvertingWorkers.tensorfeed(cuda), oneAndAll());
         }
         if (groups.contains(RowKind.TENSORFEED) && entries.inputs.workload() == Workload.F) {
             Recipe clip = Workload.E.recipe();
             new Entries(entries.comparison, entries.inputs.madeBy(clip), entries.feed, entries.ringSize)
-                    .checked(TO_CLIP, ConvertingWorkers.tensorfeed(cuda.withRecipes(List.of(clip)), true), 1);
+                    .checked(TO_CLIP, ConvertingWorkers.tensorfeed(cuda.withRecipes(List.of(clip))), 1);
         }
         ModelData model = entries.inputs.model();
         if (groups.contains(RowKind.NAIVE) && model == null) {
@@ -92,7 +94,7 @@ record ContenderList(Set<RowKind> groups, boolean hasGpu, int slots, GpuSettings
             inProcesses(entries, SOFTWARE_VIDEO, CORES);
         }
         if (groups.contains(RowKind.CPU)) {
-            entries.checked(CPU, ConvertingWorkers.tensorfeed(cuda.withBackend(Backend.CPU), true), slots);
+            entries.checked(CPU, ConvertingWorkers.tensorfeed(cuda.withBackend(Backend.CPU)), slots);
         }
     }
 
@@ -108,9 +110,10 @@ record ContenderList(Set<RowKind> groups, boolean hasGpu, int slots, GpuSettings
                             .distinct()
                             .toArray()
                     : oneAndAll;
-            entries.checked(OURS, ConvertingWorkers.tensorfeed(cuda, true), counts);
-            entries.checked(DEPTH_1, ConvertingWorkers.tensorfeed(cuda.withGpu(shallow), true), 1);
-            entries.checked(OPERATOR, ConvertingWorkers.tensorfeed(cuda, false), 1);
+            entries.checked(OURS, ConvertingWorkers.tensorfeed(cuda), counts);
+            entries.checked(DEPTH_1, ConvertingWorkers.tensorfeed(cuda.withGpu(shallow)), 1);
+            entries.checked(OPERATOR, ConvertingWorkers.tensorfeed(cuda, Output.ARRAY), 1);
+            entries.checked(OPERATOR_ENCODING, ConvertingWorkers.tensorfeed(cuda, Output.ARRAY_THEN_RECORD), 1);
         }
         if (groups.contains(RowKind.NAIVE) && !workload.isJpeg()) {
             entries.checked(NAIVE, (thread, done, owner) -> new NaiveBaseline(inputs, thread, done, owner), oneAndAll);
@@ -129,7 +132,7 @@ record ContenderList(Set<RowKind> groups, boolean hasGpu, int slots, GpuSettings
             }
         }
         if (groups.contains(RowKind.CPU)) {
-            entries.checked(CPU, ConvertingWorkers.tensorfeed(cuda.withBackend(Backend.CPU), true), 1);
+            entries.checked(CPU, ConvertingWorkers.tensorfeed(cuda.withBackend(Backend.CPU)), 1);
         }
         if (groups.contains(RowKind.LIMITS)) {
             enterLimits(entries);

@@ -31,11 +31,25 @@ final class ConvertingWorkers {
         return Slot.named("bench " + thread);
     }
 
-    /** All that the job does between its source and its sink; or, without recycling, what the public operator does. */
-    static Worker.Factory tensorfeed(ConverterSettings settings, boolean recycling) {
+    /** Where a tensor ends up. */
+    enum Output {
+        /** Converted straight into a record whose array is used again, as in the job. */
+        RECORD,
+        /** In a new array, as the public operator emits it. */
+        ARRAY,
+        /** In a new array, and then encoded, as for a sink after the public operator. */
+        ARRAY_THEN_RECORD
+    }
+
+    /** All that the job does between its source and its sink. */
+    static Worker.Factory tensorfeed(ConverterSettings settings) {
+        return tensorfeed(settings, Output.RECORD);
+    }
+
+    static Worker.Factory tensorfeed(ConverterSettings settings, Output output) {
         return (thread, done, owner) -> {
-            TensorBuffers buffers = recycling ? TensorBuffers.recycled() : TensorBuffers.fresh();
-            Converter converter = Converter.publishingTo(new Encoder(recycling, buffers, done), settings, slot(thread));
+            TensorBuffers buffers = output == Output.RECORD ? TensorBuffers.recycled() : TensorBuffers.fresh();
+            Converter converter = Converter.publishingTo(new Encoder(output, buffers, done), settings, slot(thread));
             owner.add(converter::close);
             return new Worker() {
                 @Override
@@ -65,11 +79,11 @@ final class ConvertingWorkers {
                 record, record.length - tensor.data().length(), tensor.data().length());
     }
 
-    /** Encodes each result. With {@code inPlace} a tensor is converted straight into its record, as in the job. */
-    private record Encoder(boolean inPlace, TensorBuffers buffers, Consumer<ByteSlice> done) implements Publisher {
+    /** Encodes each result. */
+    private record Encoder(Output output, TensorBuffers buffers, Consumer<ByteSlice> done) implements Publisher {
         @Override
         public TensorBuffers.Claim claim(Tensor tensor, Plan plan, Envelope envelope) {
-            return inPlace
+            return output == Output.RECORD
                     ? buffers.claim(plan, TensorCodec.header(tensor, Framing.SINGLE_OBJECT, plan.tensorBytes()))
                     : buffers.claim(plan);
         }
@@ -82,7 +96,10 @@ final class ConvertingWorkers {
             }
             FrameEventCodec.encode(result.event());
             for (Tensor tensor : result.tensors()) {
-                done.accept(inPlace ? tensor.data() : dataOf(TensorCodec.encode(tensor), tensor));
+                done.accept(
+                        output == Output.ARRAY_THEN_RECORD
+                                ? dataOf(TensorCodec.encode(tensor), tensor)
+                                : tensor.data());
             }
             for (Prediction prediction : result.predictions()) {
                 PredictionCodec.encode(prediction);

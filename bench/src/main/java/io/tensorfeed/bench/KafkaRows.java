@@ -9,13 +9,18 @@ import io.tensorfeed.schemas.ByteSlice;
 import io.tensorfeed.schemas.FrameEvent;
 import io.tensorfeed.schemas.FrameEventCodec;
 import io.tensorfeed.settings.Spelling;
+import java.nio.ByteBuffer;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.Deque;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -123,16 +128,18 @@ final class KafkaRows {
                 RunningJob job = bed.start(inputs, delivery, passThrough, frames, answers, events);
                 KafkaConsumer<byte[], byte[]> consumer = bed.consumer(events, IntStream.range(0, bed.slots))) {
             double cpu = TimedRound.cpuNow();
+            Map<ByteBuffer, Long> begun = new HashMap<>();
             StartBarrier.open();
             KafkaTraffic.receive(consumer, job, appended.length, (index, record) -> {
                 appended[index] = record.timestamp();
+                begun.putIfAbsent(ByteBuffer.wrap(record.key()), record.timestamp());
                 FrameEvent event = passThrough ? null : FrameEventCodec.decode(record.value());
                 if (event != null && event.tensors().size() != 1) {
                     throw new IllegalStateException("a frame was rejected: " + event.findings());
                 }
             });
             return new Measured(
-                    slices(appended, TimedRound.cpuNow() - cpu),
+                    slices(appended, Collections.max(begun.values()), TimedRound.cpuNow() - cpu),
                     passThrough ? Double.NaN : traffic.checkFirst(answers),
                     Double.NaN);
         } finally {
@@ -144,6 +151,7 @@ final class KafkaRows {
     private Measured drainIntoConsumers(Topic frames, ModelData model) throws Exception {
         long[] finished = new long[framesPerSlot * bed.slots];
         AtomicInteger count = new AtomicInteger();
+        Map<String, Long> begun = new ConcurrentHashMap<>();
         List<Answer> first = new CopyOnWriteArrayList<>();
         CountDownLatch loading = new CountDownLatch(bed.slots);
         KafkaTraffic published = new KafkaTraffic(bed, inputs.withoutModel());
@@ -158,6 +166,7 @@ final class KafkaRows {
                 Consumer<ByteSlice> done = output -> {
                     finished[count.getAndIncrement()] = System.nanoTime() / 1_000_000;
                     Answer tensor = asked.remove();
+                    begun.putIfAbsent(tensor.camera(), System.nanoTime() / 1_000_000);
                     if (tensor.sequence() < WorkloadData.DISTINCT) {
                         first.add(new Answer(tensor.camera(), tensor.sequence(), output));
                     }
@@ -175,16 +184,22 @@ final class KafkaRows {
                     worker.drain();
                 }
             }));
-            return new Measured(slices(finished, TimedRound.cpuNow() - cpu), traffic.check(first), Double.NaN);
+            return new Measured(
+                    slices(finished, Collections.max(begun.values()), TimedRound.cpuNow() - cpu),
+                    traffic.check(first),
+                    Double.NaN);
         } finally {
             StartBarrier.open();
         }
     }
 
-    private List<TimedRound> slices(long[] millis, double cpuSeconds) {
+    /** Making decoders holds the GPU up, so timing waits until each camera has had an answer, or half the backlog has. */
+    private List<TimedRound> slices(long[] millis, long allBegun, double cpuSeconds) {
         Arrays.sort(millis);
-        int first = (int) (millis.length * RAMP);
-        int frames = (millis.length - 2 * first - 1) / rounds;
+        int ramp = (int) (millis.length * RAMP);
+        int early = (int) Arrays.stream(millis).filter(time -> time < allBegun).count();
+        int first = Math.max(ramp, Math.min(early, millis.length / 2));
+        int frames = (millis.length - ramp - first - 1) / rounds;
         return IntStream.range(0, rounds)
                 .mapToDouble(slice ->
                         Math.max(1, millis[first + (slice + 1) * frames] - millis[first + slice * frames]))
@@ -192,17 +207,24 @@ final class KafkaRows {
                 .toList();
     }
 
-    /** Latency counts from when a frame was due, so a delayed sender adds to it. The first third is not measured. */
+    /**
+     * Latency counts from when a frame was due, so a delayed sender adds to it. The clock starts once each camera's first
+     * frame has had its answer, and the first third is not measured.
+     */
     private Measured live(double framesPerSecond) throws Exception {
         double period = bed.slots / framesPerSecond * 1e9;
-        int count = (int) Math.max(6, 1.5 * seconds * framesPerSecond / bed.slots);
+        int opening = inputs.workload().camerasASlot();
+        int count = (int) Math.max(6 * opening, 1.5 * seconds * framesPerSecond / bed.slots);
         double[][] latencies = new double[bed.slots][count];
         try (Topic frames = bed.topic("frames", Map.of());
                 Topic answers = bed.topic("answers", Map.of());
                 Topic events = bed.topic("events", Map.of());
                 RunningJob job = bed.start(inputs, Delivery.AT_LEAST_ONCE, false, frames, answers, events)) {
-            long start = System.nanoTime() + KafkaTraffic.POLL.toNanos() * 3;
-            LongBinaryOperator due = (slot, index) -> start + (long) (period * (index + (double) slot / bed.slots));
+            CompletableFuture<Long> start = new CompletableFuture<>();
+            AtomicInteger unanswered = new AtomicInteger(opening * bed.slots);
+            LongBinaryOperator due = (slot, index) -> index < opening
+                    ? System.nanoTime()
+                    : start.join() + (long) (period * (index - opening + (double) slot / bed.slots));
             bed.forEachSlot(List.of(
                     slot -> traffic.send(frames, slot, count, index -> sleepUntil(due.applyAsLong(slot, index))),
                     slot -> {
@@ -212,13 +234,21 @@ final class KafkaRows {
                                 Answer answer = traffic.decode(record.value());
                                 int index = answer.sequence() * cameras.size() + cameras.indexOf(answer.camera());
                                 latencies[slot][index] = (System.nanoTime() - due.applyAsLong(slot, index)) / 1e9;
+                                if (index < opening && unanswered.decrementAndGet() == 0) {
+                                    start.complete(System.nanoTime());
+                                }
                             });
+                        } finally {
+                            start.cancel(false);
                         }
                     }));
             Supplier<DoubleStream> warm = () -> Arrays.stream(latencies)
                     .flatMapToDouble(each -> Arrays.stream(each).skip(count / 3));
             TimedRound sample = sample(
-                    count * bed.slots, (System.nanoTime() - start) / 1e9, Double.NaN, TimedRound.median(warm.get()));
+                    (count - opening) * bed.slots,
+                    (System.nanoTime() - start.join()) / 1e9,
+                    Double.NaN,
+                    TimedRound.median(warm.get()));
             return new Measured(List.of(sample), traffic.checkFirst(answers), TimedRound.percentile(warm.get(), 0.99));
         }
     }

@@ -37,6 +37,10 @@ final class Ratios {
         add("one slot against naive", one, named(ContenderList.NAIVE).and(threads(1)));
         add("one slot against the best peer on one thread", one, peers.and(threads(1)));
         add("the operator against the best peer on one thread", named(ContenderList.OPERATOR), peers.and(threads(1)));
+        add(
+                "the operator and encoding against the same",
+                named(ContenderList.OPERATOR_ENCODING),
+                peers.and(threads(1)));
         if (slots > 1) {
             add(
                     slots + " slots against the best peer on as many threads",

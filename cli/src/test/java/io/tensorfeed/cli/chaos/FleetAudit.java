@@ -24,6 +24,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Judges a fleet's output as it comes, and throws at the first fault. Each kind of record may have its own thread. */
 final class FleetAudit {
+    private static final int MOST_IN_SOFTWARE = Integer.getInteger("fleet.inSoftware", 0);
+
     private record Place(String recipe, @Nullable Integer region, int picture) {}
 
     private final LiveCameras fleet;
@@ -32,6 +34,7 @@ final class FleetAudit {
     private final Map<Place, Long> checksums = new ConcurrentHashMap<>();
     private final Map<String, Long> warnings = new ConcurrentHashMap<>();
     private final BitSet seen = new BitSet();
+    private final BitSet inSoftware = new BitSet();
     private final AtomicLong answered = new AtomicLong();
     private final AtomicLong tensorsListed = new AtomicLong();
     private final AtomicLong tensorsCompared = new AtomicLong();
@@ -88,7 +91,11 @@ final class FleetAudit {
         seen.set(bit);
         if (index < fleet.pictures(camera)
                 && (decodesAll || index % fleet.clip().size() == 0)) {
-            require(TestBackend.VIDEO_DECODER.equals(event.decoder()), "another decoder", event);
+            require(event.decoder() != null, "not decoded", event);
+            if (!TestBackend.VIDEO_DECODER.equals(event.decoder())) {
+                inSoftware.set(camera);
+                require(inSoftware.cardinality() <= MOST_IN_SOFTWARE, "another decoder", event);
+            }
             exact.forEach(recipe -> requireChosen(recipe, event));
         }
         for (TensorSummary listed : event.tensors()) {
@@ -129,13 +136,14 @@ final class FleetAudit {
     void requireComplete() {
         System.out.printf(
                 "%d events; %d tensors, of which %d were compared with the CPU's; %d predictions with %d boxes;"
-                        + " warnings %s%n",
+                        + " warnings %s; %d cameras fell back to software%n",
                 answered(),
                 tensorsListed.get(),
                 tensorsCompared.get(),
                 predictionsRead.get(),
                 detections.get(),
-                warnings);
+                warnings,
+                inSoftware.cardinality());
         assertThat(answered()).as("events").isEqualTo(fleet.records());
         assertThat(predictionsRead.get()).as("predictions").isEqualTo(predictionsListed.get());
         assertThat(tensorsListed.get() + predictionsListed.get()).as("results").isPositive();
