@@ -129,4 +129,23 @@ class ModelTest {
         }
         assertThat(batch.sizeFor(4)).isEqualTo(4);
     }
+
+    @Test
+    void theSizeSettlesWhereEachHalvingIsUndoneAndFallsOnceItIsNot() {
+        SteadyBatch batch = new SteadyBatch();
+        int halvings = 0;
+        batch.sizeFor(16);
+        for (int run = 0; run < 60_000; run++) {
+            if (batch.sizeFor(2) < 16) {
+                halvings++;
+                batch.sizeFor(16);
+            }
+        }
+        assertThat(halvings).isEqualTo(2);
+
+        for (int run = 0; run < 80_000; run++) {
+            batch.sizeFor(2);
+        }
+        assertThat(batch.sizeFor(2)).isEqualTo(2);
+    }
 }
