@@ -11,6 +11,12 @@ interface Feed {
     /** The records of one worker among several. They begin with the workload's first pictures, to be checked. */
     Supplier<byte[]> share(int worker, int workers);
 
+    /** A share whose first records are slow for a reason that no rate should include. */
+    interface Opening {
+        /** Whether those have all been taken. */
+        boolean isOver();
+    }
+
     /** Each worker goes round its own part of the ring. */
     static Feed ring(List<byte[]> ring) {
         return (worker, workers) -> {
@@ -29,7 +35,7 @@ interface Feed {
     }
 
     /** They send in turn. Each starts later than the one before, so that their keyframes do not come together. */
-    final class Cameras implements Supplier<byte[]> {
+    final class Cameras implements Supplier<byte[]>, Opening {
         private final WorkloadData inputs;
         private final int[] sent;
         private int camera;
@@ -37,6 +43,12 @@ interface Feed {
         private Cameras(WorkloadData inputs, int count) {
             this.inputs = inputs;
             sent = new int[count];
+        }
+
+        /** Each camera's first record has a decoder made. */
+        @Override
+        public boolean isOver() {
+            return sent[sent.length - 1] > 0;
         }
 
         @Override

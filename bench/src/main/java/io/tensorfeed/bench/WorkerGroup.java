@@ -87,9 +87,12 @@ final class WorkerGroup implements Contender {
                 TimedRound.median(runs.stream().flatMapToDouble(Run::latencies)));
     }
 
-    /** Repeats, a few times at most, until a round allocates no buffer and the JIT compiler is nearly idle. */
+    /** Gets past the feed's opening. Then it repeats, a few times at most, until a round allocates no buffer and the JIT compiler is nearly idle. */
     @Override
     public void warmUp(double seconds) throws Exception {
+        while (members.stream().anyMatch(member -> member.share instanceof Feed.Opening opening && !opening.isOver())) {
+            run(seconds / 4);
+        }
         CompilationMXBean compiler = ManagementFactory.getCompilationMXBean();
         boolean settled = false;
         for (int round = 0; round < MOST_WARM_UP_ROUNDS && !settled; round++) {

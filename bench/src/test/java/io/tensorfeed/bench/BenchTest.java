@@ -17,6 +17,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Supplier;
@@ -106,6 +107,20 @@ class BenchTest {
         assertThat(String.join(" ", sent))
                 .isEqualTo("0:0 0:1 0:2 0:3 0:4 0:5 0:6 1:0 0:7 1:1 0:8 1:2 0:9 1:3"
                         + " 0:10 1:4 0:11 1:5 0:12 1:6 2:0 0:13 1:7 2:1");
+    }
+
+    @Test
+    void noCameraSendsItsFirstFrameInATimedRound() throws Exception {
+        Feed cameras =
+                Feed.cameras(new WorkloadData(Workload.F, Collections.nCopies(60, new byte[1]), List.of(), null), 8);
+        Set<String> begun = new HashSet<>();
+        Worker.Factory noting = (thread, done, owner) ->
+                record -> begun.add(FrameCodec.decode(record).streamId());
+        try (WorkerGroup group = WorkerGroup.open(1, noting, cameras, null)) {
+            group.warmUp(1e-9);
+        }
+
+        assertThat(begun).hasSize(8);
     }
 
     @Test
