@@ -10,12 +10,14 @@ import io.tensorfeed.cuda.driver.NativeUsage;
 import io.tensorfeed.recipe.Dtype;
 import io.tensorfeed.recipe.Preset;
 import io.tensorfeed.recipe.Recipe;
+import io.tensorfeed.schemas.Tensor;
 import io.tensorfeed.settings.Backend;
 import io.tensorfeed.settings.GpuSettings;
 import io.tensorfeed.settings.Slot;
 import io.tensorfeed.settings.VideoSettings;
 import io.tensorfeed.testing.TestClip;
 import io.tensorfeed.testing.Works;
+import io.tensorfeed.video.VideoDecoderKind;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -27,6 +29,8 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** NVDEC and the kernels against software and the CPU, byte for byte. */
 @ExtendWith(RequiresGpu.class)
@@ -121,6 +125,41 @@ class VideoGpuTest {
         assertThat(assertEqualsCpu(one, List.of("b-frames.h264", "open-gop.hevc", "plain.h264")).values().stream()
                         .flatMap(Set::stream))
                 .contains("nvdec", "software");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"b-frames.h264", "open-gop.hevc"})
+    void streamsOfKeyframesThatShareADecoderGetTheCpusTensors(String name) {
+        TestClip clip = TestClip.named(name);
+        int cameras = 24;
+        Map<Backend, Map<String, List<Tensor>>> tensors = new TreeMap<>();
+        for (Backend backend : List.of(Backend.CPU, Backend.CUDA)) {
+            Map<String, List<Tensor>> made = tensors.computeIfAbsent(backend, unused -> new TreeMap<>());
+            ConverterSettings settings = SETTINGS.withBackend(backend)
+                    .withRecipes(List.of(Recipe.builder("yolo")
+                            .preset(Preset.YOLO)
+                            .size(96, 96)
+                            .keyframes(true)
+                            .build()));
+            try (Converter converter = Converter.open(
+                    settings,
+                    Slot.named("video"),
+                    result -> made.computeIfAbsent(result.event().streamId(), id -> new ArrayList<>())
+                            .addAll(result.tensors()))) {
+                // Each camera is at another place in the clip.
+                for (int record = 0; record < 2 * clip.size() * cameras; record++) {
+                    int camera = record % cameras;
+                    converter.submit(FrameInput.of(clip.frame("cam-" + camera, camera + record / cameras)
+                            .build()));
+                }
+                converter.drain();
+                assertThat(converter.decoders().fallbacks()).isZero();
+                assertThat(converter.decoders().openDecoders(VideoDecoderKind.NVDEC))
+                        .isLessThan(cameras / 2);
+            }
+        }
+        assertThat(tensors.get(Backend.CUDA).values()).hasSize(cameras).allMatch(made -> made.size() >= 2);
+        assertThat(tensors.get(Backend.CUDA).equals(tensors.get(Backend.CPU))).isTrue();
     }
 
     @Test

@@ -59,6 +59,9 @@ class FleetITCase {
     /** A shorter run is mostly warm-up, and may lag more. */
     private static final boolean IS_LONG = SECONDS >= 60;
 
+    /** So that no sample is of streams that are ending. */
+    private static final int AFTER_LAST_SAMPLE_SECONDS = 2;
+
     private static final long MOST_LAG_MILLIS = 15_000;
 
     /** Lag grows while the decoders are made, which is one at a time. */
@@ -89,7 +92,7 @@ class FleetITCase {
                 clip == null ? VideoClip.named("b-frames.h264") : VideoClip.read(Path.of(clip)),
                 STREAMS,
                 START_SECONDS,
-                SECONDS);
+                SECONDS + AFTER_LAST_SAMPLE_SECONDS);
         Path folder = Files.createTempDirectory(
                 Path.of(System.getProperty("fleet.folder", System.getProperty("java.io.tmpdir"))), "tensorfeed-fleet-");
         Loopback.resolveOwnName(folder);
