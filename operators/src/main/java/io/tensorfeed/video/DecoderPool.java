@@ -3,12 +3,16 @@ package io.tensorfeed.video;
 import io.tensorfeed.layout.RejectedFrameException;
 import io.tensorfeed.settings.VideoSettings;
 import io.tensorfeed.video.bitstream.CodedPicture.Setup;
+import java.time.Duration;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Deque;
 import java.util.HashMap;
-import java.util.Iterator;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -20,6 +24,9 @@ import org.jspecify.annotations.Nullable;
 public final class DecoderPool implements AutoCloseable {
     /** Of those that no stream shares. Few, because another pool cannot have their part of the budget. */
     private static final int MOST_IDLE = 4;
+
+    /** Far more than a keyframe takes. */
+    private static final Duration LONGEST_TURN = Duration.ofSeconds(1);
 
     /** A decoder that counts against the budget until it is discarded. */
     record Lease(VideoDecoder decoder, VideoDecoderKind kind, Setup openedFor, DecoderBudget.Share share) {
@@ -96,11 +103,27 @@ public final class DecoderPool implements AutoCloseable {
         fallbacks.incrementAndGet();
     }
 
-    Lease take(Setup setup, VideoDecoderKind kind) throws DecoderFailure {
-        Lease reused = takeIdle(new Purpose(setup, kind));
+    /** @param takesTurns whether the stream will soon give the decoder back, and so may have one that others share */
+    Lease take(Setup setup, VideoDecoderKind kind, boolean takesTurns) throws DecoderFailure {
+        Purpose purpose = new Purpose(setup, kind);
+        Lease reused = takesTurns
+                ? takeIdle(purpose)
+                : takeSpare(lease -> lease.purpose().equals(purpose));
         if (reused != null) {
             return reused;
         }
+        try {
+            return open(setup, kind);
+        } catch (DecoderFailure e) {
+            reused = takesTurns ? awaitTurn(purpose) : null;
+            if (reused == null) {
+                throw e;
+            }
+            return reused;
+        }
+    }
+
+    private Lease open(Setup setup, VideoDecoderKind kind) throws DecoderFailure {
         DecoderBudget.Share share = DecoderBudget.Share.of(
                 setup.format(), kind == VideoDecoderKind.NVDEC ? factory.gpu().orElseThrow() : null);
         reserve(share);
@@ -123,7 +146,8 @@ public final class DecoderPool implements AutoCloseable {
         synchronized (idle) {
             if (!closed) {
                 idle.addLast(lease);
-                surplus = idle.stream().filter(this::isSpare).count() > MOST_IDLE ? takeIdle(this::isSpare) : null;
+                idle.notifyAll();
+                surplus = spares().size() > MOST_IDLE ? takeSpare(any -> true) : null;
             }
         }
         if (surplus != null) {
@@ -131,7 +155,7 @@ public final class DecoderPool implements AutoCloseable {
         }
     }
 
-    /** Keeps the idle decoders of a purpose for a stream that will want one again, until it calls {@link #unshare}. */
+    /** Keeps an idle decoder of a purpose for a stream that will want one again, until it calls {@link #unshare}. */
     void share(Purpose purpose) {
         synchronized (idle) {
             sharers.merge(purpose, 1, Integer::sum);
@@ -146,7 +170,9 @@ public final class DecoderPool implements AutoCloseable {
 
     @Nullable
     Lease takeIdle(Purpose purpose) {
-        return takeIdle(lease -> lease.purpose().equals(purpose));
+        synchronized (idle) {
+            return remove(idle, lease -> lease.purpose().equals(purpose));
+        }
     }
 
     void discard(Lease lease) {
@@ -158,7 +184,7 @@ public final class DecoderPool implements AutoCloseable {
 
     /** Closes the idle decoders that no stream shares. Call it from time to time, so that they do not wait for ever. */
     public void discardIdle() {
-        for (Lease lease = takeIdle(this::isSpare); lease != null; lease = takeIdle(this::isSpare)) {
+        for (Lease lease = takeSpare(any -> true); lease != null; lease = takeSpare(any -> true)) {
             discard(lease);
         }
     }
@@ -174,20 +200,44 @@ public final class DecoderPool implements AutoCloseable {
         }
     }
 
-    private boolean isSpare(Lease lease) {
-        return !sharers.containsKey(lease.purpose());
+    /** Where no more decoders can be made, the shared ones are enough if their streams wait for each other. */
+    private @Nullable Lease awaitTurn(Purpose purpose) {
+        long deadline = System.nanoTime() + LONGEST_TURN.toNanos();
+        synchronized (idle) {
+            Lease lease = takeIdle(purpose);
+            try {
+                while (lease == null && sharers.containsKey(purpose) && System.nanoTime() - deadline < 0) {
+                    TimeUnit.NANOSECONDS.timedWait(idle, deadline - System.nanoTime());
+                    lease = takeIdle(purpose);
+                }
+            } catch (InterruptedException e) {
+                Thread.currentThread().interrupt();
+            }
+            return lease;
+        }
     }
 
-    private @Nullable Lease takeIdle(Predicate<Lease> wanted) {
-        synchronized (idle) {
-            for (Iterator<Lease> leases = idle.iterator(); leases.hasNext(); ) {
-                Lease lease = leases.next();
-                if (wanted.test(lease)) {
-                    leases.remove();
-                    return lease;
-                }
+    /** The idle decoders beyond one for each stream that shares them, the oldest first. */
+    private List<Lease> spares() {
+        Map<Purpose, Integer> wanted = new HashMap<>(sharers);
+        List<Lease> spares = new ArrayList<>();
+        for (Lease lease : idle) {
+            if (wanted.merge(lease.purpose(), -1, Integer::sum) < 0) {
+                spares.add(lease);
             }
-            return null;
         }
+        return spares;
+    }
+
+    private @Nullable Lease takeSpare(Predicate<Lease> wanted) {
+        synchronized (idle) {
+            return remove(spares(), wanted);
+        }
+    }
+
+    private @Nullable Lease remove(Collection<Lease> among, Predicate<Lease> wanted) {
+        Lease lease = among.stream().filter(wanted).findFirst().orElse(null);
+        idle.remove(lease);
+        return lease;
     }
 }

@@ -35,6 +35,7 @@ final class StreamDecoder {
     /** A decoder that has met damage may refuse or spoil good packets, even after a drain, so it is not used again. */
     private boolean spoiled;
 
+    private boolean takesTurns;
     private boolean warned;
 
     StreamDecoder(String streamId, DecoderPool pool) {
@@ -85,29 +86,44 @@ final class StreamDecoder {
         return lease != null && lease.decoder().reportsDamageLate();
     }
 
+    /** Says whether the stream will {@link #lend} its decoder after each picture. */
+    void takeTurns(boolean takesTurns) {
+        this.takesTurns = takesTurns;
+    }
+
     /** Lets streams with the same parameter sets use a drained decoder, until this one needs it again. */
     void lend() {
-        if (lease != null && sentSets == null && asOpened) {
-            if (shared == null) {
-                shared = lease.purpose();
-                pool.share(shared);
+        if (takesTurns && lease != null && sentSets == null) {
+            share(asOpened ? lease.purpose() : null);
+            if (asOpened) {
+                giveUp();
             }
-            pool.giveBack(lease);
-            lease = null;
         }
     }
 
-    /** Gives up the decoder: for reuse if it has been drained, and else for good. */
+    /** Gives up the decoder, and any claim to a shared one. */
     void release() {
-        if (shared != null) {
-            pool.unshare(shared);
-            shared = null;
-        }
+        share(null);
+        giveUp();
+    }
+
+    /** For reuse if it has been drained, and else for good. */
+    private void giveUp() {
         if (lease != null && sentSets == null) {
             pool.giveBack(lease);
             lease = null;
         }
         discard();
+    }
+
+    private void share(DecoderPool.@Nullable Purpose purpose) {
+        if (purpose != null) {
+            pool.share(purpose);
+        }
+        if (shared != null) {
+            pool.unshare(shared);
+        }
+        shared = purpose;
     }
 
     private @Nullable String send(long index, Setup setup, ByteSlice packet, List<Output> outputs)
@@ -146,15 +162,21 @@ final class StreamDecoder {
     }
 
     private void obtain(Setup setup) throws DecoderFailure {
-        if (lease == null && shared != null && deviceFailure == null) {
+        if (shared != null
+                && !(takesTurns
+                        && deviceFailure == null
+                        && shared.setup().format().equals(setup.format()))) {
+            share(null);
+        }
+        if (lease == null && shared != null) {
             lease = pool.takeIdle(shared);
         }
         if (lease != null && lease.openedFor().format().equals(setup.format())) {
             return;
         }
-        release();
+        giveUp();
         if (!pool.hasDevice()) {
-            lease = pool.take(setup, VideoDecoderKind.SOFTWARE);
+            lease = pool.take(setup, VideoDecoderKind.SOFTWARE, takesTurns);
             return;
         }
         String obstacle = deviceFailure;
@@ -164,13 +186,13 @@ final class StreamDecoder {
         }
         if (obstacle == null) {
             try {
-                lease = pool.take(setup, VideoDecoderKind.NVDEC);
+                lease = pool.take(setup, VideoDecoderKind.NVDEC, takesTurns);
                 return;
             } catch (DecoderFailure e) {
                 obstacle = e.reason();
             }
         }
-        lease = pool.take(setup, VideoDecoderKind.SOFTWARE);
+        lease = pool.take(setup, VideoDecoderKind.SOFTWARE, takesTurns);
         pool.countFallback();
         if (!warned) {
             warned = true;

@@ -99,7 +99,7 @@ public final class VideoStream<T> implements AutoCloseable {
             }
             acceptInGeneration(frame, source, ticket);
             stopIfOver();
-            if (onlyEntryPoints && run == null) {
+            if (run == null) {
                 decoder.lend();
             }
         }
@@ -276,6 +276,7 @@ public final class VideoStream<T> implements AutoCloseable {
         if (allAreWanted && (run != null || unit.isEntryPoint())) {
             onlyEntryPoints = false;
         }
+        decoder.takeTurns(onlyEntryPoints);
         boolean wanted = !onlyEntryPoints || unit.isEntryPoint() || (run != null && run.awaitsSecondField());
         if (picture == null || !wanted) {
             reporter.noPicture(ticket);

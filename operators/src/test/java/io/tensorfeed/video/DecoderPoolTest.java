@@ -18,6 +18,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.OptionalInt;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -152,9 +153,14 @@ class DecoderPoolTest {
             List<StreamRig> rigs =
                     Stream.generate(() -> new StreamRig(pool)).limit(6).toList();
             rigs.forEach(rig -> rig.stream.decodeOnlyEntryPoints());
-            for (int index = 0; index < Math.max(10, clip.units().size()); index++) {
-                for (StreamRig rig : rigs) {
-                    rig.send(clip, index, index + 1);
+            int length = Math.max(10, clip.units().size());
+            for (int step = 0; step < length + 3 * rigs.size(); step++) {
+                // Each is at another place in the clip.
+                for (int camera = 0; camera < rigs.size(); camera++) {
+                    int index = step - 3 * camera;
+                    if (index >= 0 && index < length) {
+                        rigs.get(camera).send(clip, index, index + 1);
+                    }
                 }
                 pool.discardIdle();
             }
@@ -167,6 +173,57 @@ class DecoderPoolTest {
                 pool.discardIdle();
             }
             assertThat(pool.decoderBytes()).isZero();
+        }
+    }
+
+    @Test
+    void aStreamThatDecodesAllDoesNotTakeTheSharedDecoder() {
+        VideoSettings one = VideoSettings.DEFAULT.withDecoders(1, 0, 1 << 30);
+        try (DecoderPool pool = new DecoderPool(one, new LibavDecoders(null), budget);
+                StreamRig sharer = new StreamRig(pool);
+                StreamRig newcomer = new StreamRig(pool)) {
+            sharer.stream.decodeOnlyEntryPoints();
+            sharer.send(PLAIN, 0, 8);
+
+            assertThat(newcomer.send(PLAIN, 0, 2).letters()).isEqualTo("DA");
+            assertThat(sharer.send(PLAIN, 8, 9).letters()).isEqualTo("PNNNNNNNP");
+        }
+    }
+
+    @Test
+    void noMoreDecodersAreKeptThanThereAreStreamsToShareThem() {
+        try (DecoderPool pool = new DecoderPool(VideoSettings.DEFAULT, new LibavDecoders(null), budget)) {
+            List<StreamRig> rigs = Stream.generate(() -> new StreamRig(pool).send(PLAIN, 0, 2))
+                    .limit(12)
+                    .toList();
+            for (StreamRig rig : rigs) {
+                rig.stream.decodeOnlyEntryPoints();
+                rig.send(PLAIN, 2, 9);
+            }
+            rigs.stream().skip(1).forEach(StreamRig::end);
+            pool.discardIdle();
+
+            assertThat(pool.openDecoders(VideoDecoderKind.SOFTWARE)).isOne();
+        }
+    }
+
+    @Test
+    void atTheCapKeyframesThatComeTogetherWaitForEachOther() {
+        VideoSettings one = VideoSettings.DEFAULT.withDecoders(1, 0, 1 << 30);
+        try (DecoderPool pool = new DecoderPool(one, new LibavDecoders(null), budget)) {
+            List<StreamRig> rigs =
+                    Stream.generate(() -> new StreamRig(pool)).limit(4).toList();
+            for (StreamRig rig : rigs) {
+                rig.stream.decodeOnlyEntryPoints();
+                rig.send(PLAIN, 0, 1);
+            }
+            rigs.stream()
+                    .map(rig ->
+                            CompletableFuture.runAsync(() -> rig.send(PLAIN, 1, 800), task -> new Thread(task).start()))
+                    .toList()
+                    .forEach(CompletableFuture::join);
+
+            assertThat(rigs).extracting(StreamRig::letters).allMatch(letters -> letters.matches("(PN+){90,}"));
         }
     }
 
