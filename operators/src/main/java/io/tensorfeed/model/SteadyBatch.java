@@ -15,20 +15,23 @@ final class SteadyBatch {
     private int size = 1;
     private int smallRuns;
     private int patience = RUNS_BEFORE_HALVING;
-    private boolean halvedLast;
+
+    /** The runs that the last halving has yet to hold for. */
+    private int onTrial;
 
     synchronized int sizeFor(int inputs) {
-        if (size < inputs && halvedLast) {
+        if (onTrial > 0 && size < inputs) {
             patience = Math.min(16 * patience, MOST_RUNS_BEFORE_HALVING);
-            halvedLast = false;
+            onTrial = 0;
+        } else if (onTrial > 0 && --onTrial == 0) {
+            patience = RUNS_BEFORE_HALVING;
         }
         while (size < inputs) {
             size *= 2;
         }
         smallRuns = inputs <= size / 2 ? smallRuns + 1 : 0;
-        if (smallRuns == patience) {
-            patience = halvedLast ? RUNS_BEFORE_HALVING : patience;
-            halvedLast = true;
+        if (smallRuns >= patience) {
+            onTrial = RUNS_BEFORE_HALVING;
             size /= 2;
             smallRuns = 0;
         }

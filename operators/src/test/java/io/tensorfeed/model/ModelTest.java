@@ -147,5 +147,13 @@ class ModelTest {
             batch.sizeFor(2);
         }
         assertThat(batch.sizeFor(2)).isEqualTo(2);
+
+        batch.sizeFor(4);
+        for (int run = 0; run < SteadyBatch.RUNS_BEFORE_HALVING; run++) {
+            batch.sizeFor(2);
+        }
+        assertThat(batch.sizeFor(2))
+                .as("a rise long after a halving is not its fault")
+                .isEqualTo(2);
     }
 }
