@@ -97,8 +97,11 @@ final class NaiveVideo implements Worker, VideoListener<Frame> {
                 planned = plan(frame, picture);
             }
             Surface surface = new Surface.OnDevice(picture);
-            Conversion conversion = engine.start(surface, new Work(surface, List.of(planned.task), null));
+            Work work = new Work(surface, List.of(planned.task), null);
+            Conversion conversion = engine.start(surface, work);
             drain();
+            // With a depth of 1 there was no room until now.
+            conversion = conversion == null ? engine.start(surface, work) : conversion;
             last = new Converting(picture, Objects.requireNonNull(conversion), planned.tensor);
         } catch (RejectedFrameException e) {
             rejected(frame, e.finding());

@@ -77,7 +77,7 @@ public final class NvdecStream implements AutoCloseable {
         }
     }
 
-    /** @throws LinkageError where the driver has no NVDEC library */
+    /** Throws {@link LinkageError} where the driver has no NVDEC library. */
     public static void load() {
         Loader.load(nvcuvid.class);
     }

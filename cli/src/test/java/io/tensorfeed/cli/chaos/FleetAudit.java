@@ -89,8 +89,9 @@ final class FleetAudit {
         int bit = index * fleet.cameras() + camera;
         require(!seen.get(bit), "answered twice", event);
         seen.set(bit);
-        if (index < fleet.pictures(camera)
-                && (decodesAll || index % fleet.clip().size() == 0)) {
+        boolean due = index < fleet.pictures(camera)
+                && (decodesAll || index % fleet.clip().size() == 0);
+        if (due || !event.tensors().isEmpty()) {
             require(event.decoder() != null, "not decoded", event);
             if (!TestBackend.VIDEO_DECODER.equals(event.decoder())) {
                 inSoftware.set(camera);

@@ -26,7 +26,7 @@ public final class ScanFilter {
     private static final int MAX_SCAN_BYTES = 1 << 27;
 
     /** The unstuffed bits of a larger scan get an array of their own. */
-    private static final int MAX_KEPT_BYTES = 16 << 20;
+    private static final int MAX_KEPT_BYTES = 2 << 20;
 
     private byte[] unstuffed = new byte[0];
 
