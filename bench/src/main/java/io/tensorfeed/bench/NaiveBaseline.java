@@ -32,6 +32,7 @@ import io.tensorfeed.schemas.Rect;
 import io.tensorfeed.schemas.Tensor;
 import io.tensorfeed.schemas.TensorCodec;
 import io.tensorfeed.schemas.UnreadableRecordException;
+import io.tensorfeed.settings.ContextKind;
 import io.tensorfeed.settings.GpuSettings;
 import io.tensorfeed.settings.Limits;
 import io.tensorfeed.settings.Slot;
@@ -94,7 +95,8 @@ final class NaiveBaseline implements Worker {
         ByteBuffer head = ByteBuffer.allocate(tables.end()).put(Tables.HEADER_BYTES, tables.toBytes());
         Tables.writeHeader(head, new SurfaceLayout(layout.raster(), planes), tensorOffset, scratch);
 
-        context = contextOf(ConvertingWorkers.slot(thread), owner);
+        // Green contexts take turns at copying from the heap, which would hold several of these workers back.
+        context = SlotContexts.ofThisMachine().acquire(Slot.named("plain " + thread), ContextKind.PLAIN, owner);
         buffer = owner.add(context.allocateDevice(scratch + (int) Schedule.scratchBytes(plan, deep)));
         stream = owner.add(context.createStream());
         buffer.write(0, ByteSlice.of(head.array()));
