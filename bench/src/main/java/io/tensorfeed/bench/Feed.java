@@ -11,12 +11,6 @@ interface Feed {
     /** The records of one worker among several. They begin with the workload's first pictures, to be checked. */
     Supplier<byte[]> share(int worker, int workers);
 
-    /** A share whose first records are slow for a reason that no rate should include. */
-    interface Opening {
-        /** Whether those have all been taken. */
-        boolean isOver();
-    }
-
     /** Each worker goes round its own part of the ring. */
     static Feed ring(List<byte[]> ring) {
         return (worker, workers) -> {
@@ -35,7 +29,7 @@ interface Feed {
     }
 
     /** They send in turn. Each starts later than the one before, so that their keyframes do not come together. */
-    final class Cameras implements Supplier<byte[]>, Opening {
+    final class Cameras implements Supplier<byte[]> {
         private final WorkloadData inputs;
         private final int[] sent;
         private int camera;
@@ -45,9 +39,7 @@ interface Feed {
             sent = new int[count];
         }
 
-        /** Each camera's first record has a decoder made. */
-        @Override
-        public boolean isOver() {
+        boolean haveAllBegun() {
             return sent[sent.length - 1] > 0;
         }
 

@@ -18,6 +18,7 @@ import io.tensorfeed.layout.RawFrame;
 import io.tensorfeed.layout.RejectedFrameException;
 import io.tensorfeed.layout.ValidFrame;
 import io.tensorfeed.layout.Validator;
+import io.tensorfeed.layout.View;
 import io.tensorfeed.output.TensorBuffers;
 import io.tensorfeed.plan.Plan;
 import io.tensorfeed.plan.Planner;
@@ -114,9 +115,12 @@ final class NaiveBaseline implements Worker {
 
     static Work workOf(Frame frame, Recipe recipe) throws RejectedFrameException {
         ValidFrame valid = new Validator(Limits.DEFAULT).validate(frame, picture -> {});
-        Target target =
-                Selection.of(List.of(recipe), frame, valid.picture()).targets().get(0);
-        return new Work(valid, List.of(new Planner().task(valid.picture(), target)), null);
+        return new Work(valid, List.of(taskOf(frame, valid.picture(), recipe)), null);
+    }
+
+    static TensorTask taskOf(Frame frame, View picture, Recipe recipe) throws RejectedFrameException {
+        Target target = Selection.of(List.of(recipe), frame, picture).targets().get(0);
+        return new Planner().task(picture, target);
     }
 
     @Override

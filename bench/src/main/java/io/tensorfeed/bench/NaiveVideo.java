@@ -11,9 +11,6 @@ import io.tensorfeed.layout.RejectedFrameException;
 import io.tensorfeed.layout.Validator;
 import io.tensorfeed.layout.VideoFrame;
 import io.tensorfeed.output.TensorBuffers;
-import io.tensorfeed.plan.Planner;
-import io.tensorfeed.plan.Selection;
-import io.tensorfeed.plan.Target;
 import io.tensorfeed.plan.TensorTask;
 import io.tensorfeed.schemas.ByteSlice;
 import io.tensorfeed.schemas.Finding;
@@ -124,10 +121,8 @@ final class NaiveVideo implements Worker, VideoListener<Frame> {
     }
 
     private Planned plan(Frame frame, VideoPicture picture) throws RejectedFrameException {
-        Target target = Selection.of(settings.recipes(), frame, picture.view())
-                .targets()
-                .get(0);
-        TensorTask task = new Planner().task(picture.view(), target);
+        TensorTask task =
+                NaiveBaseline.taskOf(frame, picture.view(), settings.recipes().get(0));
         return new Planned(task, TensorBuffers.fresh().claim(task.plan()).buffer());
     }
 }

@@ -87,10 +87,14 @@ final class WorkerGroup implements Contender {
                 TimedRound.median(runs.stream().flatMapToDouble(Run::latencies)));
     }
 
-    /** Gets past the feed's opening. Then it repeats, a few times at most, until a round allocates no buffer and the JIT compiler is nearly idle. */
+    /**
+     * Runs until every camera has begun, and so has its decoder. Then it repeats, a few times at most, until a round
+     * allocates no buffer and the JIT compiler is nearly idle.
+     */
     @Override
     public void warmUp(double seconds) throws Exception {
-        while (members.stream().anyMatch(member -> member.share instanceof Feed.Opening opening && !opening.isOver())) {
+        while (members.stream()
+                .anyMatch(member -> member.share instanceof Feed.Cameras cameras && !cameras.haveAllBegun())) {
             run(seconds / 4);
         }
         CompilationMXBean compiler = ManagementFactory.getCompilationMXBean();
