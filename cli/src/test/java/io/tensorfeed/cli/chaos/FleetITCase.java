@@ -40,10 +40,11 @@ import org.junit.jupiter.api.condition.OS;
 
 /**
  * Live video cameras, Kafka to Kafka and exactly once, on the embedded servers. The system properties are {@code
- * fleet.streams}, {@code fleet.slots}, {@code fleet.seconds}, {@code fleet.startSeconds} (the part
- * of those in which the cameras are switched on), {@code fleet.clip} (an Annex B or MP4 file of whole GOPs),
- * {@code fleet.inSoftware} (how many cameras may fall back to it), {@code fleet.config} (a YAML file with recipes and any tuning) and {@code fleet.folder} (for up to 20 GB of the
- * broker's log). Resident memory is judged only with a fixed heap and {@code -XX:+AlwaysPreTouch}.
+ * fleet.streams}, {@code fleet.slots}, {@code fleet.seconds}, {@code fleet.startSeconds} (the part of those in which the
+ * cameras are switched on), {@code fleet.clip} (an Annex B or MP4 file of whole GOPs), {@code fleet.inSoftware} (how
+ * many cameras may be decoded in software on a GPU), {@code fleet.config} (a YAML file with recipes and any tuning) and
+ * {@code fleet.folder} (for up to 20 GB of the broker's log). Resident memory is judged only with a fixed heap and
+ * {@code -XX:+AlwaysPreTouch}.
  */
 @Tag("chaos")
 @EnabledOnOs(OS.LINUX)
