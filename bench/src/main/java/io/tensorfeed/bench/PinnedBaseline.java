@@ -78,7 +78,7 @@ final class PinnedBaseline implements Worker {
         if (started >= depth) {
             buffers(started - depth).done().await();
         }
-        runner.run(schedule, buffers(started++), step -> {}, Map.of());
+        runner.run(schedule, buffers(started++), null, step -> {}, Map.of());
     }
 
     @Override

@@ -1,6 +1,7 @@
 package io.tensorfeed.cuda;
 
 import io.tensorfeed.cuda.driver.Context;
+import io.tensorfeed.cuda.driver.Event;
 import io.tensorfeed.cuda.driver.HelperThread;
 import io.tensorfeed.cuda.driver.Resources;
 import io.tensorfeed.cuda.finish.DeviceFinishing;
@@ -183,7 +184,7 @@ public final class CudaEngine implements Engine {
         buffers.serve(work.source());
         ByteBuffer host = buffers.host().bytes();
         OnStreams running = new OnStreams(schedule, buffers);
-        running.start(schedule.stagedSurface(frame.raster()), new SharedStaging(schedule, frame, host, stager));
+        running.start(schedule.stagedSurface(frame.raster()), null, new SharedStaging(schedule, frame, host, stager));
         running.timings.put("stage", Micros.since(start));
         return running;
     }
@@ -196,15 +197,14 @@ public final class CudaEngine implements Engine {
             return null;
         }
         buffers.serve(work.source());
-        runner.waitFor(video.picturesSoFar());
         OnStreams running = new OnStreams(schedule, buffers);
-        running.start(DecodingDevice.layoutOf(picture, buffers.device()), step -> {});
+        running.start(DecodingDevice.layoutOf(picture, buffers.device()), video.picturesSoFar(), step -> {});
         return running;
     }
 
     private Conversion startDecoded(DeviceImageDecoder.DecodedImageBuffers image) {
         OnStreams running = new OnStreams(image.schedule(), image.buffers());
-        running.start(image.layout(), step -> {});
+        running.start(image.layout(), null, step -> {});
         return running;
     }
 
@@ -219,9 +219,9 @@ public final class CudaEngine implements Engine {
             this.buffers = buffers;
         }
 
-        void start(SurfaceLayout layout, ScheduleRunner.Stager stager) {
+        void start(SurfaceLayout layout, @Nullable Event after, ScheduleRunner.Stager stager) {
             schedule.writeTables(buffers.host().bytes(), layout);
-            runner.run(schedule, buffers, stager, timings);
+            runner.run(schedule, buffers, after, stager, timings);
         }
 
         @Override

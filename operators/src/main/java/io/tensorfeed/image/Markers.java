@@ -21,16 +21,25 @@ final class Markers {
     /** As {@link #nextPrefix}, but it passes most of those that are data, which spares the processor a wrong guess at each. */
     static int nextCandidate(byte[] bytes, int from, int end) {
         int at = from;
-        for (; at + Long.BYTES < end; at += Long.BYTES) {
-            long word = (long) LONGS.get(bytes, at);
-            long following = (long) LONGS.get(bytes, at + 1);
-            long full = ((word & SEVEN_BITS) + LOW_BITS) & word;
-            long notZero = ((following & SEVEN_BITS) + SEVEN_BITS) | following;
-            if ((full & notZero & ~SEVEN_BITS) != 0) {
+        for (; at + 4 * Long.BYTES < end; at += 4 * Long.BYTES) {
+            long found = markersIn(bytes, at)
+                    | markersIn(bytes, at + Long.BYTES)
+                    | markersIn(bytes, at + 2 * Long.BYTES)
+                    | markersIn(bytes, at + 3 * Long.BYTES);
+            if ((found & ~SEVEN_BITS) != 0) {
                 break;
             }
         }
         return nextPrefix(bytes, at, end);
+    }
+
+    /** Of eight bytes, the top bit of each that is 0xFF and has no zero after it. The other bits mean nothing. */
+    private static long markersIn(byte[] bytes, int at) {
+        long word = (long) LONGS.get(bytes, at);
+        long following = (long) LONGS.get(bytes, at + 1);
+        long full = ((word & SEVEN_BITS) + LOW_BITS) & word;
+        long notZero = ((following & SEVEN_BITS) + SEVEN_BITS) | following;
+        return full & notZero;
     }
 
     /** The index of the first 0xFF from {@code from} on, or {@code end}. It looks at eight bytes at a time. */

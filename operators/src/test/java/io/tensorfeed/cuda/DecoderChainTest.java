@@ -3,6 +3,7 @@ package io.tensorfeed.cuda;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.tensorfeed.cuda.driver.GpuStream;
 import io.tensorfeed.cuda.driver.JpegDecoder;
 import io.tensorfeed.cuda.driver.OutOfGpuMemoryException;
 import io.tensorfeed.engine.DecoderKind;
@@ -137,6 +138,23 @@ class DecoderChainTest {
                             .mapToObj(width -> decoders(Works.run(engine, List.of(work(jpeg(width)))))
                                     .get(0)))
                     .containsExactly("HOST", "HOST", "HOST", "NVJPEG", "NVJPEG");
+        }
+    }
+
+    @Test
+    void theHostChecksJpegsWhileTheGpuHasNoStreamForThat() {
+        List<Work> works = List.of(work(jpeg(31)), work(TestImages.withGap(jpeg(34))));
+        try (QueuedEngine engine = open(hardware)) {
+            long atStart =
+                    driver.live.stream().filter(GpuStream.class::isInstance).count();
+            Works.run(engine, List.of(work(jpeg(30))));
+            assertThat(driver.live)
+                    .as("the streams of one check and of the decoder are made late")
+                    .filteredOn(GpuStream.class::isInstance)
+                    .hasSize((int) atStart + 2);
+
+            driver.refusesStreams = true;
+            assertThat(decoders(Works.run(engine, works))).containsExactly("NVJPEG_HARDWARE", "CORRUPT_IMAGE");
         }
     }
 

@@ -87,6 +87,16 @@ class SchedulerTest {
     }
 
     @Test
+    void framesOfOneChunkNeedNoEventBetweenTheirStages() {
+        SimulatedDriver driver = new SimulatedDriver(4);
+        driver.ignoresWaits = true;
+        assertEqualsCpu(
+                driver,
+                GpuSettings.DEFAULT,
+                List.of(Works.gray(40), Works.gray(41), Works.gray(42), Works.gray(43), Works.gray(44)));
+    }
+
+    @Test
     void theSimulationNoticesWorkThatEventsDoNotOrder() {
         SimulatedDriver driver = new SimulatedDriver(4);
         driver.ignoresWaits = true;

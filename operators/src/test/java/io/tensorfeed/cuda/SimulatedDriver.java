@@ -54,6 +54,8 @@ final class SimulatedDriver implements Driver {
     /** The room that must be free for a context to be made. */
     long contextBytes;
 
+    volatile boolean refusesStreams;
+
     /** The number of the call that fails, and how; later ones fail too if the device is lost. */
     int failingCall = -1;
 
@@ -392,7 +394,12 @@ final class SimulatedDriver implements Driver {
 
         @Override
         public GpuStream createStream() {
-            return call(this, () -> new SimulatedStream(this));
+            return call(this, () -> {
+                if (refusesStreams) {
+                    throw new OutOfGpuMemoryException("no room");
+                }
+                return new SimulatedStream(this);
+            });
         }
 
         @Override

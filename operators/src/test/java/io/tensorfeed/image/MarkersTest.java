@@ -12,9 +12,9 @@ class MarkersTest {
         Random random = new Random(1);
         byte[] common = {0, 0, 1, 0x7f, (byte) 0x80, (byte) 0xfe, -1};
         for (int round = 0; round < 20_000; round++) {
-            byte[] bytes = new byte[random.nextInt(60)];
+            byte[] bytes = new byte[random.nextInt(150)];
             for (int at = 0; at < bytes.length; at++) {
-                boolean stuffed = at > 0 && bytes[at - 1] == -1 && random.nextInt(4) > 0;
+                boolean stuffed = at > 0 && bytes[at - 1] == -1 && random.nextInt(12) > 0;
                 bytes[at] = stuffed ? 0 : common[random.nextInt(common.length)];
             }
             int from = random.nextInt(bytes.length + 1);

@@ -7,7 +7,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Starts a part of nvJPEG when it is first wanted. A start that fails, as on a GPU that is full for the moment, is tried
+ * Starts a helper on the GPU, such as a part of nvJPEG, when it is first wanted. A start that fails, as on a GPU that is full for the moment, is tried
  * again at growing gaps, and the caller does without meanwhile. For one thread.
  */
 public final class LateStart<T> {

@@ -44,7 +44,7 @@ public final class DeviceImageDecoder implements ImageDecoder {
     private final HelperThread thread;
     private final Queue<ImageInFlight> waiting = new ConcurrentLinkedQueue<>();
 
-    /** {@code context} must allow any thread. It is left current. */
+    /** {@code context} must allow any thread. */
     public DeviceImageDecoder(
             Context context, BufferPool pool, Schedules schedules, int batchSize, Traffic traffic, Resources owner) {
         this.pool = pool;
@@ -54,7 +54,6 @@ public final class DeviceImageDecoder implements ImageDecoder {
         owner.add(context::makeCurrent);
         thread = owner.add(new HelperThread("tensorfeed-decoder"));
         owner.add(waiting::clear);
-        context.makeCurrent();
         while (provers.size() < PROVERS) {
             provers.add(new ScanProver(context, traffic, owner));
         }

@@ -3,6 +3,7 @@ package io.tensorfeed.cuda.jpeg;
 import io.tensorfeed.cuda.driver.Context;
 import io.tensorfeed.cuda.driver.GpuStream;
 import io.tensorfeed.cuda.driver.HelperThread;
+import io.tensorfeed.cuda.driver.LateStart;
 import io.tensorfeed.cuda.driver.Resources;
 import io.tensorfeed.cuda.memory.FrameBuffers;
 import io.tensorfeed.cuda.schedule.Traffic;
@@ -13,15 +14,19 @@ final class ScanProver {
     private final Context context;
     private final Traffic traffic;
     private final ScanFilter filter = new ScanFilter();
-    private final GpuStream stream;
+    private final LateStart<GpuStream> lateStream;
     private final HelperThread thread;
 
-    /** {@code context} must be current, and allow any thread. */
+    /** {@code context} must allow any thread. The stream is made for the first JPEG, since streams share few work queues. */
     ScanProver(Context context, Traffic traffic, Resources owner) {
         this.context = context;
         this.traffic = traffic;
-        stream = owner.add(context.createStream());
-        owner.add(stream::synchronize);
+        Resources late = owner.add(new Resources());
+        lateStream = new LateStart<>("A check of JPEG frames on the GPU", () -> {
+            GpuStream stream = late.add(context.createStream());
+            late.add(stream::synchronize);
+            return stream;
+        });
         owner.add(context::makeCurrent);
         thread = owner.add(new HelperThread("tensorfeed-prover"));
     }
@@ -38,16 +43,17 @@ final class ScanProver {
     }
 
     private boolean run(ImageRoom room, FrameBuffers buffers) {
+        context.makeCurrent();
         int bytes = filter.prepare(room, buffers);
-        if (bytes > 0) {
-            context.makeCurrent();
+        GpuStream stream = bytes == 0 ? null : lateStream.get().orElse(null);
+        if (stream != null) {
             ScanFilter.start(room, buffers, bytes, stream);
             traffic.uploaded(bytes);
         }
         if (room.jpeg() != null) {
             room.writeFile(room.jpeg(), buffers);
         }
-        if (bytes == 0) {
+        if (stream == null) {
             return false;
         }
         stream.synchronize();

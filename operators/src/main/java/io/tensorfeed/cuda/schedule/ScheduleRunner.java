@@ -7,13 +7,18 @@ import io.tensorfeed.cuda.driver.Launch;
 import io.tensorfeed.cuda.driver.Resources;
 import io.tensorfeed.cuda.memory.FrameBuffers;
 import io.tensorfeed.engine.Micros;
+import java.util.ArrayDeque;
 import java.util.List;
 import java.util.Map;
+import java.util.Queue;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Runs schedules on three streams, for uploads, kernels and downloads. Events order a chunk's three stages, and
  * nothing else is ordered, so stages of different chunks and frames overlap each other and the host's staging.
+ *
+ * <p>A frame of one chunk has nothing to overlap within itself. It takes one of the streams, each in its turn, which
+ * spares it half of its calls to the driver.
  */
 public final class ScheduleRunner {
     /** How the stages follow each other. */
@@ -31,11 +36,17 @@ public final class ScheduleRunner {
         void stage(int step);
     }
 
+    /** The streams of a frame's stages. */
+    private record Route(GpuStream uploads, GpuStream kernels, GpuStream downloads) {
+        Route(GpuStream only) {
+            this(only, only, only);
+        }
+    }
+
     private final Mode mode;
     private final Traffic traffic;
-    private final GpuStream uploads;
-    private final GpuStream kernels;
-    private final GpuStream downloads;
+    private final Route forChunks;
+    private final Queue<Route> forWholeFrames = new ArrayDeque<>();
 
     /** One of each serves every chunk, since a stream waits for an event as it was recorded at the time. */
     private final Event uploaded;
@@ -48,12 +59,14 @@ public final class ScheduleRunner {
     public ScheduleRunner(Context context, Mode mode, Traffic traffic, Resources owner) {
         this.mode = mode;
         this.traffic = traffic;
-        uploads = owner.add(context.createStream());
-        kernels = mode == Mode.SERIAL ? uploads : owner.add(context.createStream());
-        downloads = mode == Mode.SERIAL ? uploads : owner.add(context.createStream());
+        GpuStream first = owner.add(context.createStream());
+        forChunks = mode == Mode.SERIAL
+                ? new Route(first)
+                : new Route(first, owner.add(context.createStream()), owner.add(context.createStream()));
         uploaded = owner.add(context.createEvent(false));
         computed = owner.add(context.createEvent(false));
-        for (GpuStream stream : List.of(uploads, kernels, downloads)) {
+        for (GpuStream stream : List.of(forChunks.uploads, forChunks.kernels, forChunks.downloads)) {
+            forWholeFrames.add(new Route(stream));
             owner.add(stream::synchronize);
         }
     }
@@ -61,42 +74,43 @@ public final class ScheduleRunner {
     /**
      * Queues all of a frame's work. The buffer set's {@code done} completes after the last of it.
      *
+     * @param after what the work must wait for, if anything
      * @param timings gets the microseconds of each stage, where the host waits for them
      */
-    public void run(Schedule schedule, FrameBuffers buffers, Stager stager, Map<String, Long> timings) {
+    public void run(
+            Schedule schedule, FrameBuffers buffers, @Nullable Event after, Stager stager, Map<String, Long> timings) {
+        Route route = routeFor(schedule);
+        if (after != null) {
+            route.uploads.waitFor(after);
+        }
         int sent = 0;
         for (int index = 0; index < schedule.steps().size(); index++) {
             Schedule.Step step = schedule.steps().get(index);
             stager.stage(index);
             int ready = schedule.uploadEnd(index);
             long start = begin("upload", index, schedule);
-            uploads.upload(buffers.host(), sent, buffers.device(), sent, ready - sent);
+            route.uploads.upload(buffers.host(), sent, buffers.device(), sent, ready - sent);
             traffic.uploaded(ready - sent);
             sent = ready;
-            end("upload", uploads, start, timings);
+            end("upload", route.uploads, start, timings);
 
             start = begin("kernel", index, schedule);
-            order(uploads, uploaded, kernels);
+            order(route.uploads, uploaded, route.kernels);
             for (Launch launch : step.launches()) {
-                kernels.launch(launch, buffers.device());
+                route.kernels.launch(launch, buffers.device());
             }
-            end("kernel", kernels, start, timings);
+            end("kernel", route.kernels, start, timings);
 
             start = begin("download", index, schedule);
-            order(kernels, computed, downloads);
+            order(route.kernels, computed, route.downloads);
             if (step.outputBytes() > 0) {
                 int from = schedule.outputs() + step.outputFrom();
-                downloads.download(buffers.device(), from, buffers.host(), from, step.outputBytes());
+                route.downloads.download(buffers.device(), from, buffers.host(), from, step.outputBytes());
                 traffic.downloaded(step.outputBytes());
             }
-            end("download", downloads, start, timings);
+            end("download", route.downloads, start, timings);
         }
-        downloads.record(buffers.done());
-    }
-
-    /** Holds back the work that is queued from now on, until the event is complete. */
-    public void waitFor(Event event) {
-        uploads.waitFor(event);
+        route.downloads.record(buffers.done());
     }
 
     /** The stage that {@link #run} was in when it threw. Known only where the host waits after each. */
@@ -105,8 +119,17 @@ public final class ScheduleRunner {
         return place;
     }
 
-    private void order(GpuStream earlier, Event event, GpuStream later) {
-        if (mode != Mode.SERIAL) {
+    private Route routeFor(Schedule schedule) {
+        if (schedule.steps().size() > 1) {
+            return forChunks;
+        }
+        Route next = forWholeFrames.remove();
+        forWholeFrames.add(next);
+        return next;
+    }
+
+    private static void order(GpuStream earlier, Event event, GpuStream later) {
+        if (!earlier.equals(later)) {
             earlier.record(event);
             later.waitFor(event);
         }
