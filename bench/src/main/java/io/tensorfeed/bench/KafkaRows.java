@@ -45,6 +45,9 @@ final class KafkaRows {
     /** The share of a backlog that is left out at each end, where not every slot is at full speed. */
     private static final double RAMP = 0.2;
 
+    /** In its first seconds on a GPU, a model is planned anew for each larger batch. */
+    private static final double PLANNING_SECONDS = 4;
+
     private final Testbed bed;
     private final WorkloadData inputs;
     private final KafkaTraffic traffic;
@@ -209,12 +212,14 @@ final class KafkaRows {
 
     /**
      * Latency counts from when a frame was due, so a delayed sender adds to it. The clock starts once each camera's first
-     * frame has had its answer, and the first third is not measured.
+     * frame has had its answer, and the warm-up is not measured.
      */
     private Measured live(double framesPerSecond) throws Exception {
         double period = bed.slots / framesPerSecond * 1e9;
         int opening = inputs.workload().camerasASlot();
-        int count = (int) Math.max(6 * opening, 1.5 * seconds * framesPerSecond / bed.slots);
+        double warmUpSeconds = Math.max(seconds / 2, hasGpu && inputs.model() != null ? PLANNING_SECONDS : 0);
+        int warmUp = (int) Math.max(2 * opening, warmUpSeconds * framesPerSecond / bed.slots);
+        int count = warmUp + (int) Math.max(4 * opening, seconds * framesPerSecond / bed.slots);
         double[][] latencies = new double[bed.slots][count];
         try (Topic frames = bed.topic("frames", Map.of());
                 Topic answers = bed.topic("answers", Map.of());
@@ -243,7 +248,7 @@ final class KafkaRows {
                         }
                     }));
             Supplier<DoubleStream> warm = () -> Arrays.stream(latencies)
-                    .flatMapToDouble(each -> Arrays.stream(each).skip(count / 3));
+                    .flatMapToDouble(each -> Arrays.stream(each).skip(warmUp));
             TimedRound sample = sample(
                     (count - opening) * bed.slots,
                     (System.nanoTime() - start.join()) / 1e9,

@@ -124,7 +124,7 @@ public final class Model implements AutoCloseable {
         if (hasFixedBatch()) {
             return signature.fixedBatch();
         }
-        return place.isGpu() ? Math.min(limit, session.steadyBatch.sizeFor(inputs)) : inputs;
+        return place.isGpu() ? Math.min(limit, session.steadyBatch.sizeFor(inputs, System.nanoTime())) : inputs;
     }
 
     long tensorBytes(List<Integer> shape) {

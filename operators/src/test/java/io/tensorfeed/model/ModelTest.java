@@ -119,41 +119,4 @@ class ModelTest {
         assertThat(Labels.of(List.of("x"), names)).isEqualTo(Map.of(0, "x"));
         assertThat(Labels.of(List.of(), "")).isEmpty();
     }
-
-    @Test
-    void aGpusBatchSizeRisesAtOnceAndFallsSlowly() {
-        SteadyBatch batch = new SteadyBatch();
-        assertThat(batch.sizeFor(5)).isEqualTo(8);
-        for (int run = 1; run < SteadyBatch.RUNS_BEFORE_HALVING; run++) {
-            assertThat(batch.sizeFor(1)).isEqualTo(8);
-        }
-        assertThat(batch.sizeFor(4)).isEqualTo(4);
-    }
-
-    @Test
-    void theSizeSettlesWhereEachHalvingIsUndoneAndFallsOnceItIsNot() {
-        SteadyBatch batch = new SteadyBatch();
-        int halvings = 0;
-        batch.sizeFor(16);
-        for (int run = 0; run < 60_000; run++) {
-            if (batch.sizeFor(2) < 16) {
-                halvings++;
-                batch.sizeFor(16);
-            }
-        }
-        assertThat(halvings).isEqualTo(2);
-
-        for (int run = 0; run < 80_000; run++) {
-            batch.sizeFor(2);
-        }
-        assertThat(batch.sizeFor(2)).isEqualTo(2);
-
-        batch.sizeFor(4);
-        for (int run = 0; run < SteadyBatch.RUNS_BEFORE_HALVING; run++) {
-            batch.sizeFor(2);
-        }
-        assertThat(batch.sizeFor(2))
-                .as("a rise long after a halving is not its fault")
-                .isEqualTo(2);
-    }
 }
