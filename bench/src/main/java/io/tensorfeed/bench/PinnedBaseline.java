@@ -84,8 +84,8 @@ final class PinnedBaseline implements Worker {
     @Override
     public void drain() {
         context.makeCurrent();
-        if (started > 0) {
-            buffers(started - 1).done().await();
+        for (long frame = Math.max(0, started - depth); frame < started; frame++) {
+            buffers(frame).done().await();
         }
     }
 

@@ -74,7 +74,6 @@ public final class CudaEngine implements Engine {
         completions = new CompletionThread(context, resources);
         video = new DecodingDevice(context, contexts.ordinalOf(slot), resources);
         images = new DeviceImageDecoder(context.shared(), pool, schedules, settings.jpegBatch(), traffic, resources);
-        context.makeCurrent();
         stager = resources.add(new HelperThread("tensorfeed-stager"));
         finishing = new DeviceFinishing(context.shared(), contexts.ordinalOf(slot), traffic, resources);
         guard = new DeviceGuard(

@@ -75,11 +75,18 @@ final class SimulatedDriver implements Driver {
     private final Random random;
     private final List<SimulatedStream> streams = new ArrayList<>();
     private final ThreadLocal<Context> current = new ThreadLocal<>();
-    private final double eagerness;
+    private double eagerness;
 
     SimulatedDriver(long seed) {
         random = new Random(seed);
         eagerness = random.nextBoolean() ? 0 : random.nextDouble() * 0.6;
+    }
+
+    /** One that does no work until something waits for it. */
+    static SimulatedDriver lazy() {
+        SimulatedDriver driver = new SimulatedDriver(0);
+        driver.eagerness = 0;
+        return driver;
     }
 
     @Override

@@ -51,4 +51,17 @@ class SteadyBatchTest {
 
         assertThat(halvedAt).containsExactly(1, 5, 21, 81, 141);
     }
+
+    @Test
+    void aHalvingThatHoldsMakesTheWaitShortAgain() {
+        batch.sizeFor(16, 0);
+        batch.sizeFor(2, MINUTES.toNanos(1));
+        batch.sizeFor(16, MINUTES.toNanos(1));
+        assertThat(batch.sizeFor(2, MINUTES.toNanos(4))).isEqualTo(16);
+        assertThat(batch.sizeFor(2, MINUTES.toNanos(5))).isEqualTo(8);
+
+        batch.sizeFor(16, MINUTES.toNanos(6));
+
+        assertThat(batch.sizeFor(2, MINUTES.toNanos(7))).isEqualTo(8);
+    }
 }

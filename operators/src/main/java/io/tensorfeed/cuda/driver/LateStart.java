@@ -7,8 +7,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Starts a helper on the GPU, such as a part of nvJPEG, when it is first wanted. A start that fails, as on a GPU that is full for the moment, is tried
- * again at growing gaps, and the caller does without meanwhile. For one thread.
+ * Starts a helper on the GPU, such as a part of nvJPEG, when it is first wanted. A start that fails, as on a GPU that is
+ * full for the moment, is tried again at growing gaps, and the caller does without meanwhile. For one thread.
  */
 public final class LateStart<T> {
     private static final Logger LOG = LoggerFactory.getLogger(LateStart.class);

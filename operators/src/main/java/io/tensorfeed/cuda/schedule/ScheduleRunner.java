@@ -14,11 +14,11 @@ import java.util.Queue;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Runs schedules on three streams, for uploads, kernels and downloads. Events order a chunk's three stages, and
- * nothing else is ordered, so stages of different chunks and frames overlap each other and the host's staging.
+ * Runs schedules on three streams, for uploads, kernels and downloads. Events order a chunk's three stages, so
+ * stages of different chunks and frames overlap each other and the host's staging.
  *
  * <p>A frame of one chunk has nothing to overlap within itself. It takes one of the streams, each in its turn, which
- * spares it half of its calls to the driver.
+ * spares it half of its calls to the driver. Frames may therefore finish in any order.
  */
 public final class ScheduleRunner {
     /** How the stages follow each other. */
