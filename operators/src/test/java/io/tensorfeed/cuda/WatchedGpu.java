@@ -101,7 +101,7 @@ final class WatchedGpu implements AutoCloseable {
             stream.record(timed.end);
             return null;
         }
-        real.call();
+        Object result = real.call();
         for (int done = 0; call.equals("download") && done < (int) arguments[4]; done += 1 << 20) {
             stream.upload(
                     poison,
@@ -110,7 +110,7 @@ final class WatchedGpu implements AutoCloseable {
                     (int) arguments[1] + done,
                     Math.min(1 << 20, (int) arguments[4] - done));
         }
-        return null;
+        return result;
     }
 
     private static byte[] poison(int size) {
