@@ -50,7 +50,7 @@ final class PinnedBaseline implements Worker {
                     context, pool.size(), (int) schedule.hostBytes(), (int) schedule.deviceBytes()));
             schedule.writeTables(buffers.host().bytes(), schedule.stagedSurface(frame.raster()));
             for (int step = 0; step < schedule.steps().size(); step++) {
-                schedule.stage(step, frame, buffers.host().bytes());
+                schedule.stage(step, 0, 1, frame, buffers.host().bytes());
             }
             pool.add(buffers);
         }

@@ -132,9 +132,14 @@ public final class Schedule {
         host.put(Tables.HEADER_BYTES, tables);
     }
 
-    /** Copies what a step needs of a raw frame. */
-    public void stage(int step, RawFrame frame, ByteBuffer host) {
-        Objects.requireNonNull(staging).copy(step, frame, host, (int) staged);
+    /** How many bytes of a raw frame are copied. */
+    long stagedBytes() {
+        return Objects.requireNonNull(staging).bytes();
+    }
+
+    /** Copies one of the equal pieces of what a step needs of a raw frame. */
+    public void stage(int step, int piece, int pieces, RawFrame frame, ByteBuffer host) {
+        Objects.requireNonNull(staging).copy(step, piece, pieces, frame, host, (int) staged);
     }
 
     /** The offset up to which the buffer is uploaded for a step. */

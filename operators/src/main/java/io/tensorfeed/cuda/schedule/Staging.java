@@ -87,9 +87,10 @@ final class Staging {
         return table;
     }
 
-    /** Copies a chunk of the frame to the staged bytes, which start at {@code base} of the target. */
-    void copy(int chunk, RawFrame frame, ByteBuffer target, int base) {
-        for (Copy copy : copies.subList(chunkStarts.get(chunk), chunkStarts.get(chunk + 1))) {
+    /** Copies one of a chunk's equal pieces to the staged bytes, which start at {@code base} of the target. */
+    void copy(int chunk, int piece, int pieces, RawFrame frame, ByteBuffer target, int base) {
+        List<Copy> rows = copies.subList(chunkStarts.get(chunk), chunkStarts.get(chunk + 1));
+        for (Copy copy : rows.subList(rows.size() * piece / pieces, rows.size() * (piece + 1) / pieces)) {
             target.put(
                     base + (int) copy.to, frame.array(), frame.rowStart(copy.plane, copy.row) + copy.from, copy.length);
         }
