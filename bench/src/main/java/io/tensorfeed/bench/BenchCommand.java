@@ -18,12 +18,14 @@ import java.lang.management.ManagementFactory;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.EnumMap;
 import java.util.EnumSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -139,7 +141,7 @@ public final class BenchCommand implements Subcommand {
             try (PythonPeers peers = new PythonPeers(python)) {
                 ContenderList contenders = new ContenderList(chosen, card != null, slots, gpu, peers);
                 if (chosen.stream().anyMatch(group -> group != RowKind.KAFKA)) {
-                    all.forEach(inputs -> compare(contenders, inputs, results));
+                    compare(contenders, all, results);
                 }
             }
             List<WorkloadData> throughKafka = all.stream()
@@ -153,12 +155,26 @@ public final class BenchCommand implements Subcommand {
         }
     }
 
-    private void compare(ContenderList contenders, WorkloadData inputs, ResultTable results) {
+    private void compare(ContenderList contenders, List<WorkloadData> all, ResultTable results) {
+        long ringBytes = (long) ringMib << 20;
+        Map<Workload, List<Row>> early = new EnumMap<>(Workload.class);
+        for (WorkloadData inputs : all) {
+            early.put(
+                    inputs.workload(),
+                    time(inputs, comparison -> contenders.enterBeforePython(comparison, inputs, ringBytes)));
+        }
+        for (WorkloadData inputs : all) {
+            List<Row> rows =
+                    new ArrayList<>(time(inputs, comparison -> contenders.enter(comparison, inputs, ringBytes)));
+            rows.addAll(early.getOrDefault(inputs.workload(), List.of()));
+            results.add(inputs.workload().title() + ", " + inputs.meanBytes() / 1000 + " kB a frame", rows);
+        }
+    }
+
+    private List<Row> time(WorkloadData inputs, Consumer<Comparison> enter) {
         try (Comparison comparison = new Comparison(inputs.workload())) {
-            contenders.enter(comparison, inputs, (long) ringMib << 20);
-            results.add(
-                    inputs.workload().title() + ", " + inputs.meanBytes() / 1000 + " kB a frame",
-                    comparison.run(seconds, rounds));
+            enter.accept(comparison);
+            return comparison.run(seconds, rounds);
         }
     }
 

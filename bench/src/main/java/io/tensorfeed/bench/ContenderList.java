@@ -48,20 +48,36 @@ record ContenderList(Set<RowKind> groups, boolean hasGpu, int slots, GpuSettings
         return PYTORCH.contains(name) || Set.of(NAIVE, NPP, OPENCV, PILLOW).contains(name);
     }
 
+    /**
+     * Enters those that must be timed before any Python peer starts. The plain peer has a plain context for each thread,
+     * and beside those an H100 had no room for a context in each of Python's processes.
+     */
+    void enterBeforePython(Comparison comparison, WorkloadData inputs, long ringBytes) {
+        Workload workload = inputs.workload();
+        if (groups.contains(RowKind.NAIVE) && !workload.isVideo() && !workload.isJpeg()) {
+            List<byte[]> ring = inputs.ring(ringBytes, leastFrames());
+            new Entries(comparison, inputs, Feed.ring(ring), ring.size())
+                    .checked(
+                            NAIVE,
+                            (thread, done, owner) -> new NaiveBaseline(inputs, thread, done, owner),
+                            oneAndAll());
+        }
+    }
+
+    /** Enters all the others. */
     void enter(Comparison comparison, WorkloadData inputs, long ringBytes) {
         // Contenders take turns, and no camera is to count as gone meanwhile.
         ConverterSettings cuda = ConverterSettings.of(inputs.recipe())
                 .withBackend(Backend.CUDA)
                 .withGpu(gpu)
                 .withVideo(VideoSettings.DEFAULT.withIdleTimeout(Duration.ofHours(24)));
-        int leastFrames = Math.max(16, Math.max(slots, CORES));
         if (inputs.workload().isVideo()) {
             Feed cameras = (worker, workers) -> Feed.cameras(
                             inputs, Math.max(inputs.workload().camerasASlot(), LEAST_CAMERAS / workers))
                     .share(worker, workers);
-            enterVideo(new Entries(comparison, inputs, cameras, leastFrames), cuda);
+            enterVideo(new Entries(comparison, inputs, cameras, leastFrames()), cuda);
         } else {
-            List<byte[]> ring = inputs.ring(ringBytes, leastFrames);
+            List<byte[]> ring = inputs.ring(ringBytes, leastFrames());
             enterStills(new Entries(comparison, inputs, Feed.ring(ring), ring.size()), cuda);
         }
     }
@@ -115,9 +131,6 @@ record ContenderList(Set<RowKind> groups, boolean hasGpu, int slots, GpuSettings
             entries.checked(OPERATOR, ConvertingWorkers.tensorfeed(cuda, Output.ARRAY), 1);
             entries.checked(OPERATOR_ENCODING, ConvertingWorkers.tensorfeed(cuda, Output.ARRAY_THEN_RECORD), 1);
         }
-        if (groups.contains(RowKind.NAIVE) && !workload.isJpeg()) {
-            entries.checked(NAIVE, (thread, done, owner) -> new NaiveBaseline(inputs, thread, done, owner), oneAndAll);
-        }
         if (groups.contains(RowKind.PYTORCH)) {
             PYTORCH.forEach(peer -> onGpuInPython(entries, peer));
         }
@@ -155,6 +168,10 @@ record ContenderList(Set<RowKind> groups, boolean hasGpu, int slots, GpuSettings
         if (hasGpu && inputs.workload().isJpeg()) {
             entries.unchecked(NVJPEG, LimitWorkers.nvjpeg(inputs, gpu.jpegBatch()), 1, NVJPEG_THREADS);
         }
+    }
+
+    private int leastFrames() {
+        return Math.max(16, Math.max(slots, CORES));
     }
 
     private int[] oneAndAll() {

@@ -39,6 +39,23 @@ class BenchTest {
     }
 
     @Test
+    void plainContextsAreTimedApartFromPythonsProcesses(@TempDir Path folder) throws Exception {
+        WorkloadData inputs = WorkloadData.of(Workload.A, null, null);
+        try (PythonPeers python = new PythonPeers(folder.resolve("none").toString());
+                Comparison early = new Comparison(Workload.A);
+                Comparison late = new Comparison(Workload.A)) {
+            ContenderList contenders =
+                    new ContenderList(Set.of(RowKind.NAIVE, RowKind.NPP), true, 1, GpuSettings.DEFAULT, python);
+
+            contenders.enterBeforePython(early, inputs, 1);
+            contenders.enter(late, inputs, 1);
+
+            assertThat(early.run(0.001, 1)).extracting(Row::contender).containsExactly("naive");
+            assertThat(late.run(0.001, 1)).extracting(Row::contender).containsExactly("npp");
+        }
+    }
+
+    @Test
     void theCpuRowsRunAnywhereAndAMissingPythonIsNoFailure(@TempDir Path folder) throws IOException {
         StringWriter out = new StringWriter();
         Path json = folder.resolve("results.json");
