@@ -76,10 +76,13 @@ public final class Hooks {
         return true;
     }
 
-    /** A poll may always find nothing finished, so skipping one is no more than a slow device would do. */
+    /**
+     * A poll may always find nothing finished, so skipping one is no more than a slow device would do. The first frame's is
+     * not skipped, so that a brief process has delivered a result however fast it runs.
+     */
     public static boolean poll(Object converter) {
         Life life = OPEN.get(converter);
-        return life == null || System.nanoTime() - life.lastFrameNanos > LATE_NANOS;
+        return life == null || life.frames == 1 || System.nanoTime() - life.lastFrameNanos > LATE_NANOS;
     }
 
     public static boolean settle(Object converter) throws ReflectiveOperationException {
