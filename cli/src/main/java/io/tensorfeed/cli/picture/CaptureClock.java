@@ -37,6 +37,10 @@ public final class CaptureClock {
     private final NavigableMap<Long, Long> recent = new TreeMap<>();
 
     private @Nullable Long latest;
+
+    /** The latest capture time from before the stream's clock last began again. */
+    private @Nullable Long beforeRestart;
+
     private long interval = USUAL_INTERVAL;
     private long offset;
 
@@ -77,6 +81,7 @@ public final class CaptureClock {
         long shown = timing.shownMicros();
         if (step <= 0) {
             restart();
+            beforeRestart = latest;
             offset = (timing.live() || latest == null ? now : latest + interval) - shown;
         } else if (timing.live()) {
             long delay = now - shown - offset;
@@ -85,8 +90,8 @@ public final class CaptureClock {
         Long camera = timing.cameraOffsetMicros();
         long time = shown + (camera != null && Math.abs(shown + camera - now) <= LARGEST_SKEW ? camera : offset);
         if (latest != null) {
-            // To get back to an earlier time, it runs at half speed.
-            time = Math.max(time, latest + Math.max(1, Math.min(step, SECOND) / 2));
+            // To get back to an earlier time, it runs at half speed. A restart leaves room for reordered pictures.
+            time = Math.max(time, latest + Math.max(1, Math.min(step > 0 ? step : interval, SECOND) / 2));
         }
         latest = time;
         return time;
@@ -96,7 +101,8 @@ public final class CaptureClock {
         Map.Entry<Long, Long> before = recent.floorEntry(shown);
         Map.Entry<Long, Long> after = recent.higherEntry(shown);
         if (before == null) {
-            return after.getValue() - (after.getKey() - shown);
+            long time = after.getValue() - (after.getKey() - shown);
+            return beforeRestart == null || time > beforeRestart ? time : (beforeRestart + after.getValue()) / 2;
         } else if (after == null) {
             return before.getValue();
         }

@@ -8,9 +8,12 @@ import java.time.InstantSource;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import java.util.TreeMap;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** Times are in milliseconds here. */
 class CaptureClockTest {
@@ -90,6 +93,22 @@ class CaptureClockTest {
                 byPlace.put(place, read(group * 160 + random.nextInt(900), place * 40, true, true, offset));
             }
         }
+        assertThat(new ArrayList<>(byPlace.values())).isSorted().doesNotHaveDuplicates();
+    }
+
+    @ParameterizedTest
+    @CsvSource({"1244, false", "1000, false", "1244, true", "900, true"})
+    void picturesShownBeforeTheFirstAfterAJumpStillFollowThoseBeforeIt(long arrival, boolean reconnects) {
+        long earlier = read(1000, 3_600_000, false, true, null);
+        if (reconnects) {
+            times.restart();
+        }
+
+        TreeMap<Long, Long> byPlace = new TreeMap<>(Map.of(0L, earlier));
+        for (long shown : new long[] {400, 200, 100, 300}) {
+            byPlace.put(shown, read(arrival, shown, true, true, null));
+        }
+
         assertThat(new ArrayList<>(byPlace.values())).isSorted().doesNotHaveDuplicates();
     }
 
