@@ -51,6 +51,14 @@ public record JpegFile(
         return pieces.stream().mapToInt(ByteSlice::length).sum();
     }
 
+    /** How many of the {@link #cleanLength} bytes come before the first coded data. */
+    public int headerLength() {
+        return pieces.stream()
+                .limit(scans.get(0).piece())
+                .mapToInt(ByteSlice::length)
+                .sum();
+    }
+
     /** Writes the {@link #cleanLength} bytes of the pieces at {@code index}. */
     public void writeClean(ByteBuffer target, int index) {
         for (ByteSlice piece : pieces) {

@@ -91,6 +91,38 @@ class DecoderChainTest {
     }
 
     @Test
+    void headersThatADecoderHasAcceptedAreNotPutToItAgainButRefusedOnesAre() {
+        List<Work> works = Stream.of(1, 2, 3)
+                .map(seed -> work(TestImages.jpeg(TestImages.picture(30, 40, seed), 1, 1, 0, false)))
+                .toList();
+        hardware.refuses = jpeg -> hardware.questions == 1;
+        try (QueuedEngine engine = open(hardware, general)) {
+            List<Outcome> outcomes = works.stream()
+                    .map(work -> Works.run(engine, List.of(work)).get(0))
+                    .toList();
+
+            assertThat(decoders(outcomes)).containsExactly("NVJPEG", "NVJPEG_HARDWARE", "NVJPEG_HARDWARE");
+            assertThat(Works.contents(outcomes)).isEqualTo(Works.contents(Works.onCpu(works)));
+            assertThat(hardware.questions).isEqualTo(2);
+        }
+    }
+
+    @Test
+    void aFileWithOtherHeadersOrFurtherScansIsAlwaysAskedAbout() {
+        byte[] progressive = TestImages.jpeg(TestImages.picture(30, 40, 1), 1, 1, 0, true);
+        byte[] restarting = TestImages.jpeg(TestImages.picture(30, 40, 1), 1, 1, 2, false);
+        try (QueuedEngine engine = open(hardware)) {
+            Works.run(
+                    engine,
+                    Stream.of(jpeg(30), restarting, progressive, progressive)
+                            .map(DecoderChainTest::work)
+                            .toList());
+
+            assertThat(hardware.questions).isEqualTo(4);
+        }
+    }
+
+    @Test
     void strayBytesReachNoDecoderAndAreReportedAsOnTheCpu() {
         byte[] regular = jpeg(30);
         hardware.failsOn = jpeg -> jpeg.irregularity() != null || jpeg.cleanLength() > regular.length;

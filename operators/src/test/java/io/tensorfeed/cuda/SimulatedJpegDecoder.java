@@ -19,6 +19,7 @@ final class SimulatedJpegDecoder implements JpegDecoder {
     Predicate<JpegFile> refuses = jpeg -> false;
     Predicate<JpegFile> failsOn = jpeg -> false;
     Runnable beforeBatch = () -> {};
+    int questions;
     int closes;
 
     private final DecoderKind kind;
@@ -34,6 +35,7 @@ final class SimulatedJpegDecoder implements JpegDecoder {
 
     @Override
     public boolean accepts(Image image) {
+        questions++;
         JpegFile jpeg = read(image);
         return jpeg.components()
                         .equals(List.of(

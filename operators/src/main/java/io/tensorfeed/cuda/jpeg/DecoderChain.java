@@ -36,6 +36,7 @@ final class DecoderChain implements Resource {
     private final Traffic traffic;
     private final Resources resources = new Resources();
     private final LateStart<List<JpegDecoder>> nvjpeg;
+    private final AcceptedHeaders headers = new AcceptedHeaders();
     private final AtomicLong fallbacks = new AtomicLong();
 
     /** The images of the present batch whose stray bytes have been taken out. */
@@ -71,7 +72,7 @@ final class DecoderChain implements Resource {
                 decodeOnDevice(
                         decoder,
                         unfinished(forDevice).stream()
-                                .filter(decoding -> decoder.accepts(image(decoding)))
+                                .filter(decoding -> headers.accepts(decoder, jpeg(decoding), image(decoding)))
                                 .toList());
             }
         }
