@@ -62,7 +62,7 @@ public final class CudaEngine implements Engine {
     CudaEngine(SlotContexts contexts, GpuSettings settings, Slot slot, Resources resources) {
         this.settings = settings;
         this.resources = resources;
-        schedules = new Schedules(settings.chunkBytes());
+        schedules = new Schedules(settings);
         context = contexts.acquire(slot, settings.context(), resources);
         pool = resources.add(new BufferPool(context, settings.maxMemoryBytes(), contexts.pools(slot)));
         runner = new ScheduleRunner(

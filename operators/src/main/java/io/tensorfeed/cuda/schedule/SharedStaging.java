@@ -12,7 +12,7 @@ import java.util.concurrent.Executor;
 public final class SharedStaging implements ScheduleRunner.Stager {
     private static final int PIECES_OF_A_CHUNK = 4;
 
-    /** Fewer are copied before the helper has woken. */
+    /** A smaller copy is over before the helper has woken. */
     private static final int LEAST_SHARED_BYTES = 1 << 20;
 
     private final Piece[] pieces;
