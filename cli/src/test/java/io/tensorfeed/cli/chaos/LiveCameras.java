@@ -17,6 +17,9 @@ import org.apache.kafka.common.serialization.ByteArraySerializer;
 /**
  * Cameras that play one clip in a loop, live. They are switched on one after another during {@code startSeconds}, so
  * that their keyframes do not come together. After {@code seconds} in all, each sends a record that ends its stream.
+ *
+ * <p>Once all are on, the network holds them up for half a second. The job has to work that off, and its pools, which grow
+ * with each backlog up to their bounds, get there early in the run.
  */
 record LiveCameras(VideoClip clip, int cameras, int startSeconds, int seconds) {
     static final int FPS = 30;
@@ -74,7 +77,7 @@ record LiveCameras(VideoClip clip, int cameras, int startSeconds, int seconds) {
         try (KafkaProducer<byte[], byte[]> producer =
                 new KafkaProducer<>(settings, new ByteArraySerializer(), new ByteArraySerializer())) {
             for (long records = records(); sent.get() < records; ) {
-                long now = System.nanoTime() - startNanos;
+                long now = sendableUpTo(System.nanoTime() - startNanos);
                 for (int camera = 0; camera < cameras; camera++) {
                     while (next[camera] < due(camera, now)) {
                         Frame frame = frame(camera, next[camera]++);
@@ -93,6 +96,11 @@ record LiveCameras(VideoClip clip, int cameras, int startSeconds, int seconds) {
                 Thread.sleep(2);
             }
         }
+    }
+
+    private long sendableUpTo(long nanos) {
+        long allOn = SECOND * startSeconds;
+        return nanos < allOn + SECOND / 2 ? Math.min(nanos, allOn) : nanos;
     }
 
     private long delay(int camera) {
