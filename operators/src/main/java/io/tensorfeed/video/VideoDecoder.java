@@ -9,6 +9,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Decodes packets of one format, for one thread at a time. It knows nothing of losses, and shows all that it can. */
 public interface VideoDecoder extends AutoCloseable {
+    /** A decoder keeps the memory of the most pictures that it has had out at once, so its stream pauses at this many. */
+    int MOST_OPEN_PICTURES = 4;
+
     /** Makes decoders, on any thread. */
     interface Factory extends AutoCloseable {
         /** Rejects, naming the cause, where no decoder can ever be made. */

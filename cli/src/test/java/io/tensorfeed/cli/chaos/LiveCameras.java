@@ -18,8 +18,8 @@ import org.apache.kafka.common.serialization.ByteArraySerializer;
  * Cameras that play one clip in a loop, live. They are switched on one after another during {@code startSeconds}, so
  * that their keyframes do not come together. After {@code seconds} in all, each sends a record that ends its stream.
  *
- * <p>Once all are on, the network holds them up for half a second. The job has to work that off, and its pools, which grow
- * with each backlog up to their bounds, get there early in the run.
+ * <p>Once all are on, the network holds them up for half a second. The job has to work that off, which also
+ * makes its buffer pools grow early in the run.
  */
 record LiveCameras(VideoClip clip, int cameras, int startSeconds, int seconds) {
     static final int FPS = 30;

@@ -78,6 +78,7 @@ final class LibavDecoder implements VideoDecoder {
     private final Map<Long, AVBufferRef> tags = new HashMap<>();
 
     private boolean fresh = true;
+    private boolean reserved;
 
     private LibavDecoder(StreamFormat format, boolean onDevice, AVCodecContext context) {
         this.format = format;
@@ -220,6 +221,10 @@ final class LibavDecoder implements VideoDecoder {
             av_buffer_unref(tag);
         }
         LibavPlanes planes = new LibavPlanes(frame);
+        if (!reserved) {
+            reserved = true;
+            planes.reserveMore(MOST_OPEN_PICTURES - 1);
+        }
         Condition condition = Condition.WHOLE;
         if (frame.decode_error_flags() != 0 || !planes.fit(format)) {
             condition = Condition.DAMAGED;

@@ -3,6 +3,7 @@ package io.tensorfeed.video.libav;
 import static org.bytedeco.ffmpeg.global.avutil.AV_PIX_FMT_CUDA;
 import static org.bytedeco.ffmpeg.global.avutil.av_frame_alloc;
 import static org.bytedeco.ffmpeg.global.avutil.av_frame_free;
+import static org.bytedeco.ffmpeg.global.avutil.av_hwframe_get_buffer;
 import static org.bytedeco.ffmpeg.global.avutil.av_hwframe_transfer_data;
 import static org.bytedeco.ffmpeg.global.avutil.av_pix_fmt_count_planes;
 import static org.bytedeco.ffmpeg.global.avutil.av_pix_fmt_desc_get;
@@ -44,6 +45,20 @@ final class LibavPlanes implements DecodedPlanes {
                         || (av_pix_fmt_count_planes(layout) == (onDevice ? 2 : 3)
                                 && samples.log2_chroma_w() == chroma.shiftX()
                                 && samples.log2_chroma_h() == chroma.shiftY()));
+    }
+
+    /**
+     * Has the decoder's pool on the device take the memory for so many further pictures now, as far as there is room. It
+     * would otherwise take that in later backlogs, when the GPU may be full.
+     */
+    void reserveMore(int pictures) {
+        AVFrame spare = onDevice && pictures > 0 ? av_frame_alloc() : null;
+        if (spare != null) {
+            if (av_hwframe_get_buffer(frame.hw_frames_ctx(), spare, 0) >= 0) {
+                reserveMore(pictures - 1);
+            }
+            av_frame_free(spare);
+        }
     }
 
     @Override

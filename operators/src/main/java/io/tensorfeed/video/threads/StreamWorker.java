@@ -1,6 +1,7 @@
 package io.tensorfeed.video.threads;
 
 import io.tensorfeed.schemas.Finding;
+import io.tensorfeed.video.VideoDecoder;
 import io.tensorfeed.video.VideoListener;
 import io.tensorfeed.video.VideoPicture;
 import io.tensorfeed.video.VideoStream;
@@ -19,9 +20,6 @@ import java.util.function.LongConsumer;
  * collects. Its methods are for that thread.
  */
 public final class StreamWorker<T> implements AutoCloseable {
-    /** A decoder keeps the memory of the most pictures that it has had out at once, so its stream pauses at this many. */
-    private static final int MOST_OPEN_PICTURES = 4;
-
     private record Task<T>(int bytes, Consumer<VideoStream<T>> step, LongConsumer then) {}
 
     private final DecodingThreads threads;
@@ -99,7 +97,7 @@ public final class StreamWorker<T> implements AutoCloseable {
     }
 
     private synchronized void startIfDue() {
-        if (!running && !waiting.isEmpty() && open.size() < MOST_OPEN_PICTURES) {
+        if (!running && !waiting.isEmpty() && open.size() < VideoDecoder.MOST_OPEN_PICTURES) {
             running = true;
             Task<T> task = waiting.remove();
             threads.execute(() -> take(task));
